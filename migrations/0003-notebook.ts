@@ -5,7 +5,8 @@ create table notebook_requests (
   shop_id text collate "C" references shops,
   kind text not null,
   notebook_id text,
-  job json not null,
+  -- Null once a source has been added, so that no copy of it stays here.
+  job json,
   job_hash text not null,
   round integer not null default 1,
   status text not null default 'working',

@@ -1,6 +1,6 @@
 // A request's id derives from its shop, so every statement by id is scoped to that shop.
 import { createHash } from 'node:crypto';
-import { type Selectable, sql, type UpdateObject } from 'kysely';
+import { type NotNull, type Selectable, sql, type UpdateObject } from 'kysely';
 import type { Failure } from '../domain/investigation.js';
 import type { NotebookJob, NotebookRound } from '../domain/notebook.js';
 import { anyOf, type Db } from './db.js';
@@ -92,11 +92,12 @@ export async function markErrorTold(db: Db, { id, round }: NotebookRound): Promi
 export function findOpenJob(
   db: Db,
   { id, round }: NotebookRound,
-): Promise<Pick<Row, 'job' | 'note' | 'noted_at'> | undefined> {
+): Promise<(Pick<Row, 'note' | 'noted_at'> & { job: NotebookJob }) | undefined> {
   return db
     .selectFrom('notebook_requests')
     .select(['job', 'note', 'noted_at'])
     .where((row) => row.and({ id, round, status: 'working' }))
+    .$narrowType<{ job: NotNull }>()
     .executeTakeFirst();
 }
 
@@ -120,7 +121,8 @@ export async function noteOnce(db: Db, key: NotebookRound, note: string | string
 }
 
 export async function finishRequest(db: Db, key: NotebookRound, result: object): Promise<void> {
-  await updateOpen(db, key, { status: 'done', result: JSON.stringify(result) }).execute();
+  const job = sql<string | null>`case when kind <> 'add' then job end`;
+  await updateOpen(db, key, { status: 'done', result: JSON.stringify(result), job }).execute();
 }
 
 export async function failRequest(db: Db, key: NotebookRound, error: Failure): Promise<void> {

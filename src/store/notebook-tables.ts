@@ -9,7 +9,7 @@ export interface NotebookTables {
     shop_id: string | null;
     kind: NotebookJob['kind'];
     notebook_id: string | null;
-    job: Json<NotebookJob>;
+    job: Json<NotebookJob | null>;
     job_hash: string;
     round: Generated<number>;
     status: Generated<'working' | 'done' | 'failed'>;
