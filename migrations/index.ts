@@ -3,6 +3,7 @@ import pageChecks from './0002-page-checks.js';
 import notebook from './0003-notebook.js';
 import sweeps from './0004-sweeps.js';
 import desks from './0005-desks.js';
+import announceChanges from './0006-announce-changes.js';
 
 /** Applied in the order of their names. Never edit a released one: add the next. */
 export const MIGRATIONS: Record<string, string> = {
@@ -11,4 +12,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0003-notebook': notebook,
   '0004-sweeps': sweeps,
   '0005-desks': desks,
+  '0006-announce-changes': announceChanges,
 };

@@ -20,6 +20,8 @@ try {
   const { code } = await bundleWorkflowCode({
     workflowsPath: join(scratch, 'src', 'workflows', 'index.js'),
     payloadConverterPath: join(scratch, 'src', 'workflows', 'payload-converter.js'),
+    // Otherwise each workflow loads its own copy of the SDK, which costs time and memory.
+    preloadModules: ['@temporalio/workflow', '@temporalio/common'],
     logger: new DefaultLogger('ERROR'),
     webpackConfigHook: (config) => ({ ...config, context: scratch }),
   });

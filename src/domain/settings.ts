@@ -9,6 +9,12 @@ import { SourceSettings } from './source-settings.js';
 
 const WebAddress = z.url({ protocol: /^https?$/ }).transform((url) => url.replace(/\/+$/, ''));
 
+/** The console's links and cookies start at the root. */
+const Origin = WebAddress.refine(
+  (url) => /^https?:\/\/[^/?#@]+$/i.test(url),
+  'must be a host of its own with no path, such as https://shipwatch.example.com',
+);
+
 const ShopSettings = z.strictObject({
   source: SourceSettings.optional(),
   desk: DeskSettings.prefault({ kind: 'builtin' }),
@@ -20,7 +26,7 @@ export type ShopSettings = z.infer<typeof ShopSettings>;
 
 /** `shipwatch.yaml`. Every key has a default, and an unknown key is an error. */
 export const Settings = Registry.safeExtend({
-  public_url: WebAddress.optional(),
+  public_url: Origin.optional(),
   temporal_ui: WebAddress.optional(),
   approval: z
     .strictObject({

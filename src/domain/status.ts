@@ -1,4 +1,4 @@
-// Workflows import this file, so it imports nothing: each import is loaded again for every workflow in memory.
+// Workflows import this file, so it imports nothing: each of our modules is loaded again for every workflow in memory.
 
 export const STATUSES = [
   'investigating',

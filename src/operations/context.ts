@@ -4,10 +4,12 @@ import type { FastifyBaseLogger } from 'fastify';
 import type { Caller } from '../domain/access.js';
 import type { EndpointName, Input, Output } from '../domain/endpoints/index.js';
 import type { Settings } from '../domain/settings.js';
+import type { Changes } from '../store/changes.js';
 import type { Db } from '../store/db.js';
 
 export interface Context {
   db: Db;
+  changes: Changes;
   temporal: Client;
   installationId: string;
   settings: Settings;

@@ -27,7 +27,7 @@ import {
 import { shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
 import { keepRunning } from './notebook-workflow.js';
-import { readUntil } from './temporal.js';
+import { readUntil } from './waiting.js';
 
 async function request<T>(
   call: Call,
@@ -52,10 +52,11 @@ async function request<T>(
   if (stored.error_told) stored = await reopenRequest(db, stored);
   if (stored.status === 'working') {
     await keepRunning(call, settings, stored);
-    stored = await readUntil(
-      () => getRequest(db, id),
-      ({ status }) => status !== 'working',
-    );
+    stored = await readUntil(call, {
+      id,
+      read: () => getRequest(db, id),
+      isDone: ({ status }) => status !== 'working',
+    });
   }
   if (stored.error) {
     await markErrorTold(db, stored);

@@ -7,10 +7,11 @@ import { PageText, Verification } from '../domain/verification.js';
 import { findLook, findScreenshot, insertLook, type LookKey } from '../store/looks.js';
 import { shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
-import { readUntil, startOnce } from './temporal.js';
+import { startOnce } from './temporal.js';
+import { readUntil } from './waiting.js';
 
-/** Longer than usual, so that a 20 s check gets its verdict in one call; and keener, as few looks run at once. */
-const WAIT = { withinMs: 30_000, pauseShare: 0.03 };
+/** Longer than usual, so that a 20 s check gets its verdict in one call. */
+const VERDICT_WITHIN_MS = 30_000;
 
 async function startLook(call: Call, shopId: string, request: LookRequest): Promise<LookKey> {
   // An unknown name is refused here, at once, and not after a wait for a browser.
@@ -34,11 +35,12 @@ async function look<T>(
 ): Promise<T> {
   const { id: shop_id } = await shopOf(call, shop);
   const key = checkId ? { shop_id, id: checkId } : await startLook(call, shop_id, request);
-  const stored = await readUntil(
-    () => findLook(call.db, key),
-    (row) => row?.answer !== null,
-    WAIT,
-  );
+  const stored = await readUntil(call, {
+    id: key.id,
+    read: () => findLook(call.db, key),
+    isDone: (row) => row?.answer !== null,
+    withinMs: VERDICT_WITHIN_MS,
+  });
   if (
     stored?.token_id !== call.caller.token_id ||
     JSON.stringify(stored.request) !== JSON.stringify(request)

@@ -14,7 +14,8 @@ import type { sync } from '../workflows/sweep.js';
 import { shopOf } from './access.js';
 import type { Context, Operation } from './context.js';
 import { summaryOf } from './investigations/read.js';
-import { askTemporal, readUntil, resultWithinTime, startOnce } from './temporal.js';
+import { askTemporal, resultWithinTime, startOnce } from './temporal.js';
+import { readUntil } from './waiting.js';
 
 export function startSweepWorkflow(context: Context, { shop_id, sweep_id }: SweepKey): Promise<void> {
   return startOnce(context, 'sweep', {
@@ -52,7 +53,7 @@ export const startSweep: Operation<'startSweep'> = async (call, input) => {
   if ((await read()).status === 'running') await startSweepWorkflow(call, key);
   const isResting = ({ status, investigations }: Sweep): boolean =>
     status !== 'running' && investigations.every((each) => each.status !== 'investigating');
-  const sweep = await readUntil(read, isResting);
+  const sweep = await readUntil(call, { id: key.sweep_id, read, isDone: isResting });
   if (!isResting(sweep)) call.markAs('accepted');
   return sweep;
 };

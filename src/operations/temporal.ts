@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type Workflow,
   WorkflowExecutionAlreadyStartedError,
@@ -9,11 +8,9 @@ import {
 import { ShipwatchError } from '../domain/errors.js';
 import { QUEUES } from '../workflows/queues.js';
 import type { Context } from './context.js';
+import { ANSWER_WITHIN_MS } from './waiting.js';
 
 const CALL_DEADLINE_MS = 5000;
-
-/** How long a request waits for its result before it answers 202. MCP clients give up at 60 s. */
-export const ANSWER_WITHIN_MS = 20_000;
 
 /** One call to Temporal, with a deadline. An outage becomes UNAVAILABLE; Temporal's own answers pass through. */
 export async function askTemporal<T>({ temporal }: Context, ask: () => Promise<T>): Promise<T> {
@@ -78,22 +75,5 @@ export async function resultWithinTime<W extends Workflow>(
       {},
       { cause },
     );
-  }
-}
-
-/**
- * Reads until `isDone` or until time is up, and gives the last thing read. Each pause is a share of the time waited
- * so far, which bounds both the delay that polling adds and its cost when many wait at once.
- */
-export async function readUntil<T>(
-  read: () => Promise<T>,
-  isDone: (value: T) => boolean,
-  { withinMs = ANSWER_WITHIN_MS, pauseShare = 0.15 } = {},
-): Promise<T> {
-  const started = Date.now();
-  for (;;) {
-    await sleep(Math.min(10 + (Date.now() - started) * pauseShare, 250));
-    const value = await read();
-    if (isDone(value) || Date.now() - started >= withinMs) return value;
   }
 }

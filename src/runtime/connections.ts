@@ -1,6 +1,7 @@
 import { Client, Connection } from '@temporalio/client';
 import type { PoolConfig } from 'pg';
 import { messageOf, ShipwatchError } from '../domain/errors.js';
+import { Changes } from '../store/changes.js';
 import { type Db, migrate, openDb } from '../store/db.js';
 import { bindNamespace } from '../store/installation.js';
 import type { Tables } from '../store/tables.js';
@@ -11,13 +12,15 @@ import type { TemporalTarget } from './temporal-target.js';
 export async function connectDatabase(
   config: PoolConfig,
   lifetime: Lifetime,
-): Promise<{ db: Db; applied: string[] }> {
+): Promise<{ db: Db; changes: Changes; applied: string[] }> {
+  const changes = new Changes();
   const db = openDb(
     { max: 10, connectionTimeoutMillis: 10_000, application_name: 'shipwatch', ...config },
     (err) => lifetime.isStopping || lifetime.log.warn({ err }, 'Lost a database connection'),
+    changes,
   );
   lifetime.onStop(() => db.destroy());
-  return { db, applied: await migrate(db) };
+  return { db, changes, applied: await migrate(db) };
 }
 
 export async function connectTemporal(

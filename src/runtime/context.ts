@@ -25,13 +25,20 @@ export interface Wiring {
   demo: 'always' | 'if_empty' | 'never';
 }
 
+/** A misspelt shop would quietly keep the built-in desk. It is no error, since the shop may be added later. */
+async function warnOfUnknownShops({ db, settings, log }: Context): Promise<void> {
+  const known = (await allShops(db)).map(({ id }) => id);
+  for (const shop of Object.keys(settings.shops).filter((id) => !known.includes(id)))
+    log.warn({ shop }, 'shipwatch.yaml names a shop that does not exist. Correct its id, or add the shop');
+}
+
 /** Connects, migrates and loads the demo: everything that the API and the worker have in common. */
 export async function createContext(
   wiring: Wiring,
   lifetime: Lifetime,
 ): Promise<Context & { hasDemo: boolean }> {
   const { settings, temporal: target, demo } = wiring;
-  const [{ db }, temporal] = await allStarted([
+  const [{ db, changes }, temporal] = await allStarted([
     connectDatabase(wiring.database, lifetime),
     connectTemporal(target, lifetime),
   ]);
@@ -46,6 +53,7 @@ export async function createContext(
   ];
   const context: Context = {
     db,
+    changes,
     temporal,
     settings,
     installationId: installation.id,
@@ -55,6 +63,7 @@ export async function createContext(
     temporalUi: settings.temporal_ui ?? wiring.temporalUi,
     temporalCommand: [wiring.temporalProgram, ...connectionFlags],
   };
+  await warnOfUnknownShops(context);
   lifetime.every(RECONCILE_PAUSE_MS, 'compare open investigations with Temporal', createReconciler(context));
   return { ...context, hasDemo: installation.has_demo };
 }

@@ -67,6 +67,7 @@ export async function serve(
   const demo = options.demo === undefined ? byDefault : options.demo ? 'always' : 'never';
   const wiring: Wiring = { environment, settings, database, ...temporal, secret, ownUrl: listener.url, demo };
   const context = await createContext(wiring, lifetime);
+  if (!DATABASE_URL) (await import('./embedded/vacuum.js')).keepVacuuming(context.db, lifetime);
   const addresses = {
     url: listener.url,
     temporal_address: wiring.temporal.connection.address,

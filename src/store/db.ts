@@ -2,16 +2,26 @@ import { Kysely, Migrator, PostgresDialect, type RawBuilder, sql } from 'kysely'
 import pg from 'pg';
 import { MIGRATIONS } from '../../migrations/index.js';
 import { messageOf, ShipwatchError } from '../domain/errors.js';
+import type { Changes } from './changes.js';
 import type { Tables } from './tables.js';
 
 export type Db = Kysely<Tables>;
 
-export function openDb(config: pg.PoolConfig, onLostConnection: (error: Error) => void): Db {
+export function openDb(
+  config: pg.PoolConfig,
+  onLostConnection: (error: Error) => void,
+  changes?: Changes,
+): Db {
   const pool = new pg.Pool(config);
   // Without listeners, a connection that the server drops would end the process.
   pool.on('error', onLostConnection);
   pool.on('connect', (client) => client.on('error', onLostConnection));
-  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+  async function connect(): Promise<pg.PoolClient> {
+    const client = await pool.connect();
+    await changes?.listenIfNeeded(client);
+    return client;
+  }
+  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool: { connect, end: () => pool.end() } }) });
 }
 
 /** Applies what is missing, under a lock, so that two processes may start at once. Gives the names applied. */
@@ -33,6 +43,11 @@ export async function migrate(db: Db): Promise<string[]> {
 
 export async function ping(db: Db): Promise<void> {
   await sql`select 1`.execute(db);
+}
+
+/** Frees dead rows and refreshes the planner's statistics, as a server's autovacuum does. */
+export async function vacuum(db: Db): Promise<void> {
+  await sql`vacuum (analyze)`.execute(db);
 }
 
 /** Whether the database could not be reached, as opposed to refusing a statement. */

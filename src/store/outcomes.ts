@@ -1,3 +1,5 @@
+// Each order and ticket is looked up by its key, in a lateral join with a limit. Given a plain join and stale
+// statistics, as of a new shop, the planner reads all of the shop's rows for each of the 100 orders.
 import { type RawBuilder, sql } from 'kysely';
 import { type Outcome, TICKET_PREFIX, type TicketOutcome } from '../domain/ticket.js';
 import type { Db } from './db.js';
@@ -27,7 +29,8 @@ export async function recordIntents(
     ), item as (
       select orders.order_id, approver, orders.order_id = any(approved_ids) as approved,
         case when absent then 'absent from the last complete export' when status <> 'paid' then status end as change
-      from investigation join orders on orders.shop_id = ${shop_id} and orders.order_id = any(order_ids)
+      from investigation, unnest(order_ids) as id,
+        lateral (select * from orders where shop_id = ${shop_id} and order_id = id limit 1) as orders
       where not exists (select from outcomes where workflow_id = ${workflow_id} and order_id = orders.order_id)
     ), opened as (
       insert into tickets (shop_id, order_id, ticket_id, workflow_id, approver, delivery)
@@ -60,8 +63,10 @@ export async function settleConfirmed(db: Db, { shop_id, workflow_id }: Investig
       )
     ), settled as (
       insert into outcomes (workflow_id, order_id, outcome)
-      select ${workflow_id}, order_id, ${confirmedOutcomeFor(workflow_id)}
-      from unsettled join tickets using (order_id) where shop_id = ${shop_id} and delivery = 'confirmed'
+      select ${workflow_id}, tickets.order_id, ${confirmedOutcomeFor(workflow_id)}
+      from unsettled,
+        lateral (select * from tickets where shop_id = ${shop_id} and order_id = unsettled.order_id limit 1) as tickets
+      where delivery = 'confirmed'
       on conflict (workflow_id, order_id) do update set outcome = excluded.outcome, detail = null
       returning order_id
     )
@@ -124,13 +129,26 @@ export async function outcomesOf(
 ): Promise<TicketOutcome[]> {
   const rows = await db
     .selectFrom('outcomes')
-    .leftJoin('tickets', (join) =>
-      join
-        .on('tickets.shop_id', '=', key.shop_id)
-        .onRef('tickets.order_id', '=', 'outcomes.order_id')
-        .on('outcome', 'in', ['created', 'existing']),
+    .leftJoinLateral(
+      (query) =>
+        query
+          .selectFrom('tickets')
+          .select(['ticket_id', 'desk', 'external_id', 'url'])
+          .where('tickets.shop_id', '=', key.shop_id)
+          .whereRef('tickets.order_id', '=', 'outcomes.order_id')
+          .limit(1)
+          .as('ticket'),
+      (join) => join.on('outcome', 'in', ['created', 'existing']),
     )
-    .select(['outcomes.order_id', 'ticket_id', 'outcome', 'detail', 'desk', 'external_id', 'url'])
+    .select([
+      'outcomes.order_id',
+      'ticket_id',
+      'outcomes.outcome',
+      'outcomes.detail',
+      'desk',
+      'external_id',
+      'url',
+    ])
     .where('outcomes.workflow_id', '=', key.workflow_id)
     .execute();
   const byOrder = new Map(rows.map((row) => [row.order_id, row]));

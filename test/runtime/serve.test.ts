@@ -11,11 +11,13 @@ import { spawnShipwatch, testLifetime } from '../support/harness.js';
 
 test('a first run, from the tour to Ctrl-C', async () => {
   const lifetime = testLifetime();
-  const environment = throwAwayFolder(inject('parts'), { settings: { verify_tickets: false } }, lifetime);
+  const settings = { verify_tickets: false, shops: { A: {}, misspelt: {} } };
+  const environment = throwAwayFolder(inject('parts'), { settings }, lifetime);
   const localFile = join(environment.dataDir, 'local.json');
   const server = await spawnShipwatch(environment, lifetime, ['--port', '0']);
   expect(statSync(localFile).mode & 0o777).toBe(0o600);
   expect((await server.agent('listInvestigations', {})).total).toBe(0);
+  expect(server.output().match(/"shop":.*does not exist/g)).toEqual([expect.stringContaining('"misspelt"')]);
   expect((await fetch(server.temporal_ui)).status).toBe(200);
 
   const second = launch(['serve', '--port', '0'], environment, lifetime);
@@ -50,6 +52,7 @@ function folderWith(files: Record<string, string>, variables = {}) {
 
 test.each([
   ['public_ulr: x', /public_ulr/],
+  ['public_url: https://example.com/shipwatch', /public_url: .* no path/],
   ['approval: { expires_after: 3 days }', /approval.expires_after/],
   ['shops: { A: { desk: { kind: webhook, url: "https://erp.example.com", secret: x } } }', /shops.A.desk/],
   ['a: [', /could not be read/],

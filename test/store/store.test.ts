@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
 import { sql } from 'kysely';
-import { beforeAll, describe, expect, inject, test } from 'vitest';
+import { beforeAll, describe, expect, inject, onTestFinished, test, vi } from 'vitest';
 import { throwAwayFolder } from '../../src/acceptance/instance.js';
 import { Settings } from '../../src/domain/settings.js';
 import { connectDatabase, requireOwnNamespace } from '../../src/runtime/connections.js';
@@ -9,11 +9,13 @@ import { startEmbeddedDatabase } from '../../src/runtime/embedded/database.js';
 import { tidyUp } from '../../src/runtime/worker.js';
 import { emptyBatch } from '../../src/sources/empty-batch.js';
 import { audit } from '../../src/store/audit.js';
-import { type Db, migrate } from '../../src/store/db.js';
+import type { Changes } from '../../src/store/changes.js';
+import { type Db, migrate, ping, vacuum } from '../../src/store/db.js';
 import { markSending, takeLease } from '../../src/store/deliveries.js';
 import { mergeBatch } from '../../src/store/imports/merge.js';
 import { beginTicketing, claimInvestigation, move } from '../../src/store/investigations.js';
 import { findScreenshot, insertScreenshot } from '../../src/store/looks.js';
+import { claimRequest, finishRequest } from '../../src/store/notebook-requests.js';
 import { findOrder, loadEvidence } from '../../src/store/orders.js';
 import { outcomesOf, recordIntents, settleConfirmed } from '../../src/store/outcomes.js';
 import { countOverdue, selectOverdue } from '../../src/store/overdue.js';
@@ -36,13 +38,14 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
   describe.skipIf(engine === 'PostgreSQL' && !hasPostgres)(`the store on ${engine}`, () => {
     const lifetime = suiteLifetime();
     let db: Db;
+    let changes: Changes;
 
     beforeAll(async () => {
       const config =
         engine === 'PGlite'
           ? await startEmbeddedDatabase(throwAwayFolder(inject('parts'), {}, lifetime).dataDir, lifetime)
           : { connectionString: (await databaseVariables()).DATABASE_URL };
-      ({ db } = await connectDatabase(config, lifetime));
+      ({ db, changes } = await connectDatabase(config, lifetime));
     });
 
     const load = (shop, rows, { at = new Date(), dated = true } = {}) =>
@@ -136,6 +139,69 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
       await move(db, key, { from: ['approved'], to: 'cancelled' });
       expect(await beginTicketing(db, key)).toBe('cancelled');
       expect([await ticket(key, ['1']), await ticketsOf(shop)]).toEqual([[], []]);
+    });
+
+    test("ticketing reads its own orders and tickets, and not the shop's, whatever the statistics say", async () => {
+      await vacuum(db);
+      const ids = Array.from({ length: 2000 }, (_, index) => `${index}`);
+      const shop = await shopWith(ids.map((id) => order(id)));
+      const few = ids.slice(0, 10);
+      const [earlier, key] = [await investigationOf(shop, ids.slice(5)), await investigationOf(shop, few)];
+      await Promise.all([beginTicketing(db, earlier), beginTicketing(db, key)]);
+      await ticket(earlier, []);
+
+      const rowsRead = await db.transaction().execute(async (tx) => {
+        const readSoFar = async () => {
+          const { rows } = await sql`select sum(seq_tup_read + idx_tup_fetch)::int as count
+            from pg_stat_xact_user_tables where relname in ('orders', 'tickets')`.execute(tx);
+          return rows[0].count;
+        };
+        const before = await readSoFar();
+        await recordIntents(tx, key, true);
+        await settleConfirmed(tx, key);
+        expect(await outcomesOf(tx, key, few)).toHaveLength(10);
+        return (await readSoFar()) - before;
+      });
+      expect(rowsRead).toBeGreaterThan(0);
+      expect(rowsRead).toBeLessThan(100);
+    });
+
+    test('a change of status wakes those who watch that row, and nobody else', async () => {
+      const shop = await shopWith([]);
+      const keys = [await investigationOf(shop, []), await investigationOf(shop, [])];
+      const woken = [];
+      for (const { workflow_id } of keys)
+        onTestFinished(changes.watch(workflow_id, () => woken.push(workflow_id)));
+      await beginTicketing(db, keys[1]);
+      await expect.poll(() => woken).toEqual([keys[1].workflow_id]);
+    });
+
+    if (engine === 'PostgreSQL')
+      test('watching goes on after the server has dropped its connections', async () => {
+        const key = await investigationOf(await shopWith([]), []);
+        const wake = vi.fn();
+        onTestFinished(changes.watch(key.workflow_id, wake));
+        await ping(db);
+        await sql`select pg_terminate_backend(pid) from pg_stat_activity where datname = current_database()
+        order by pid = pg_backend_pid()`
+          .execute(db)
+          .catch(() => {});
+        await vi.waitFor(async () => {
+          await move(db, key, { from: ['approved'], to: 'approved' });
+          expect(wake).toHaveBeenCalled();
+        }, 30_000);
+      });
+
+    test('no copy of a source stays once it has been added, and a question stays to be asked again', async () => {
+      const jobs = [
+        { kind: 'add', notebook_id: 'n', source: { kind: 'text', text: 'private' } },
+        { kind: 'ask', notebook_id: 'n', question: 'why' },
+      ];
+      for (const job of jobs) await finishRequest(db, await claimRequest(db, job.kind, null, job), {});
+      expect(await db.selectFrom('notebook_requests').select('job').orderBy('id').execute()).toEqual([
+        { job: null },
+        { job: jobs[1] },
+      ]);
     });
 
     test('one sender holds a lease, and once it lapses the old holder can no longer send', async () => {

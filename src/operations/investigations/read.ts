@@ -25,7 +25,7 @@ import { getShop } from '../../store/shops.js';
 import { shopIdOf, shopOf } from '../access.js';
 import type { Call, Operation } from '../context.js';
 import { guidanceOf } from '../notebook-guidance.js';
-import { readUntil } from '../temporal.js';
+import { readUntil } from '../waiting.js';
 
 export function keyOf(
   { caller }: Call,
@@ -92,7 +92,8 @@ export async function viewOnce(
   key: InvestigationKey,
   isDone: (head: InvestigationHead) => boolean,
 ): Promise<Investigation> {
-  if (isDone(await readUntil(() => headOf(call, key), isDone))) return viewOf(call, key);
+  const head = await readUntil(call, { id: key.workflow_id, read: () => headOf(call, key), isDone });
+  if (isDone(head)) return viewOf(call, key);
   call.markAs('accepted');
   return { ...(await viewOf(call, key)), next_step: STILL_WORKING };
 }
