@@ -1,6 +1,7 @@
+import type { SecretReader } from '../domain/connection.js';
 import type { DeskSettings } from '../domain/desk-settings.js';
 import { builtinDesk } from './builtin.js';
-import type { Desk, SecretReader } from './desk.js';
+import type { Desk } from './desk.js';
 import { redmineDesk } from './redmine.js';
 import { webhookDesk } from './webhook.js';
 import { zendeskDesk } from './zendesk.js';

@@ -1,8 +1,6 @@
 import type { DeskTicket } from '../domain/desk-ticket.js';
 import type { ShipwatchError } from '../domain/errors.js';
 
-export type SecretReader = (name: string) => string;
-
 /** A ticket as its desk knows it. A webhook's receiver need not give either. */
 export interface DeskRef {
   external_id: string | null;

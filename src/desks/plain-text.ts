@@ -20,6 +20,10 @@ export function inert(text: string): string {
     .replace(/(?<![A-Za-z0-9])@/g, '＠');
 }
 
+export function escapeHtml(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}
+
 /** At most so many bytes of UTF-8, cut between characters. */
 export function clipBytes(text: string, most: number): string {
   if (Buffer.byteLength(text) <= most) return text;

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import type { SecretReader } from '../domain/connection.js';
 import type { RedmineSettings } from '../domain/desk-settings.js';
 import type { DeskTicket } from '../domain/desk-ticket.js';
 import { ShipwatchError } from '../domain/errors.js';
 import { deliveryOf, failedDelivery } from './delivery.js';
-import type { Delivery, Desk, DeskRef, SecretReader } from './desk.js';
+import type { Delivery, Desk, DeskRef } from './desk.js';
 import { type Answer, below, bodyOf, read, request } from './http.js';
 import { clipBytes, inert, MOST_BODY_BYTES, oneLine, subjectOf } from './plain-text.js';
 

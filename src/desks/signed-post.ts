@@ -1,7 +1,7 @@
 import { Webhook } from 'standardwebhooks';
+import type { SecretReader } from '../domain/connection.js';
 import type { WebhookTarget } from '../domain/desk-settings.js';
 import { ShipwatchError } from '../domain/errors.js';
-import type { SecretReader } from './desk.js';
 import { type Answer, request } from './http.js';
 
 export function signerOf({ secret_env }: WebhookTarget, secret: SecretReader): Webhook {

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import type { SecretReader } from '../domain/connection.js';
 import type { WebhookTarget } from '../domain/desk-settings.js';
 import { DeskTicket } from '../domain/desk-ticket.js';
 import { text } from '../domain/text.js';
 import { deliveryOf, failedDelivery } from './delivery.js';
-import type { Delivery, Desk, DeskRef, SecretReader } from './desk.js';
+import type { Delivery, Desk, DeskRef } from './desk.js';
 import { type Answer, bodyOf } from './http.js';
 import { receiverAdvice, signedPost, signerOf } from './signed-post.js';
 

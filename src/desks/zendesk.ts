@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import type { SecretReader } from '../domain/connection.js';
 import type { ZendeskSettings } from '../domain/desk-settings.js';
 import type { DeskTicket } from '../domain/desk-ticket.js';
 import { ShipwatchError } from '../domain/errors.js';
 import { deliveryOf, failedDelivery } from './delivery.js';
-import type { Delivery, Desk, DeskRef, SecretReader } from './desk.js';
+import type { Delivery, Desk, DeskRef } from './desk.js';
 import { type Answer, below, bodyOf, type Call, NoAnswer, read, request } from './http.js';
-import { clipBytes, inert, MOST_BODY_BYTES, subjectOf, withoutTemplates } from './plain-text.js';
+import { clipBytes, escapeHtml, inert, MOST_BODY_BYTES, subjectOf, withoutTemplates } from './plain-text.js';
 
 /** Zendesk remembers a key for two hours. */
 const KEY_IS_SAFE_FOR_MS = 100 * 60_000;
@@ -18,10 +19,6 @@ const Tickets = z.object({
   next_page: z.string().nullable(),
 });
 const KeyReused = z.object({ error: z.literal('IdempotentRequestError') });
-
-function escapeHtml(text: string): string {
-  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-}
 
 function ticketBody(ticket: DeskTicket, group_id: number | undefined): string {
   const text = clipBytes(ticket.lines.map(inert).join('\n'), MOST_BODY_BYTES);

@@ -1,30 +1,10 @@
 import { z } from 'zod';
+import { BaseUrl, SecretName, SecureUrl } from './connection.js';
 import { Duration } from './duration.js';
-
-export const SecretName = z
-  .string()
-  .regex(/^[A-Z_][A-Z0-9_]*$/, 'Name the environment variable that holds the secret, in capitals.');
 
 export const RequestTimeout = Duration.pipe(
   z.number().min(1, 'A timeout cannot be zero').max(300_000, 'A request may wait 5m at most'),
 ).prefault('15s');
-
-export function isLoopback(host: string): boolean {
-  return ['localhost', '127.0.0.1', '::1', '[::1]'].includes(host);
-}
-
-/** Somewhere that secrets and orders may be sent. */
-export const SecureUrl = z
-  .url({ protocol: /^https?$/, abort: true, error: 'Give an https:// address.' })
-  .refine((text) => {
-    const url = new URL(text);
-    return (url.protocol === 'https:' || isLoopback(url.hostname)) && !url.username && !url.password;
-  }, 'Give an https:// address with no password in it. Plain http:// is for localhost only.');
-
-const DeskUrl = SecureUrl.refine(
-  (text) => !/[?#]/.test(text),
-  "Give the desk's address with no ? or # part.",
-);
 
 const timing = {
   timeout: RequestTimeout,
@@ -38,7 +18,7 @@ const site = z.string().min(1).optional();
 
 const ZendeskSettings = z.strictObject({
   kind: z.literal('zendesk'),
-  url: DeskUrl,
+  url: BaseUrl,
   client_id_env: SecretName,
   client_secret_env: SecretName,
   group_id: z.int().positive().optional(),
@@ -49,7 +29,7 @@ export type ZendeskSettings = z.output<typeof ZendeskSettings>;
 
 const RedmineSettings = z.strictObject({
   kind: z.literal('redmine'),
-  url: DeskUrl,
+  url: BaseUrl,
   project: z
     .string()
     .regex(/^[a-z0-9_-]{1,100}$/, "Give the project's identifier, as in /projects/<identifier>."),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { isLoopback, RequestTimeout, SecretName, WebhookTarget } from './desk-settings.js';
+import { isLoopback, SecretName } from './connection.js';
+import { RequestTimeout, WebhookTarget } from './desk-settings.js';
 
 export interface Notice {
   /** The same on each retry, so that a receiver can drop repeats. */

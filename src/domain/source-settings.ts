@@ -1,18 +1,11 @@
 import { z } from 'zod';
-import { SecretName } from './desk-settings.js';
+import { BaseUrl, SecretName } from './connection.js';
 import { OrderStatus } from './records.js';
-
-const ShopUrl = z.string().refine((text) => {
-  if (!URL.canParse(text)) return false;
-  const { protocol, hostname, username, password, search, hash } = new URL(text);
-  const local = protocol === 'http:' && ['localhost', '127.0.0.1', '[::1]'].includes(hostname);
-  return (protocol === 'https:' || local) && !(username || password || search || hash);
-}, "Give the shop's https:// address, with no password or query in it.");
 
 const ShopifySettings = z
   .strictObject({
     kind: z.literal('shopify'),
-    url: ShopUrl,
+    url: BaseUrl,
     client_id_env: SecretName.optional(),
     client_secret_env: SecretName.optional(),
     /** The lasting token of an app made before 2026. */
@@ -27,7 +20,7 @@ export type ShopifySettings = z.infer<typeof ShopifySettings>;
 
 const WooCommerceSettings = z.strictObject({
   kind: z.literal('woocommerce'),
-  url: ShopUrl,
+  url: BaseUrl,
   key_env: SecretName,
   secret_env: SecretName,
   /** What the statuses that plug-ins add mean. */

@@ -6,7 +6,7 @@ import { markdownOf } from '../domain/markdown.js';
 import { ReportItem } from '../domain/report.js';
 import type { TicketOutcome } from '../domain/ticket.js';
 import { WORDS } from '../domain/words/index.js';
-import { getShop } from '../store/shops.js';
+import { findShop } from '../store/shops.js';
 import type { Operation } from './context.js';
 import { keyOf, viewOf } from './investigations/read.js';
 import { listOverdue } from './overdue.js';
@@ -45,14 +45,15 @@ function rowsOf(lines: Line[], { warnings }: Criteria): Cell[][] {
 
 export const downloadReport: Operation<'downloadReport'> = async (call, input) => {
   const key = keyOf(call, input);
-  const view = await viewOf(call, key, input.lang);
+  // With no such shop there is no such investigation, which `viewOf` reports.
+  const language = input.lang ?? (await findShop(call.db, key.shop_id))?.language ?? 'en';
+  const view = await viewOf(call, key, language);
   const { workflow_id, report, criteria, tickets } = view;
   if (input.format === 'markdown') {
-    const words = WORDS[input.lang ?? (await getShop(call.db, key.shop_id)).language];
     return {
       name: `${workflow_id}.md`,
       type: 'text/markdown; charset=utf-8',
-      bytes: Buffer.from(markdownOf(view, words)),
+      bytes: Buffer.from(markdownOf(view, WORDS[language])),
     };
   }
   // An empty sheet would read as "nothing overdue".

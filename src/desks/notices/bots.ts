@@ -1,11 +1,10 @@
 import { createHmac } from 'node:crypto';
 import { z } from 'zod';
-import { SecureUrl } from '../../domain/desk-settings.js';
+import { type SecretReader, SecureUrl } from '../../domain/connection.js';
 import { type ErrorCode, ShipwatchError } from '../../domain/errors.js';
 import type { BotSettings, Notice } from '../../domain/notice.js';
-import type { SecretReader } from '../desk.js';
 import { type Answer, bodyOf, isOk, refusal, request } from '../http.js';
-import { clipBytes, inert } from '../plain-text.js';
+import { clipBytes, escapeHtml, inert } from '../plain-text.js';
 
 interface Bot {
   mostBytes: number;
@@ -26,13 +25,7 @@ const hmac = (key: string, text: string): string => createHmac('sha256', key).up
 const BOTS: Record<BotSettings['kind'], Bot> = {
   slack: {
     mostBytes: 3000,
-    message: (text) => ({
-      body: {
-        text: text.replace(/&/g, '&amp;').replace(/</g, '&lt;').replace(/>/g, '&gt;'),
-        mrkdwn: false,
-        unfurl_links: false,
-      },
-    }),
+    message: (text) => ({ body: { text: escapeHtml(text), mrkdwn: false, unfurl_links: false } }),
     codeOf: ({ text }) => (text.trim() === 'ok' ? 0 : undefined),
     errors: {},
   },

@@ -1,9 +1,9 @@
 import { addAbortListener } from 'node:events';
 import { createTransport } from 'nodemailer';
 import { z } from 'zod';
+import type { SecretReader } from '../../domain/connection.js';
 import { ShipwatchError } from '../../domain/errors.js';
 import type { EmailSettings, Notice } from '../../domain/notice.js';
-import type { SecretReader } from '../desk.js';
 import { clipBytes, oneLine } from '../plain-text.js';
 
 const PORTS = { starttls: 587, tls: 465, none: 25 };

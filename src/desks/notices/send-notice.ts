@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
+import type { SecretReader } from '../../domain/connection.js';
 import type { Notice, NoticeSettings } from '../../domain/notice.js';
-import type { SecretReader } from '../desk.js';
 import { isOk, refusal } from '../http.js';
 import { receiverAdvice, signedPost } from '../signed-post.js';
 import { tellBot } from './bots.js';

@@ -1,5 +1,6 @@
+import type { SecretReader } from '../../domain/connection.js';
 import type { SourceSettings } from '../../domain/source-settings.js';
-import type { OrderSource, SecretReader } from './order-source.js';
+import type { OrderSource } from './order-source.js';
 import { shopifySource } from './shopify/source.js';
 import { wooCommerceSource } from './woocommerce/source.js';
 

@@ -24,6 +24,3 @@ export interface OrderSource {
   /** Null only when the shop says that there is no such order. */
   readOrder(order: Pick<OrderRow, 'order_id' | 'source_id'>, signal?: AbortSignal): Promise<OrderRow | null>;
 }
-
-/** Gives an environment variable's value, or throws. */
-export type SecretReader = (name: string) => string;

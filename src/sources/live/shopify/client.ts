@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import type { SecretReader } from '../../../domain/connection.js';
 import { ShipwatchError } from '../../../domain/errors.js';
 import type { ShopifySettings } from '../../../domain/source-settings.js';
 import { type Answer, expectShape, patiently, rateLimited, refused, send } from '../http.js';
-import type { SecretReader } from '../order-source.js';
 import { API_VERSION, QUERIES } from './queries.js';
 
 const Grant = z.object({ access_token: z.string() });
