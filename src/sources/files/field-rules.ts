@@ -1,4 +1,5 @@
 import type { ExportFormat } from '../../domain/export-format.js';
+import { orderIdRule } from './order-ids.js';
 import type { Field, Preset, Progress } from './presets.js';
 import { type Assumption, type TimeOptions, timeReader } from './times.js';
 import {
@@ -33,8 +34,6 @@ export const UNKNOWN_STATUS = new Refusal(
   'is not a known status. Say what it means with --status WORD=STATUS, where STATUS is unpaid, paid, shipped or cancelled.',
 );
 
-const AS_DECIMAL = new Refusal('is an id that was saved as a decimal number. Keep this column as text.');
-
 const OWN_STATUSES: Record<string, Progress> = {
   unpaid: 'unpaid',
   paid: 'paid',
@@ -52,12 +51,9 @@ export function fieldRules(
   const readTime = timeReader(options, assumed);
   const time = optional((cell) => readTime(cell));
   const count: Rule<number> = (cell) => readWhole(cell, 0, options.decimal);
-  const fulfillment = words({ ...preset.fulfillments, ...options.statuses }, UNKNOWN_STATUS);
+  const fulfillment = words(fulfillmentWords(preset, options), UNKNOWN_STATUS);
   return {
-    order_id: (cell) => {
-      const id = readId(cell);
-      return typeof id === 'string' && /^\d+\.0+$/.test(id) ? AS_DECIMAL : id;
-    },
+    order_id: orderIdRule(),
     // A spreadsheet often mangles this id, and the order can still be found by its name.
     source_id: (cell) => {
       const id = readId(cell);
@@ -91,6 +87,13 @@ export function fieldRules(
     shipping_method: readText,
     location: readText,
   };
+}
+
+/** Where a word is also a payment status, as Shopify's "pending" is, --status speaks of the payment alone. */
+function fulfillmentWords(preset: Preset, { statuses = {} }: ExportFormat): Record<string, Progress> {
+  const payments = new Set(Object.keys(preset.statuses ?? {}).map(wordKey));
+  const given = Object.entries(statuses).filter(([word]) => !payments.has(wordKey(word)));
+  return { ...preset.fulfillments, ...Object.fromEntries(given) };
 }
 
 function optional<T>(rule: Rule<T>): Rule<T | null> {

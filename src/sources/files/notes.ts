@@ -7,6 +7,8 @@ const NOTES = {
   no_quantity: 'Lines with an empty quantity, counted as 1',
   untracked: 'Rows with no stock count, skipped, as untracked stock is no evidence',
   no_payment_time: 'Paid orders with no payment time, kept without one',
+  future_payment:
+    "Orders paid in the future, which cannot be late (check the shop's time zone, and any --date-order)",
   mixed_amounts: 'Orders whose rows give different amounts, kept without an amount',
   unknown_refund: 'Rows with an unknown refund status, read as no refund',
   refund_on_item:

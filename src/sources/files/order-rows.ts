@@ -1,4 +1,6 @@
+import { CLOCK_SLACK_HOURS } from '../../domain/criteria.js';
 import type { OrderRow, OrderStatus, RowBatch } from '../../domain/records.js';
+import { HOUR_MS } from '../../domain/time.js';
 import { isPickupMethod, isPreorderTag } from '../exemptions.js';
 import type { Progress } from './presets.js';
 import type { RowReader } from './row-reader.js';
@@ -29,6 +31,7 @@ export type OrderWatcher = (order: OrderRow, record: number, place: string) => v
 /** Folds the adjacent rows of one order into the order and its lines. */
 export function orderCollector(row: RowReader, watch?: OrderWatcher): Collector {
   const { preset } = row.layout;
+  const future = Date.now() + CLOCK_SLACK_HOURS * HOUR_MS;
   let draft: Draft | undefined;
 
   function finish(batch: RowBatch): void {
@@ -36,6 +39,7 @@ export function orderCollector(row: RowReader, watch?: OrderWatcher): Collector 
     const order = settle(draft);
     if (draft.mixedAmounts) row.note('mixed_amounts');
     if (order.status === 'paid' && order.paid_at === null) row.note('no_payment_time');
+    if (order.status === 'paid' && (order.paid_at ?? 0) > future) row.note('future_payment');
     batch.orders.push(order);
     watch?.(order, draft.record, row.place(draft.position));
     for (const { record, position } of draft.repeats) watch?.(order, record, row.place(position));

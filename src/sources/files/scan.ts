@@ -2,15 +2,15 @@ import type { Readable } from 'node:stream';
 import type { ExportFormat, ExportReading } from '../../domain/export-format.js';
 import type { RowBatch } from '../../domain/records.js';
 import { emptyBatch } from '../empty-batch.js';
-import { checkMap, type Layout, layOut, noHeader, recognise } from './layout.js';
+import { findStart, type Start } from './find-start.js';
+import { checkMap, layOut, noHeader } from './layout.js';
 import { MAX_ROWS, tooLarge } from './limits.js';
 import { describeNotes } from './notes.js';
 import { openTables } from './open-tables.js';
 import { type Collector, type OrderWatcher, orderCollector } from './order-rows.js';
 import { eventCollector, itemCollector, type StockWatcher, stockCollector } from './other-rows.js';
-import { ownPreset } from './presets.js';
 import { type Problem, RowReader } from './row-reader.js';
-import { isBlank, MAX_TITLE_ROWS, type Row, type Table } from './table.js';
+import { isBlank, type Row, type Table } from './table.js';
 
 export type ReadOptions = ExportFormat & { timeZone: string };
 
@@ -36,59 +36,13 @@ export async function scanExport(
   for await (const table of openTables(input, options)) {
     const chunks = table.chunks[Symbol.asyncIterator]();
     try {
-      const start = await (table.keys
-        ? fromKeys(table.keys, chunks, options, tried)
-        : findHeader(chunks, options, tried));
+      const start = await findStart(table, chunks, options, tried);
       if (start) return await readRows(table, start, chunks, options, listener);
     } finally {
       await chunks.return?.();
     }
   }
   throw noHeader(tried, options);
-}
-
-interface Start {
-  layout: Layout;
-  titleRows: number;
-  /** The data rows that were read along with the header. */
-  rows: Row[];
-}
-
-async function findHeader(
-  chunks: AsyncIterator<Row[]>,
-  options: ReadOptions,
-  tried: string[][],
-): Promise<Start | null> {
-  let titleRows = 0;
-  for (let next = await chunks.next(); !next.done; next = await chunks.next()) {
-    for (const [index, { cells }] of next.value.entries()) {
-      if (cells.every(isBlank)) continue;
-      const header = Array.from(cells, (cell) => String(cell ?? '').trim());
-      const preset = recognise(header, options);
-      if (preset)
-        return { layout: layOut(preset, header, options), titleRows, rows: next.value.slice(index + 1) };
-      tried.push(header);
-      if (++titleRows > MAX_TITLE_ROWS) return null;
-    }
-  }
-  return null;
-}
-
-async function fromKeys(
-  keys: string[],
-  chunks: AsyncIterator<Row[]>,
-  options: ReadOptions,
-  tried: string[][],
-): Promise<Start | null> {
-  const rows: Row[] = [];
-  while (rows.length < BATCH_ROWS) {
-    const next = await chunks.next();
-    if (next.done) break;
-    for (const row of next.value) rows.push(row);
-  }
-  const preset = rows.length === 0 ? ownPreset(options.kind ?? 'orders') : recognise(keys, options);
-  tried.push(keys);
-  return preset ? { layout: layOut(preset, keys, options), titleRows: 0, rows } : null;
 }
 
 function collectorFor(row: RowReader, listener: Listener): Collector {

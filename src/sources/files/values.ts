@@ -39,7 +39,7 @@ export function readText(cell: Cell): string | Refusal {
   return text;
 }
 
-const LOST_DIGITS = new Refusal(
+export const LOST_DIGITS = new Refusal(
   'is an id that was stored as a number, and has lost digits. Export the file again, and either leave it unopened or keep this column as text.',
 );
 

@@ -106,6 +106,18 @@ test('trap 6: an id that has lost digits is refused by name', async () => {
   expect(await refusal('[{"order_id":4012345678901234567,"status":"paid"}]')).toContain('lost digits');
 });
 
+test('trap 6: ids that a spreadsheet rounded and wrote out in full are refused, but not one that ends in zeros', async () => {
+  const file = (...ids) => ['订单编号,订单状态', ...ids.map((id) => `${id},交易成功`)].join('\n');
+  expect(await refusal(file('4012345678901230000', '4012345678955550000'))).toMatch(/Line 3.*lost digits/);
+  const { orders } = await read(file('4012345678901230000', '4012345678901234567', '4012345678955550000'));
+  expect(orders).toHaveLength(3);
+});
+
+test("--status for a payment word does not change Shopify's fulfilment word of the same spelling", async () => {
+  const { orders, lines } = await read(fixture('shopify.csv'), { statuses: { pending: 'cancelled' } });
+  expect([orders.at(-1).status, lines[0].quantity]).toEqual(['cancelled', 2]);
+});
+
 test("trap 7: headers may end in spaces, and a workbook's dates are shop time", async () => {
   const paid = { value: new Date('2026-09-20T09:14:22Z'), type: Date, format: 'yyyy-mm-dd hh:mm:ss' };
   const file = await workbook([

@@ -163,6 +163,12 @@ describe('columns and words', () => {
     expect((await read(file, { decimal: ',' })).stock[0].available).toBe(1234);
   });
 
+  test('a payment in the future, which can never be late, is pointed out', async () => {
+    expect((await read(`${HEADER}\nA,paid,2162-09-20 09:00`)).notes).toEqual([
+      expect.stringMatching(/in the future.*time zone.*: 1\./),
+    ]);
+  });
+
   test('a row that repeats its order is skipped', async () => {
     expect(await read(`${HEADER}\nA,unpaid,\nA,unpaid,`)).toMatchObject({
       read: 2,
