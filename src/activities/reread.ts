@@ -15,16 +15,17 @@ export async function changeOfOrder(
 ): Promise<string | undefined> {
   const stored = await findOrder(db, shop_id, order_id);
   if (!stored || stored.absent) return 'absent from the last complete export';
+  if (stored.status !== 'paid') return stored.status;
   const source = sourceOf(shop_id);
-  if (!source || stored.status !== 'paid') return stored.status === 'paid' ? undefined : stored.status;
+  if (!source) return undefined;
 
-  const exportedAt = new Date();
+  const merge = { shopId: shop_id, exportedAt: new Date(), dated: true, states: source.states };
   const order = await source.readOrder(stored, signal);
   if (!order) {
     await setAside(db, stored);
     return 'deleted from the shop';
   }
   const batch = { ...emptyBatch(), orders: [order] };
-  await db.transaction().execute((tx) => mergeBatch({ tx, shopId: shop_id, exportedAt, dated: true }, batch));
+  await db.transaction().execute((tx) => mergeBatch({ ...merge, tx }, batch));
   return order.status === 'paid' ? undefined : order.status;
 }

@@ -1,21 +1,24 @@
 import { ShipwatchError } from '../domain/errors.js';
 import type { Failure } from '../domain/investigation.js';
 import type { RecordKind } from '../domain/records.js';
-import { settingsOfShop } from '../domain/settings.js';
 import type { OrderSource } from '../sources/live/order-source.js';
+import type { Db } from '../store/db.js';
 import { markLoaded, mergeBatch } from '../store/imports/merge.js';
 import { updateShop } from '../store/shops.js';
 import { abandonSync, advanceSync, dropStockBefore, joinSync, withoutIdleReleases } from '../store/syncs.js';
 import type { Dependencies } from './dependencies.js';
 import { withHeartbeat } from './heartbeat.js';
 
-/** Stores one page and the cursor past it in one transaction. Gives whether the sync is finished. */
+/** Data is as fresh as the start of its sync. So one that has lain idle for longer than this is followed by another. */
+const LONGEST_BREAK_MS = 15 * 60_000;
+
+/** Stores one page and the cursor past it in one transaction. If that ends the sync, gives the time that it began. */
 async function syncPage(
-  { db, settings }: Dependencies,
+  db: Db,
   shopId: string,
   source: OrderSource,
   signal: AbortSignal,
-): Promise<boolean> {
+): Promise<Date | undefined> {
   const position = await joinSync(db, shopId);
   const exportedAt = new Date();
   const { batch, next } = await source.fetchPage(
@@ -23,29 +26,30 @@ async function syncPage(
     signal,
   );
   return db.transaction().execute(async (tx) => {
-    if (!(await advanceSync(tx, shopId, position, next))) return false;
-    const merge = { tx, shopId, exportedAt, dated: true };
+    if (!(await advanceSync(tx, shopId, position, next))) return undefined;
+    const merge = { tx, shopId, exportedAt, dated: true, states: source.states };
     await mergeBatch(merge, { ...batch, events: await withoutIdleReleases(tx, shopId, batch.events) });
-    if (next !== null) return false;
-    const holds: RecordKind[] = settingsOfShop(settings, shopId).source?.kind === 'shopify' ? ['events'] : [];
+    if (next !== null) return undefined;
+    const holds: RecordKind[] = source.hasHolds ? ['events'] : [];
     await dropStockBefore(tx, shopId, position.started_at);
     await markLoaded({ ...merge, exportedAt: position.started_at }, ['orders', 'items', 'stock', ...holds]);
     await updateShop(tx, shopId, { sync_error: null });
-    return true;
+    return position.started_at;
   });
 }
 
 /** A retry goes on from the last stored page. Outages and throttling are retried; bad credentials are not. */
-export function syncShop(dependencies: Dependencies, shopId: string): Promise<void> {
+export function syncShop({ db, sourceOf }: Dependencies, shopId: string): Promise<void> {
   return withHeartbeat(async (signal) => {
-    const source = dependencies.sourceOf(shopId);
+    const source = sourceOf(shopId);
     if (!source)
       throw new ShipwatchError(
         'BAD_SETTINGS',
         `This worker's shipwatch.yaml gives shop ${shopId} no source.`,
       );
-    let isFinished = false;
-    while (!isFinished) isFinished = await syncPage(dependencies, shopId, source, signal);
+    const recentEnough = new Date(Date.now() - LONGEST_BREAK_MS);
+    let syncedAsOf: Date | undefined;
+    while (!syncedAsOf || syncedAsOf < recentEnough) syncedAsOf = await syncPage(db, shopId, source, signal);
   });
 }
 

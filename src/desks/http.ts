@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ShipwatchError } from '../domain/errors.js';
+import { retryAfterMs } from '../domain/retry-after.js';
 
 export interface Call {
   url: URL;
@@ -66,9 +67,8 @@ export async function request({ url, headers, body, timeout, signal }: Call): Pr
 }
 
 function waitOf(headers: Headers): Answer['wait'] {
-  const value = headers.get('retry-after') ?? '';
-  const ms = /^\d+(\.\d+)?$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
-  return Number.isFinite(ms) ? { retry_after_ms: Math.max(0, Math.ceil(ms)) } : {};
+  const retry_after_ms = retryAfterMs(headers.get('retry-after'));
+  return retry_after_ms === undefined ? {} : { retry_after_ms };
 }
 
 export function isOk({ status }: Answer): boolean {

@@ -26,10 +26,14 @@ export type ImportSummary = z.infer<typeof ImportSummary>;
 export function mergeNotes(
   { outdated, absent, no_payment_time, unknown_orders }: MergeCounts,
   shop: Shop,
+  seemsOlder: boolean,
 ): string[] {
+  const why = seemsOlder
+    ? 'the file seems to be an older export. So it makes the data no fresher, and does not count as complete'
+    : 'a later state is stored';
   const notes = [
     outdated > 0 &&
-      `Left ${plural(outdated, 'record')} as stored, because the file seems to be older, and the data counts as no fresher. If it is newer, say so with --exported-at.`,
+      `Left ${plural(outdated, 'record')} as stored, because ${why}. If the file is newer, say so with --exported-at.`,
     absent > 0 &&
       `Set aside ${plural(absent, 'paid order')} that the newest file of all open orders does not name, until a later file does.`,
     unknown_orders > 0 &&

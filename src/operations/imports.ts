@@ -3,12 +3,7 @@ import { CLOCK_SLACK_HOURS } from '../domain/criteria.js';
 import type { Input } from '../domain/endpoints/index.js';
 import { ShipwatchError } from '../domain/errors.js';
 import { ExportFormat, type ExportReading } from '../domain/export-format.js';
-import {
-  type ImportSummary,
-  type MergeCounts,
-  mergeNotes,
-  missingEvidence,
-} from '../domain/import-summary.js';
+import { type ImportSummary, MergeCounts, mergeNotes, missingEvidence } from '../domain/import-summary.js';
 import type { Shop } from '../domain/shop.js';
 import { parseInput, someOf } from '../domain/text.js';
 import { formatTime, hoursBetween } from '../domain/time.js';
@@ -17,7 +12,7 @@ import { validateRecords as validate, validateExport } from '../sources/files/va
 import { audit } from '../store/audit.js';
 import type { Db } from '../store/db.js';
 import { markLoaded, mergeStaged, refreshStatistics } from '../store/imports/merge.js';
-import { stepsBack } from '../store/imports/merge-orders.js';
+import { timeOfOlderExport } from '../store/imports/merge-orders.js';
 import type { Merge } from '../store/imports/merge-step.js';
 import { type Staged, Staging } from '../store/imports/staging.js';
 import { getShop, mappingsOf, saveMapping } from '../store/shops.js';
@@ -48,11 +43,8 @@ async function formatOf({ db }: Call, shopId: string, input: Input<'validateFile
   const mappings = input.mapping ? await mappingsOf(db, shopId) : [];
   const saved = mappings.find(({ name }) => name === input.mapping)?.format;
   if (input.mapping && !saved) {
-    const known =
-      someOf(
-        mappings.map(({ name }) => name),
-        20,
-      ) || 'none';
+    const names = mappings.map(({ name }) => name);
+    const known = someOf(names, 20) || 'none';
     throw new ShipwatchError('NOT_FOUND', `No mapping is saved as "${input.mapping}". Saved: ${known}.`);
   }
   return parseInput(ExportFormat, {
@@ -88,57 +80,24 @@ interface Load {
   exportedAt: Date;
 }
 
+/** A file that has one of these columns says "none" with an empty cell. */
+function statedBy({ columns }: ExportReading): Merge['states'] {
+  return columns.flatMap(({ field }) => {
+    if (field === 'refund') return 'refund_requested';
+    return field === 'ship_by' ? field : [];
+  });
+}
+
 /** An undated file counts as exported now, unless it shows itself to be older than what is stored. */
-async function mergeOf(
-  tx: Db,
-  staged: Staged,
-  { shop, input, reading, exportedAt }: Load,
-): Promise<Merge & { isOlder: boolean }> {
-  const silentOnRefunds = !reading.columns.some(({ field }) => field === 'refund');
-  const merge = { tx, shopId: shop.id, exportedAt, dated: input.exported_at !== undefined, silentOnRefunds };
-  const isOlder = !merge.dated && staged.orders !== undefined && (await stepsBack(merge, staged.orders));
-  if (!isOlder || !shop.orders_as_of) return { ...merge, isOlder: false };
-  return { ...merge, isOlder, exportedAt: new Date(shop.orders_as_of.getTime() - 1) };
-}
-
-/** One transaction. A dry run does all the same work, and rolls it back. */
-async function merge(
-  { db, caller }: Call,
-  staged: Staged,
-  load: Load,
-): Promise<{ counts: MergeCounts; after: Shop }> {
+async function mergeFile(tx: Db, staged: Staged, load: Load): Promise<ImportSummary> {
   const { shop, input, reading } = load;
-  const complete = input.complete === true;
-  if (complete && reading.kind !== 'orders') {
-    throw new ShipwatchError(
-      'VALIDATION_FAILED',
-      `--complete goes with orders, and this file holds ${reading.kind}.`,
-    );
-  }
-  const tx = await db.startTransaction().execute();
-  try {
-    const step = await mergeOf(tx, staged, load);
-    const counts = await mergeStaged(step, staged, {
-      kind: reading.kind,
-      complete: complete && !step.isOlder,
-    });
-    await markLoaded(step, staged.lines ? [reading.kind, 'items'] : [reading.kind]);
-    if (input.save_mapping) await saveMapping(tx, shop.id, input.save_mapping, load.format);
-    const detail = JSON.stringify({ kind: reading.kind, ...counts });
-    await audit(tx, { shop_id: shop.id, actor: caller.name, action: 'imported', detail });
-    const after = await getShop(tx, shop.id);
-    if (!input.dry_run) await tx.commit().execute();
-    return { counts, after };
-  } finally {
-    if (!tx.isCommitted) await tx.rollback().execute();
-  }
-}
-
-function summaryOf(
-  { shop, input, reading, exportedAt }: Load,
-  counts: MergeCounts,
-  after: Shop,
-): ImportSummary {
+  const dated = input.exported_at !== undefined;
+  const olderTime = !dated && staged.orders ? await timeOfOlderExport(tx, shop.id, staged.orders) : undefined;
+  const exportedAt = olderTime ?? load.exportedAt;
+  const merge = { tx, shopId: shop.id, exportedAt, dated, states: statedBy(reading) };
+  const complete = input.complete === true && !olderTime;
+  const counts = await mergeStaged(merge, staged, { kind: reading.kind, complete });
+  await markLoaded(merge, staged.lines ? [reading.kind, 'items'] : [reading.kind]);
   return {
     ...reading,
     ...counts,
@@ -146,12 +105,28 @@ function summaryOf(
     notes: [
       ...reading.notes,
       ...(reading.open_orders_only && !input.complete ? [OPEN_ORDERS_ONLY] : []),
-      ...mergeNotes(counts, shop),
+      ...mergeNotes(counts, shop, olderTime !== undefined),
     ],
     exported_at: formatTime(exportedAt, shop.time_zone),
     dry_run: input.dry_run === true,
-    missing_evidence: missingEvidence(after),
+    missing_evidence: missingEvidence(await getShop(tx, shop.id)),
   };
+}
+
+/** One transaction. A dry run does all the same work, and rolls it back. */
+async function store({ db, caller }: Call, staged: Staged, load: Load): Promise<ImportSummary> {
+  const { shop, input, format } = load;
+  const tx = await db.startTransaction().execute();
+  try {
+    const summary = await mergeFile(tx, staged, load);
+    if (input.save_mapping) await saveMapping(tx, shop.id, input.save_mapping, format);
+    const detail = JSON.stringify({ kind: summary.kind, ...MergeCounts.parse(summary) });
+    await audit(tx, { shop_id: shop.id, actor: caller.name, action: 'imported', detail });
+    if (!input.dry_run) await tx.commit().execute();
+    return summary;
+  } finally {
+    if (!tx.isCommitted) await tx.rollback().execute();
+  }
 }
 
 export const importFile: Operation<'importFile'> = async (call, input) => {
@@ -162,11 +137,14 @@ export const importFile: Operation<'importFile'> = async (call, input) => {
   try {
     const options = { ...format, timeZone: shop.time_zone };
     const reading = await readExport(fileOf(call), options, (batch) => staging.add(batch));
-    const load = { shop, input, format, reading, exportedAt };
-    const { counts, after } = await merge(call, await staging.finish(), load);
-    if (!input.dry_run && counts.created + counts.updated > LARGE_IMPORT_ROWS)
+    if (input.complete && reading.kind !== 'orders') {
+      const detail = `--complete goes with orders, and this file holds ${reading.kind}.`;
+      throw new ShipwatchError('VALIDATION_FAILED', detail);
+    }
+    const summary = await store(call, await staging.finish(), { shop, input, format, reading, exportedAt });
+    if (!input.dry_run && summary.created + summary.updated > LARGE_IMPORT_ROWS)
       await refreshStatistics(call.db);
-    return summaryOf(load, counts, after);
+    return summary;
   } finally {
     await staging.drop();
   }

@@ -125,6 +125,7 @@ export function deskContract(target) {
     const notMade = (code, extra = {}) => ({ state: 'not_made', error: { code, extra } });
     test.each([
       [{ status: 429, retry_after: '7' }, notMade('RATE_LIMITED', { retry_after_ms: 7000 })],
+      [{ status: 429, retry_after: '1798000000' }, notMade('RATE_LIMITED', { retry_after_ms: 3_600_000 })],
       [{ status: 403 }, notMade('BAD_CREDENTIALS')],
       [{ status: 422 }, notMade('UPSTREAM_REFUSED')],
       [{ status: 301 }, notMade('UPSTREAM_REFUSED')],

@@ -144,6 +144,54 @@ describe('importing', () => {
     expect(await shop.list()).toMatchObject({ total: 2, criteria: { freshness: { stale: true } } });
   });
 
+  test('an undated, older file confirms its orders only as of its own last payment', async () => {
+    const shop = await shopWith(csv('1,shipped,'));
+    expect(await shop.load(csv(`1,${PAID}`, `2,${PAID}`))).toMatchObject({
+      exported_at: '2026-10-10T09:00:00+08:00',
+    });
+    expect((await shop.list()).items).toMatchObject([{ order_id: '2', unconfirmed: true }]);
+  });
+
+  test('an undated file with a payment after the last export is newer, even if one order in it went back', async () => {
+    const shop = await shopWith(csv('reopened,shipped,', `gone,${PAID}`), {
+      exported_at: '2026-10-11T00:00:00Z',
+      complete: true,
+    });
+    const file = csv(`reopened,${PAID}`, 'new,paid,2026-10-12 09:00');
+    expect(await shop.load(file, { complete: true })).toMatchObject({
+      outdated: 1,
+      notes: expect.arrayContaining([expect.stringContaining('--exported-at')]),
+    });
+    expect(await shop.list()).toMatchObject({
+      items: [{ order_id: 'new', unconfirmed: false }],
+      criteria: { freshness: { stale: false } },
+    });
+  });
+
+  test('an empty ship-by date ends the stored one, and a file without that column keeps it', async () => {
+    const withShipBy = (date) => `order_id,status,paid_at,ship_by\n1,${PAID},${date}`;
+    const shop = await shopWith(withShipBy('2050-01-01'));
+    await shop.load(csv(`1,${PAID}`));
+    expect(await shop.ids()).toEqual([]);
+    await shop.load(withShipBy(''));
+    expect(await shop.ids()).toEqual(['1']);
+  });
+
+  test("one line's amount does not pass for its order's, where the lines stand apart", async () => {
+    const rows = [`X,${PAID},a,5`, `Y,${PAID},a,7`, `X,${PAID},b,6`];
+    const shop = await shopWith(['order_id,status,paid_at,sku,amount', ...rows].join('\n'));
+    expect((await shop.list()).items.map(({ amount }) => amount)).toEqual([null, '7']);
+  });
+
+  test("events without a note column do not erase a hold's note", async () => {
+    const shop = await shopWith(csv(`1,${PAID}`));
+    await shop.load('order_id,type,at,note\n1,warehouse_hold,2026-10-10 10:00,wet box');
+    expect(await shop.load('order_id,type,at\n1,warehouse_hold,2026-10-10 10:00')).toMatchObject({
+      unchanged: 1,
+    });
+    expect(JSON.stringify(await shop.agent('getEvidence', { order_id: '1' }))).toContain('wet box');
+  });
+
   test('an older file adds no open order that a newer, complete one does not have', async () => {
     const shop = await shopWith(csv(`1,${PAID}`), { complete: true });
     expect(await shop.load(csv(`7,${PAID}`), { exported_at: '2026-10-20T00:00:00Z' })).toMatchObject({

@@ -6,6 +6,7 @@ import { startShopify } from '../sources/live/shopify-stand-in.js';
 import { startWooCommerce } from '../sources/live/woocommerce-stand-in.js';
 import { outcomesIn, resumed } from '../support/delivery-suite.js';
 import {
+  hasPostgres,
   newEnvironment,
   type Shipwatch,
   spawnShipwatch,
@@ -13,6 +14,7 @@ import {
   suiteLifetime,
   testLifetime,
 } from '../support/harness.js';
+import { query } from '../support/postgres.js';
 
 const PAID_ON = '2026-09-01';
 
@@ -91,7 +93,8 @@ describe('with a live source', async () => {
   beforeAll(async () => {
     lifetime.onStop(shopify.close);
     const A = { source: shopify.settings, desk: { kind: 'builtin', timeout: '500ms', give_up_after: '2s' } };
-    shipwatch = await startShipwatch(lifetime, { settings: { shops: { A } }, variables: shopify.env });
+    const shops = { A, late: A };
+    shipwatch = await startShipwatch(lifetime, { settings: { shops }, variables: shopify.env });
     for (const id of [1, 2, 3]) shopify.add(id);
   });
 
@@ -133,6 +136,30 @@ describe('with a live source', async () => {
     expect(criteria.warnings[0]).toContain('The last sync with the shop failed');
     shopify.scopes.add('read_orders');
     expect((await sync()).freshness).toMatchObject({ stale: false, sync_error: null });
+  });
+
+  test.skipIf(!hasPostgres)('a sync that goes on after days of failure leaves the data fresh', async () => {
+    const shop = await shipwatch.addShop({ id: 'late' });
+    shopify.scopes.delete('read_orders');
+    await shipwatch.admin('syncShop', { shop: 'late' });
+    await query(
+      shipwatch.environment.DATABASE_URL,
+      "update syncs set started_at = started_at - interval '3 days' where shop_id = 'late'",
+    );
+    shopify.scopes.add('read_orders');
+    expect(await shop.agent('startSweep', { request_id: 'mended' })).toMatchObject({
+      status: 'done',
+      error: null,
+    });
+  });
+
+  test('a ship-by date that the shop no longer has stops hiding its order', async () => {
+    const isListed = async () =>
+      (await shipwatch.agent('listOverdue', {})).items.some(({ order_id }) => order_id === '#1003');
+    await shipwatch.upload('A', 'order_id,status,ship_by\n#1003,paid,2050-01-01');
+    expect(await isListed()).toBe(false);
+    await sync();
+    expect(await isListed()).toBe(true);
   });
 
   test('`source add` names the scopes, and saves the source only once its credentials work', async () => {

@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
 import { ShipwatchError } from '../../domain/errors.js';
+import { retryAfterMs } from '../../domain/retry-after.js';
 
 const TIMEOUT_MS = 30_000;
+const USUAL_WAIT_MS = 2000;
 const LONGEST_WAIT_MS = 20_000;
 const MOST_WAITS = 5;
 
@@ -35,7 +37,7 @@ export async function send(url: URL, init: RequestInit, signal?: AbortSignal): P
     );
   }
   const { status, headers } = response;
-  if (status === 429) throw rateLimited(url, retryAfter(headers.get('retry-after')));
+  if (status === 429) throw rateLimited(url, retryAfterMs(headers.get('retry-after')));
   if (status >= 500 || status === 408) {
     throw new ShipwatchError('UNAVAILABLE', `${url.host} answered HTTP ${status}. Try later.`);
   }
@@ -59,12 +61,7 @@ function parseJson(text: string): unknown {
   }
 }
 
-function retryAfter(header: string | null): number {
-  const wait = /^[\d.]+$/.test(header ?? '') ? Number(header) * 1000 : Date.parse(header ?? '') - Date.now();
-  return Number.isNaN(wait) ? 2000 : Math.max(wait, 0);
-}
-
-export function rateLimited(url: URL, waitMs: number): ShipwatchError {
+export function rateLimited(url: URL, waitMs = USUAL_WAIT_MS): ShipwatchError {
   const detail = `${url.host} is limiting requests. Try again in ${Math.ceil(waitMs / 1000)} s.`;
   return new ShipwatchError('RATE_LIMITED', detail, { retry_after_ms: Math.ceil(waitMs) });
 }

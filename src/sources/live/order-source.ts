@@ -14,6 +14,10 @@ interface Page {
 
 /** A shop's API. Each method fails with BAD_CREDENTIALS, RATE_LIMITED, UNAVAILABLE or UPSTREAM_REFUSED. */
 export interface OrderSource {
+  /** The optional fields that the platform has, so that no value there means "none". */
+  states: (keyof OrderRow)[];
+  /** Whether the platform has holds, so that no event means "no hold". */
+  hasHolds: boolean;
   /** Proves the credentials and scopes, and returns warnings. */
   check(signal?: AbortSignal): Promise<string[]>;
   /**

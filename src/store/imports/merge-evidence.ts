@@ -42,9 +42,9 @@ export async function mergeLines(merge: Merge, staged: StagedTable, isItemsFile:
 }
 
 async function refuseFutureCounts({ tx }: Merge, staged: StagedTable): Promise<void> {
-  const { rows } = await sql<{
-    sku: string;
-  }>`select sku from ${staged} where counted_at > ${Date.now() + HOUR_MS} limit 6`.execute(tx);
+  const { rows } = await sql<{ sku: string }>`
+    select sku from ${staged} where counted_at > ${Date.now() + HOUR_MS} limit 6
+  `.execute(tx);
   if (rows.length === 0) return;
   const detail = `These SKUs have a counted_at in the future: ${someOf(rows.map((row) => row.sku))}. Nothing was imported. Correct the dates.`;
   throw new ShipwatchError('VALIDATION_FAILED', detail);
@@ -84,7 +84,7 @@ export async function mergeStock(merge: Merge, staged: StagedTable): Promise<Cou
   );
 }
 
-/** An event is known by its order, type and time, so loading it twice keeps one. */
+/** An event is known by its order, type and time, so loading it twice keeps one, and its note. */
 export function mergeEvents({ tx, shopId }: Merge, staged: StagedTable): Promise<Counts> {
   return onlyRow<Counts>(
     tx,
@@ -93,11 +93,11 @@ export function mergeEvents({ tx, shopId }: Merge, staged: StagedTable): Promise
           from ${staged} staged group by order_id, type, staged.at
         ), written as (
           insert into fulfilment_events (shop_id, order_id, type, at, note) select ${shopId}, new.* from new
-          on conflict (shop_id, order_id, at, type) do update set note = excluded.note
+          on conflict (shop_id, order_id, at, type) do update set note = excluded.note where excluded.note is not null
         )
         select count(*) filter (where old.type is null)::int as created,
-          count(*) filter (where old.type is not null and old.note is distinct from new.note)::int as updated,
-          count(*) filter (where old.type is not null and old.note is not distinct from new.note)::int as unchanged
+          count(*) filter (where old.type is not null and old.note is distinct from coalesce(new.note, old.note))::int as updated,
+          count(*) filter (where old.type is not null and old.note is not distinct from coalesce(new.note, old.note))::int as unchanged
         from new left join fulfilment_events old
           on old.shop_id = ${shopId} and (old.order_id, old.type, old.at) = (new.order_id, new.type, new.at)`,
   );

@@ -2,7 +2,8 @@ import { type RawBuilder, sql } from 'kysely';
 import { ShipwatchError } from '../../domain/errors.js';
 import type { MergeCounts } from '../../domain/import-summary.js';
 import { someOf } from '../../domain/text.js';
-import { affected, type Merge, onlyRow } from './merge-step.js';
+import type { Db } from '../db.js';
+import { affected, lockMerges, type Merge, onlyRow } from './merge-step.js';
 import { type StagedTable, stagedTime } from './staging.js';
 
 /** Each column's staged value. */
@@ -21,13 +22,14 @@ const STAGED: Record<string, RawBuilder<unknown>> = {
 const NAMES = sql.join(Object.keys(STAGED).map((name) => sql.id(name)));
 const STORED = sql.join(Object.keys(STAGED).map((name) => sql.id('orders', name)));
 
-/** A file that lacks a column leaves its stored value alone. An exemption, though, ends when it is not named. */
-function mergedValues({ silentOnRefunds }: Merge): RawBuilder<unknown> {
+/** What a source does not state keeps its stored value. An exemption, though, ends when it is not named. */
+function mergedValues({ states = [] }: Merge): RawBuilder<unknown> {
+  const replaced = new Set<string>([...states, 'exemption']);
   return sql.join(
     Object.entries(STAGED).map(([name, value]) => {
+      if (replaced.has(name)) return value;
       const stored = sql.id('orders', name);
-      if (name === 'refund_requested' && silentOnRefunds) return stored;
-      return name === 'exemption' ? value : sql`coalesce(${value}, ${stored})`;
+      return name === 'refund_requested' ? sql`(${value} or ${stored})` : sql`coalesce(${value}, ${stored})`;
     }),
   );
 }
@@ -57,25 +59,44 @@ async function collapseRepeats({ tx }: Merge, staged: StagedTable): Promise<void
     throw new ShipwatchError(
       'VALIDATION_FAILED',
       `These orders appear more than once, with another status or payment time: ${someOf(rows.map((row) => row.order_id))}. ` +
-        'Nothing was imported. Keep the right row of each.',
+        'Nothing was imported. Keep the right row of each; or, if the rows are its lines, sort the file by order.',
     );
   }
   await sql`
     with rows as (delete from ${staged} where order_id in (${repeated}) returning *)
     insert into ${staged} (order_id, ${NAMES})
-    select order_id, min(status), min(paid_at), min(created_at), min(ship_by), max(amount), min(currency), min(source_id),
+    select order_id, min(status), min(paid_at), min(created_at), min(ship_by),
+      case when min(amount) = max(amount) then min(amount) end, min(currency), min(source_id),
       bool_or(partly_shipped), bool_or(refund_requested), case when every(exemption is not null) then min(exemption) end
     from rows group by order_id
   `.execute(tx);
 }
 
-/** Whether the file has an order at an earlier stage than the store has: the sign of an older export. */
-export async function stepsBack({ tx, shopId }: Merge, staged: StagedTable): Promise<boolean> {
-  const { rows } = await sql`
+/**
+ * Dates an undated file that shows itself to be an older export: it has an order at an earlier stage than the
+ * store has, and nothing in it happened after the newest export. It is then as fresh as its own last order or
+ * payment. Undefined for any other file.
+ */
+export async function timeOfOlderExport(
+  tx: Db,
+  shopId: string,
+  staged: StagedTable,
+): Promise<Date | undefined> {
+  await lockMerges(tx, shopId);
+  const stepsBack = await sql`
     select from ${staged} new join orders on orders.shop_id = ${shopId} and orders.order_id = new.order_id
     where ${stage('new')} < ${stage('orders')} limit 1
   `.execute(tx);
-  return rows.length > 0;
+  if (stepsBack.rows.length === 0) return undefined;
+  const { rows } = await sql<{ time: Date }>`
+    with file as (
+      select max(greatest(paid_at, created_at)) as latest from ${staged}
+      where greatest(paid_at, created_at) <= ${Date.now()}
+    )
+    select least(${stagedTime('latest')}, orders_as_of - interval '1 millisecond') as time from shops, file
+    where id = ${shopId} and orders_as_of >= coalesce(${stagedTime('latest')}, orders_as_of)
+  `.execute(tx);
+  return rows[0]?.time;
 }
 
 /**

@@ -1,4 +1,5 @@
-import type { RawBuilder } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
+import type { OrderRow } from '../../domain/records.js';
 import type { Db } from '../db.js';
 
 /** What every step of one merge shares. */
@@ -8,8 +9,13 @@ export interface Merge {
   exportedAt: Date;
   /** True when the source said when it was exported; false when "now" was assumed. */
   dated: boolean;
-  /** The file has no column for refunds, so it does not deny one. */
-  silentOnRefunds?: boolean;
+  /** The fields for which no value means "none". Of any other, the source may just not know. */
+  states?: (keyof OrderRow)[];
+}
+
+/** One merge a shop at a time, to the end of the transaction. Nothing else takes this lock, so approvals do not wait. */
+export async function lockMerges(tx: Db, shopId: string): Promise<void> {
+  await sql`select pg_advisory_xact_lock(hashtext(${`import ${shopId}`}))`.execute(tx);
 }
 
 export async function affected(tx: Db, statement: RawBuilder<unknown>): Promise<number> {

@@ -5,7 +5,7 @@ import type { Db } from '../db.js';
 import { followOrders } from '../tickets.js';
 import { countUnknownOrders, mergeEvents, mergeLines, mergeStock } from './merge-evidence.js';
 import { mergeOrders, setAsideAbsent } from './merge-orders.js';
-import type { Merge } from './merge-step.js';
+import { lockMerges, type Merge } from './merge-step.js';
 import { type Staged, Staging } from './staging.js';
 
 const NOTHING: MergeCounts = {
@@ -24,8 +24,7 @@ export async function mergeStaged(
   staged: Staged,
   { kind, complete }: { kind: RecordKind; complete: boolean },
 ): Promise<MergeCounts> {
-  // One merge a shop at a time. Nothing else takes this lock, so approvals do not wait for it.
-  await sql`select pg_advisory_xact_lock(hashtext(${`import ${merge.shopId}`}))`.execute(merge.tx);
+  await lockMerges(merge.tx, merge.shopId);
   await sql`set local work_mem = '128MB'; set local jit = off`.execute(merge.tx);
   const counts = {
     orders: staged.orders && (await mergeOrders(merge, staged.orders, staged.lines)),
@@ -33,8 +32,9 @@ export async function mergeStaged(
     stock: staged.stock && (await mergeStock(merge, staged.stock)),
     events: staged.events && (await mergeEvents(merge, staged.events)),
   };
-  const absent = staged.orders || complete ? await setAsideAbsent(merge, complete, staged.orders) : 0;
-  if (staged.orders || complete) await followOrders(merge.tx, merge.shopId);
+  const changesOrders = staged.orders !== undefined || complete;
+  const absent = changesOrders ? await setAsideAbsent(merge, complete, staged.orders) : 0;
+  if (changesOrders) await followOrders(merge.tx, merge.shopId);
   const evidence = kind === 'items' ? staged.lines : kind === 'events' && staged.events;
   const unknown_orders = evidence ? await countUnknownOrders(merge, evidence) : 0;
   return { ...NOTHING, ...counts[kind], absent, unknown_orders };

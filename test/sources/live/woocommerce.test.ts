@@ -10,6 +10,13 @@ test("a plug-in's status is refused until the settings say what it means", async
   expect((await sync(told, Date.now())).orders).toMatchObject([{ status: 'paid' }]);
 });
 
+test.each(['on-hold', 'wc-on-hold'])("the settings' %s outranks the built-in meaning", async (word) => {
+  const { shop, connect } = await openShop(startWooCommerce);
+  shop.add(1, { status: 'unpaid' });
+  const told = connect({ ...shop.settings, statuses: { [word]: 'paid' } });
+  expect((await sync(told)).orders).toMatchObject([{ status: 'paid' }]);
+});
+
 test('an order in the trash comes as cancelled', async () => {
   const { shop, source } = await openShop(startWooCommerce);
   const since = Date.now();

@@ -94,7 +94,7 @@ function checkErrors({ errors, extensions }: z.infer<typeof Envelope>, url: URL)
   const message = error.message.slice(0, 300);
   switch (error.extensions?.code) {
     case 'THROTTLED':
-      throw rateLimited(url, extensions?.cost ? refillMs(extensions.cost) : 2000);
+      throw rateLimited(url, extensions?.cost && refillMs(extensions.cost));
     case 'ACCESS_DENIED':
       throw new ShipwatchError(
         'BAD_CREDENTIALS',

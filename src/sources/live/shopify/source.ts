@@ -21,6 +21,9 @@ const OneOrder = z.object({ order: Order.nullable() });
 export function shopifySource(settings: ShopifySettings, secret: SecretReader): OrderSource {
   const ask = shopifyClient(settings, secret);
   return {
+    states: ['ship_by'],
+    hasHolds: true,
+
     async check(signal) {
       const granted = await grantedScopes(ask, signal);
       const missing = SOURCE_GUIDES.shopify.scopes.filter(({ name }) => !granted.has(name));

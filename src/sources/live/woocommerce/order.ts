@@ -47,7 +47,7 @@ export type Statuses = Record<string, OrderStatus>;
 
 export function statusOf(order: Order, custom: Statuses): OrderStatus {
   const known = new Map(Object.entries({ ...WOOCOMMERCE_STATUSES, ...custom }));
-  const status = known.get(order.status) ?? known.get(`wc-${order.status}`);
+  const status = known.get(order.status);
   if (status) return status === 'scheduled' ? 'paid' : status;
   throw refused(
     `Order ${order.number} has the status "${order.status}", which is not known. Under the source's statuses in shipwatch.yaml, say whether it means unpaid, paid, shipped or cancelled.`,

@@ -12,9 +12,15 @@ const OVERLAP_MS = 15 * 3_600_000;
 
 export function wooCommerceSource(settings: WooCommerceSettings, secret: SecretReader): OrderSource {
   const client = wooCommerceClient(settings, secret);
-  const statuses = settings.statuses ?? {};
+  // WooCommerce's database puts "wc-" before each status, and its API does not.
+  const statuses: Statuses = Object.fromEntries(
+    Object.entries(settings.statuses ?? {}).map(([word, status]) => [word.replace(/^wc-/, ''), status]),
+  );
   const paid = (order: Order): boolean => statusOf(order, statuses) === 'paid';
   return {
+    states: [],
+    hasHolds: false,
+
     async check(signal) {
       const { rows } = await client.list('orders', {}, Order, signal);
       await client.list('products', { per_page: '1' }, Product, signal);
@@ -59,7 +65,7 @@ function filtersSince(since: number | null, statuses: Statuses): Record<string, 
   const passes = ['any', 'trash'].map((status) => ({ ...changed, status }));
   if (since === null) return passes;
   const open = Object.keys(statuses).filter((word) => statuses[word] === 'paid');
-  return [...passes, { status: ['processing', ...open.map((word) => word.replace(/^wc-/, ''))].join(',') }];
+  return [...passes, { status: ['processing', ...open].join(',') }];
 }
 
 /**
