@@ -29,16 +29,21 @@ export const Sweep = z.object({
 });
 export type Sweep = z.infer<typeof Sweep>;
 
-export function nextStepOfSweep(status: SweepStatus, investigations: number): string {
+const MAY_HAVE_MISSED = 'It may have missed orders, so pass on `error`.';
+
+export function nextStepOfSweep({ status, investigations, error }: Omit<Sweep, 'next_step'>): string {
   switch (status) {
     case 'running':
       return 'It is still running. Call start_sweep again with the same request_id.';
     case 'needs_data':
     case 'failed':
       return 'Nothing was investigated, which says nothing about the orders. See `error`, then sweep with a new request_id.';
-    case 'done':
-      return investigations > 0
-        ? 'Ask a person to review it at console_url. Each investigation opens its tickets by itself once approved.'
-        : 'No order needs a new investigation. `counts` says which overdue orders were left out, and why. Pass on `error`, if there is one.';
+    case 'done': {
+      const step =
+        investigations.length > 0
+          ? 'Ask a person to review it at console_url. Each investigation opens its tickets by itself once approved.'
+          : 'It found no order that needs a new investigation. `counts` says which overdue orders were left out, and why.';
+      return error ? `${step} ${MAY_HAVE_MISSED}` : step;
+    }
   }
 }

@@ -33,7 +33,7 @@ async function viewOf(
   if (!stored) throw new ShipwatchError('NOT_FOUND', 'This shop has no such sweep.');
   const { sweep_id, status, counts, error } = stored;
   const heads = await investigationsOfSweep(db, stored);
-  return {
+  const sweep = {
     sweep_id,
     status,
     created_at: formatTime(stored.created_at, shop.time_zone),
@@ -41,8 +41,8 @@ async function viewOf(
     investigations: heads.map((head) => summaryOf(head, shop.time_zone)),
     error,
     console_url: publicUrl + CONSOLE.sweep(shop.id, sweep_id),
-    next_step: nextStepOfSweep(status, heads.length),
   };
+  return { ...sweep, next_step: nextStepOfSweep(sweep) };
 }
 
 export const startSweep: Operation<'startSweep'> = async (call, input) => {

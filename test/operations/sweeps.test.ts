@@ -74,7 +74,10 @@ test('a sweep that could not judge some orders says so', async () => {
     status: 'done',
     counts: { overdue: 0 },
     error: { code: 'ORDERS_NOT_JUDGED' },
+    next_step: expect.stringContaining('may have missed orders'),
   });
+  await shipwatch.upload(shop.id, paidOrders(2));
+  expect((await shop.sweep()).next_step).toMatch(/review it.*may have missed orders/);
 });
 
 test('two sweeps at once do not take the same order', async () => {
@@ -139,4 +142,22 @@ test('a schedule really sweeps', async () => {
     .poll(async () => (await shop.agent('listSweeps', {})).items.at(-1))
     .toMatchObject({ status: 'done', counts: { investigated: 2 } });
   await shipwatch.admin('removeSchedule', { shop: shop.id, name: 'often' });
+});
+
+test('runs that were missed and fall due at once make one sweep', async () => {
+  const shop = await shopWith(2);
+  // Leap days, so that no run of its own falls into the test.
+  await shipwatch.admin('addSchedule', { shop: shop.id, name: 'rare', cron: '0 8 29 2 *' });
+  const schedule = shipwatch.temporal.schedule.getHandle(`sweep.${shop.id}.rare`);
+  // A backfill hands the schedule its missed runs as the end of a downtime does, but whatever their age.
+  await schedule.backfill({ start: new Date('2016-01-01'), end: new Date('2025-01-01') });
+  await expect
+    .poll(() => schedule.describe())
+    .toMatchObject({
+      info: { numActionsTaken: 1, numActionsSkippedOverlap: 2 },
+      policies: { catchupWindow: 365 * 86_400_000 },
+    });
+  await expect
+    .poll(async () => (await shop.agent('listSweeps', {})).items)
+    .toMatchObject([{ status: 'done', counts: { investigated: 2 } }]);
 });
