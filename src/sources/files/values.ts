@@ -48,7 +48,8 @@ export function readId(cell: Cell): string | Refusal {
   // A spreadsheet keeps 15 digits.
   if (typeof cell === 'number') return Math.abs(cell) < 1e15 ? String(cell) : LOST_DIGITS;
   if (cell.length <= MAX_ID_LENGTH && /^[\w#-]+$/.test(cell)) return cell;
-  const id = unguard(cell.trim());
+  // An accent can be saved as one character or two, and an id must match itself either way.
+  const id = unguard(cell.trim()).normalize();
   if (id === '') return new Refusal('is empty. Fill it in, or remove the row.');
   if (id.length > MAX_ID_LENGTH) return new Refusal(`is over ${MAX_ID_LENGTH} characters. Is this the id?`);
   if (/^\d([.,]\d+)?E\+\d+$/i.test(id)) return LOST_DIGITS;

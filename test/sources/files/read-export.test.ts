@@ -157,6 +157,10 @@ describe('columns and words', () => {
     expect((await read(`order_id;status;amount\nA;paid;${text}`)).orders[0].amount).toBe(amount);
   });
 
+  test('an id is the same whether its accent is saved as one character or two', async () => {
+    expect((await read('sku,available\nKE\u0301T,1')).stock[0].sku).toBe('K\u00c9T');
+  });
+
   test('1.234 needs --decimal', async () => {
     const file = 'sku;available\nS;1.234';
     expect(await refusal(file)).toContain('--decimal');

@@ -23,7 +23,7 @@ export function connectionOf<T>(node: z.ZodType<T>): z.ZodType<Connection<T>> {
 }
 
 export const Line = z.object({
-  sku: z.string().trim().nullable(),
+  sku: z.string().trim().normalize().nullable(),
   name: z.string(),
   unfulfilledQuantity: z.int(),
   requiresShipping: z.boolean(),

@@ -14,7 +14,7 @@ const GmtTime = z.iso
 const Line = z.object({
   product_id: z.int(),
   variation_id: z.int(),
-  sku: z.string().trim().nullable(),
+  sku: z.string().trim().normalize().nullable(),
   name: z.string(),
   // Plug-ins sell by weight or length.
   quantity: z.number().transform(Math.ceil),
