@@ -29,9 +29,13 @@ export const Sweep = z.object({
 });
 export type Sweep = z.infer<typeof Sweep>;
 
-const MAY_HAVE_MISSED = 'It may have missed orders, so pass on `error`.';
+type SweepFacts = Omit<Sweep, 'next_step'>;
 
-export function nextStepOfSweep({ status, investigations, error }: Omit<Sweep, 'next_step'>): string {
+export function nextStepOfSweep(sweep: SweepFacts, failedNotices: string[]): string {
+  return [stepOf(sweep), ...failedNotices.map((detail) => `A notice failed: ${detail}`)].join(' ');
+}
+
+function stepOf({ status, investigations, error }: SweepFacts): string {
   switch (status) {
     case 'running':
       return 'It is still running. Call start_sweep again with the same request_id.';
@@ -43,7 +47,7 @@ export function nextStepOfSweep({ status, investigations, error }: Omit<Sweep, '
         investigations.length > 0
           ? 'Ask a person to review it at console_url. Each investigation opens its tickets by itself once approved.'
           : 'It found no order that needs a new investigation. `counts` says which overdue orders were left out, and why.';
-      return error ? `${step} ${MAY_HAVE_MISSED}` : step;
+      return error ? `${step} It may have missed orders, so pass on \`error\`.` : step;
     }
   }
 }

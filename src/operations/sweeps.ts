@@ -7,6 +7,7 @@ import { settingsOfShop } from '../domain/settings.js';
 import type { Shop } from '../domain/shop.js';
 import { nextStepOfSweep, type Sweep } from '../domain/sweep.js';
 import { formatTime } from '../domain/time.js';
+import { timelineOf } from '../store/audit.js';
 import { investigationsOfSweep } from '../store/investigations.js';
 import { claimSweep, findSweep, pageOfSweeps, type StoredSweep, type SweepKey } from '../store/sweeps.js';
 import { QUEUES } from '../workflows/queues.js';
@@ -32,7 +33,13 @@ async function viewOf(
 ): Promise<Sweep> {
   if (!stored) throw new ShipwatchError('NOT_FOUND', 'This shop has no such sweep.');
   const { sweep_id, status, counts, error } = stored;
-  const heads = await investigationsOfSweep(db, stored);
+  const [heads, timeline] = await Promise.all([
+    investigationsOfSweep(db, stored),
+    timelineOf(db, { shop_id: shop.id, workflow_id: sweep_id }),
+  ]);
+  const failedNotices = timeline.flatMap(
+    ({ action, detail }) => (action === 'notice_failed' && detail) || [],
+  );
   const sweep = {
     sweep_id,
     status,
@@ -42,7 +49,7 @@ async function viewOf(
     error,
     console_url: publicUrl + CONSOLE.sweep(shop.id, sweep_id),
   };
-  return { ...sweep, next_step: nextStepOfSweep(sweep) };
+  return { ...sweep, next_step: nextStepOfSweep(sweep, failedNotices) };
 }
 
 export const startSweep: Operation<'startSweep'> = async (call, input) => {

@@ -10,7 +10,7 @@ let shipwatch: Shipwatch;
 beforeAll(async () => {
   lifetime.onStop(receiver.close);
   shipwatch = await startShipwatch(lifetime, {
-    settings: { shops: { big: { notices: [receiver.settings] } } },
+    settings: { shops: { big: { notices: [receiver.settings] }, unheard: { notices: [receiver.settings] } } },
     variables: receiver.env,
   });
 });
@@ -78,6 +78,18 @@ test('a sweep that could not judge some orders says so', async () => {
   });
   await shipwatch.upload(shop.id, paidOrders(2));
   expect((await shop.sweep()).next_step).toMatch(/review it.*may have missed orders/);
+});
+
+test('a sweep whose notice failed says so', async () => {
+  const shop = await shopWith(1, { id: 'unheard' });
+  receiver.proxy.inject(
+    { kind: 'answer', status: 401 },
+    { match: ({ body }) => body.includes('notice.sweep') },
+  );
+  const { sweep_id } = await shop.sweep();
+  await expect
+    .poll(async () => (await shop.agent('getSweep', { sweep_id })).next_step)
+    .toMatch(/A notice failed.*webhook.*401/);
 });
 
 test('two sweeps at once do not take the same order', async () => {
