@@ -13,7 +13,8 @@ export function clip(text: string, chars: number): string {
 }
 
 export function toNumber(value: Value): number | undefined {
-  return /^-?\d+(\.\d+)?$/.test(String(value)) ? Number(value) : undefined;
+  if (typeof value === 'number') return value;
+  return /^-?\d+(\.\d+)?$/.test(value) ? Number(value) : undefined;
 }
 
 /** Gives `undefined` for a value that is no amount. */

@@ -4,6 +4,7 @@ import { parse } from 'yaml';
 import { Registry, Site } from '../../src/domain/checks.js';
 import { findCheck, findSite } from '../../src/domain/registry.js';
 import { allowedUrl, fillUrl } from '../../src/verify/addresses.js';
+import { intentFailures } from '../../src/verify/assertions.js';
 import { showDate, showMoney } from '../../src/verify/formats.js';
 
 const YAML = `
@@ -99,4 +100,11 @@ test('money and dates are shown as a locale shows them, and other values are not
   expect(showDate('2026-03-02T01:00:00Z', day)).toBe('Mar 1, 2026');
   expect(showDate('2026-03-02', day)).toBe('Mar 2, 2026');
   expect(showDate('2026', day)).toBeUndefined();
+});
+
+test('an intended number is compared as a number, however it prints', () => {
+  const rate = { name: 'rate', value: 1e-7 };
+  const failuresFor = (wanted: number) =>
+    intentFailures([{ selector: 'p', equals: rate }], new Map([[rate, rate.value]]), { rate: wanted });
+  expect([failuresFor(1e-7).length, failuresFor(2e-7).length]).toEqual([0, 1]);
 });
