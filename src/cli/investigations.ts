@@ -2,25 +2,36 @@ import { randomUUID } from 'node:crypto';
 import { type Command, Option } from 'commander';
 import { allPages, type Client } from '../client/client.js';
 import type { Role } from '../domain/access.js';
-import type { Asked } from '../domain/endpoints/index.js';
 import { ShipwatchError } from '../domain/errors.js';
 import { type Investigation, STILL_WORKING, shopOfWorkflowId } from '../domain/investigation.js';
 import { STATUSES, type Status } from '../domain/status.js';
 import { Language, plural } from '../domain/text.js';
 import { shortTime } from '../domain/time.js';
 import { type CommonOptions, clientOf, collect, EXIT, shopCommand } from './command.js';
-import { formatOfFile, type PeriodOptions, periodFrom, withPeriod } from './orders.js';
-import { ask, saveAs, say, show, table } from './output.js';
+import { type PeriodOptions, periodFrom, withPeriod } from './orders.js';
+import { ask, endingOf, saveAs, say, show, table } from './output.js';
 import { nextCommand, renderInvestigation, renderOutcomes, renderSignal } from './render.js';
 
 /** An id names its shop, so these commands need no --shop. */
 export function clientFor(id: string, options: CommonOptions, role: Role): Client {
   const shop = options.shop ?? shopOfWorkflowId(id);
-  if (shop) return clientOf({ ...options, shop }, role);
-  throw new ShipwatchError(
-    'NOT_FOUND',
-    `"${id}" is not an investigation's id. \`shipwatch list\` shows them.`,
-  );
+  if (!shop) {
+    throw new ShipwatchError(
+      'NOT_FOUND',
+      `"${id}" is not an investigation's id. \`shipwatch list\` shows them.`,
+    );
+  }
+  const client = clientOf({ ...options, shop }, role);
+  return (...call) => client(...call).catch((error: unknown) => refuseToPerson(error, client, id));
+}
+
+/** The API ends a refusal with `next_step`, which names an agent's tools. A person is given a command instead. */
+async function refuseToPerson(error: unknown, client: Client, workflow_id: string): Promise<never> {
+  if (!(error instanceof ShipwatchError) || !['WRONG_STATUS', 'NOT_DECIDED'].includes(error.code))
+    throw error;
+  const investigation = await client('getInvestigation', { workflow_id }).catch(() => Promise.reject(error));
+  const detail = error.message.replace(investigation.next_step, nextCommand(investigation) ?? '');
+  throw new ShipwatchError(error.code, detail.trim(), error.extra);
 }
 
 export function showResult(
@@ -70,9 +81,8 @@ async function showOne(workflow_id: string, options: ShowOptions): Promise<void>
   const { lang, output } = options;
   const client = clientFor(workflow_id, options, options.signal ? 'approver' : 'agent');
   if (output) {
-    const format: Asked<'downloadReport'>['format'] = /\.md$/i.test(output)
-      ? 'markdown'
-      : formatOfFile(output);
+    const ending = endingOf(output, ['md', 'csv', 'xlsx']);
+    const format = ending === 'md' ? 'markdown' : ending;
     return saveAs(options, output, await client('downloadReport', { workflow_id, lang, format }));
   }
   const investigation = await client('getInvestigation', { workflow_id, lang });
@@ -84,19 +94,26 @@ async function showOne(workflow_id: string, options: ShowOptions): Promise<void>
   show(options, { ...investigation, signal }, () => [report, ...ways].join('\n\n'));
 }
 
+/** Asks only where the answer would decide. Once there is a decision, the API tells of it. */
+async function isConfirmed(client: Client, workflow_id: string, orderIds?: string[]): Promise<boolean> {
+  const { status, order_count } = await client('getInvestigation', { workflow_id });
+  // Were it built while the person reads, they would approve a report that they never saw.
+  if (status === 'investigating')
+    throw new ShipwatchError('WRONG_STATUS', 'The report is still being built. Try again in a few seconds.');
+  if (status !== 'awaiting_approval') return true;
+  say(await renderInvestigation(client, { workflow_id }));
+  const orders = orderIds?.join(', ') ?? plural(order_count ?? 0, 'order');
+  return /^y(es)?$/i.test(await ask(`\nApprove tickets for ${orders}? [y/N]`, '--yes'));
+}
+
 async function approve(
   workflow_id: string,
   options: CommonOptions & { yes?: boolean; note?: string; order?: string[] },
 ): Promise<void> {
   const client = clientFor(workflow_id, options, 'approver');
-  if (!options.yes) {
-    const { order_count } = await client('getInvestigation', { workflow_id });
-    say(await renderInvestigation(client, { workflow_id }));
-    const orders = options.order?.join(', ') ?? plural(order_count ?? 0, 'order');
-    if (!/^y(es)?$/i.test(await ask(`\nApprove tickets for ${orders}? [y/N]`, '--yes'))) {
-      process.exitCode = EXIT.no;
-      return say('Nothing was decided.');
-    }
+  if (!options.yes && !(await isConfirmed(client, workflow_id, options.order))) {
+    process.exitCode = EXIT.no;
+    return say('Nothing was decided.');
   }
   showResult(
     options,
@@ -130,9 +147,15 @@ async function tickets(options: CommonOptions & { status?: 'open' | 'resolved' }
   const items = await allPages((page) =>
     client('listTickets', { shop: options.shop, status: options.status, ...page }),
   );
-  const rows = items.map((item) => [item.ticket_id, item.status, item.approver, shortTime(item.created_at)]);
+  const rows = items.map((item) => [
+    item.ticket_id,
+    item.status,
+    item.approver,
+    shortTime(item.created_at),
+    item.url ?? '',
+  ]);
   show(options, { total: items.length, items }, () =>
-    rows.length > 0 ? table(['ticket', 'status', 'approver', 'opened'], rows) : 'No tickets.',
+    rows.length > 0 ? table(['ticket', 'status', 'approver', 'opened', ''], rows) : 'No tickets.',
   );
 }
 
@@ -146,9 +169,18 @@ export function addInvestigationCommands(program: Command): void {
     .action(list);
   shopCommand(program, 'show <id>', "show an investigation's report and result")
     .option('--signal', 'also print the signed Temporal signals that approve or reject it')
-    .option('--order <id>', 'with --signal: approve only this order (repeatable)', collect)
+    .addOption(
+      new Option('--order <id>', 'as --signal, to approve only this order (repeatable)')
+        .argParser(collect)
+        .implies({ signal: true }),
+    )
     .addOption(new Option('--lang <language>', "instead of the shop's language").choices(Language.options))
-    .option('--output <file>', 'write the report to a .md, .csv or .xlsx file')
+    .addOption(
+      new Option('--output <file>', 'write the report to a .md, .csv or .xlsx file').conflicts([
+        'signal',
+        'order',
+      ]),
+    )
     .action(showOne);
   shopCommand(program, 'approve <id>', 'show the report, ask, and approve it')
     .option('--order <id>', 'approve only this order (repeatable)', collect)

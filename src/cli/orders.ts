@@ -2,13 +2,12 @@ import type { Command } from 'commander';
 import type { Client } from '../client/client.js';
 import { followCursor } from '../domain/endpoints/endpoint.js';
 import type { Asked, Output } from '../domain/endpoints/index.js';
-import { ShipwatchError } from '../domain/errors.js';
 import { groupFindings } from '../domain/report.js';
 import { plural } from '../domain/text.js';
 import { shortTime } from '../domain/time.js';
 import { en } from '../domain/words/en.js';
 import { type CommonOptions, clientOf, shopCommand } from './command.js';
-import { saveAs, show, table } from './output.js';
+import { endingOf, saveAs, show, table } from './output.js';
 
 export interface PeriodOptions {
   paidOn?: string;
@@ -34,15 +33,6 @@ export function periodFrom(
     paid_to: options.paidTo,
     as_of: options.asOf,
   };
-}
-
-export function formatOfFile(path: string): 'csv' | 'xlsx' {
-  if (/\.csv$/i.test(path)) return 'csv';
-  if (/\.xlsx$/i.test(path)) return 'xlsx';
-  throw new ShipwatchError(
-    'VALIDATION_FAILED',
-    `The ending of ${path} names no format that --output can write.`,
-  );
 }
 
 type OverdueList = Pick<Output<'listOverdue'>, 'total' | 'items' | 'criteria'>;
@@ -72,18 +62,21 @@ export function renderOverdue({ total, items, criteria }: OverdueList, most = to
       ].join(', '),
     ]);
   const dataAsOf = criteria.freshness.orders_as_of;
+  const { snoozed, exempt } = criteria.left_out;
   return [
     ...(total > 0
       ? [
           table(['order', 'paid', 'hours overdue', 'findings'], rows),
           total > most ? `… and ${total - most} more\n` : '',
         ]
-      : []),
+      : [en.report.emptyList(criteria.warnings)]),
     `${plural(total, 'overdue order')} in shop ${criteria.shop}, paid ${en.days(criteria)}, as of ${shortTime(criteria.as_of)} (${criteria.time_zone}).`,
     ...groupFindings(withFindings, en)
       .slice(0, 5)
       .map(({ summary }) => `  ${summary}`),
-    `${criteria.rule}${dataAsOf ? ` Data as of ${shortTime(dataAsOf)}.` : ''}`,
+    criteria.rule,
+    ...(snoozed + exempt > 0 ? [en.report.leftOut(snoozed, exempt)] : []),
+    ...(dataAsOf ? [`Data as of ${shortTime(dataAsOf)}.`] : []),
     ...criteria.warnings.map((warning) => `Warning: ${warning}`),
   ].join('\n');
 }
@@ -98,7 +91,7 @@ export function addOrderCommands(program: Command): void {
       await saveAs(
         options,
         options.output,
-        await client('downloadOverdue', { ...asked, format: formatOfFile(options.output) }),
+        await client('downloadOverdue', { ...asked, format: endingOf(options.output, ['csv', 'xlsx']) }),
       );
     });
 

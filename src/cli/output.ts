@@ -20,6 +20,12 @@ export function show<T>({ json }: { json?: boolean }, data: T, render: (data: T)
   else print(render(data));
 }
 
+export function endingOf<const Ending extends string>(file: string, endings: Ending[]): Ending {
+  const ending = endings.find((each) => file.toLowerCase().endsWith(`.${each}`));
+  if (ending) return ending;
+  throw new ShipwatchError('VALIDATION_FAILED', `--output must end in one of .${endings.join(', .')}.`);
+}
+
 export async function saveAs(options: { json?: boolean }, file: string, { bytes }: Download): Promise<void> {
   await writeFile(file, bytes).catch((error: unknown) => {
     throw new ShipwatchError('VALIDATION_FAILED', `The file could not be written: ${messageOf(error)}`);

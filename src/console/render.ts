@@ -37,6 +37,7 @@ export function show(reply: FastifyReply, view: string, data: object): FastifyRe
     here: returnPath(request),
     may: (name: EndpointName) => may(call, name),
     csrfToken: () => reply.generateCsrf({ userInfo: sessionCodeOf(request) }),
+    splitAtBackticks: (text: string) => text.split(/`([^`]+)`/),
     shortTime,
     withQuery,
     problem: null,

@@ -2,13 +2,20 @@ import type { Criteria } from './criteria.js';
 import type { Investigation } from './investigation.js';
 import { guidanceBlocks } from './notebook-guidance.js';
 import { RecordKind } from './records.js';
-import type { Report, ReportItem } from './report.js';
+import type { ReportItem } from './report.js';
 import { plainMarkdown as plain } from './text.js';
 import { shortTime } from './time.js';
 import type { Verification } from './verification.js';
 import type { Words } from './words/en.js';
 
-export function freshnessLine({ freshness }: Criteria, { report: say }: Words): string {
+/** A message may quote a shop's server. Only its `commands` stay markup. */
+const message = (text: string): string =>
+  text
+    .split(/(`[\w -]+`)/)
+    .map((piece, index) => (index % 2 === 1 ? piece : plain(piece)))
+    .join('');
+
+function freshnessLine({ freshness }: Criteria, { report: say }: Words): string {
   return RecordKind.options
     .map((kind) => {
       const asOf = freshness[`${kind}_as_of`];
@@ -29,8 +36,8 @@ function heading({ criteria, status, error, workflow_id }: Investigation, words:
       `- ${say.rule}: ${criteria.rule}`,
       `- ${say.data}: ${freshnessLine(criteria, words)}`,
     ].join('\n'),
-    ...criteria.warnings.map((warning) => `> **${say.warning}:** ${warning}`),
-    ...(error ? [`> **${say.error} ${error.code}:** ${plain(error.detail)}`] : []),
+    ...criteria.warnings.map((warning) => `> **${say.warning}:** ${message(warning)}`),
+    ...(error ? [`> **${say.error} ${error.code}:** ${message(error.detail)}`] : []),
   ];
 }
 
@@ -52,9 +59,9 @@ function itemBlocks(item: ReportItem, words: Words): string[] {
 const section = (title: string, lines: string[]): string[] =>
   lines.length === 0 ? [] : [`## ${title}`, lines.map((line) => `- ${plain(line)}`).join('\n')];
 
-function body(report: Report | null, words: Words): string[] {
+function body({ report, criteria }: Investigation, words: Words): string[] {
   if (!report) return [words.report.notBuilt];
-  if (report.items.length === 0) return [words.report.nothingOverdue];
+  if (report.items.length === 0) return [words.report.emptyList(criteria.warnings)];
   return [
     ...section(
       words.report.shared,
@@ -94,7 +101,7 @@ function result({ decision, tickets, verification }: Investigation, words: Words
 export function markdownOf(investigation: Investigation, words: Words): string {
   const blocks = [
     ...heading(investigation, words),
-    ...body(investigation.report, words),
+    ...body(investigation, words),
     ...guidanceBlocks(investigation.guidance, words),
     ...result(investigation, words),
   ];

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { daysAgo, press, shopWithLateOrders, startConsole, textOf } from './people.js';
 
-const { shipwatch, newPage, signedIn } = await startConsole({ verify_tickets: true });
+const { shipwatch, newPage, signedIn } = await startConsole({ settings: { verify_tickets: true } });
 
 const APPROVE = 'Approve and open tickets';
 
@@ -82,6 +82,16 @@ describe('an investigation', () => {
     await shop.approver('decide', { workflow_id, decision: 'reject' });
     await press(page, APPROVE);
     expect(await page.getByRole('alert').innerText()).toContain('the first decision stands');
+  });
+
+  test("a refusal speaks to the person, without an agent's next step", async () => {
+    const { shop, console_url, workflow_id } = await awaitingApproval();
+    const page = await signedIn(shop.tokens.approver, console_url);
+    await shop.agent('cancel', { workflow_id });
+    await press(page, APPROVE);
+    expect(await page.getByRole('alert').innerText()).toBe(
+      'It cannot be decided, because its status is cancelled.',
+    );
   });
 
   test("the approver's signal, copied from the page, decides; an agent is shown neither it nor a form", async () => {

@@ -1,10 +1,21 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { paidOrders } from '../support/harness.js';
+import { startZendesk } from '../desks/zendesk-stand-in.js';
+import { NOTEBOOK, says } from '../notebook/stand-in.js';
+import { PASSAGE, standInFor } from '../operations/notebook-harness.js';
+import { approveNew } from '../support/delivery-suite.js';
+import { paidOrders, suiteLifetime } from '../support/harness.js';
 import { daysAgo, press, shopWithLateOrders, startConsole, textOf } from './people.js';
 
-const { shipwatch, newPage, signedIn } = await startConsole();
+const lifetime = suiteLifetime();
+const reply = () => says('Ask the &lt;b&gt;lead.{1}', [PASSAGE]);
+const [zendesk, { notebook }] = await Promise.all([startZendesk(), standInFor(lifetime, { reply })]);
+lifetime.onStop(zendesk.close);
+const { shipwatch, newPage, signedIn } = await startConsole({
+  settings: { notebook, shops: { A: { desk: zendesk.settings, playbook: NOTEBOOK } } },
+  variables: zendesk.env,
+});
 
 describe('signing in', () => {
   test('a wrong token is refused, and a right one gets a cookie that scripts cannot read, until it signs out', async () => {
@@ -134,6 +145,43 @@ describe('overdue orders', () => {
     ]);
     await press(page, 'End the snooze');
     expect(await overdue()).toBe(1);
+  });
+});
+
+describe('investigations', () => {
+  test("a blocked one shows its cause and the playbook's guidance, and trying again links to the desk", async () => {
+    const { workflow_id, prefix } = await approveNew(shipwatch, 2);
+    const page = await signedIn(
+      shipwatch.shops.A?.approver_token ?? '',
+      `/console/A/investigations/${workflow_id}`,
+    );
+    const outcomes = () => page.locator('.outcomes .badge').allInnerTexts();
+    zendesk.proxy.inject({ kind: 'answer', status: 422 });
+    await press(page, 'Open the tickets');
+    expect(await textOf(page, '.heading')).toMatch(/Blocked.*Do not open them by hand/s);
+    expect(await textOf(page, '.outcomes')).toContain('422');
+    expect(await outcomes()).toEqual(['failed', 'created']);
+
+    await press(page, 'Try again');
+    expect(await outcomes()).toEqual(['created', 'created']);
+    const guidance = () => page.reload().then(() => textOf(page, '.guidance'));
+    await expect
+      .poll(guidance, { interval: 300 })
+      .toMatch(/not evidence.*Ask the .?<b>lead\.\[1\].*Holds\.pdf/s);
+
+    await page.goto('/console/A/tickets');
+    const { id } = zendesk.tickets().find(({ subject }) => subject.includes(`${prefix}1000`));
+    const link = page.locator(`[data-order="${prefix}1000"]`).getByRole('link', { name: `zendesk ${id}` });
+    expect(await link.getAttribute('href')).toBe(`${zendesk.settings.url}/agent/tickets/${id}`);
+  });
+
+  test('"Sweep now" opens the new sweep, and an approver is told who may press it', async () => {
+    const shop = await shopWithLateOrders(shipwatch, 2);
+    const page = await signedIn(shop.tokens.agent, `/console/${shop.id}/sweeps`);
+    await press(page, 'Sweep now');
+    expect(await textOf(page)).toMatch(/Batch 1\s+Awaiting approval.*Only an approver can decide/s);
+    const approver = await signedIn(shop.tokens.approver, `/console/${shop.id}/sweeps`);
+    expect(await textOf(approver)).toMatch(/An agent or an admin starts one.*2 investigated/s);
   });
 });
 

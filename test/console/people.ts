@@ -1,5 +1,6 @@
 import { type BrowserContextOptions, chromium, type Page } from 'playwright';
 import { expect, onTestFinished } from 'vitest';
+import type { FolderOptions } from '../../src/acceptance/instance.js';
 import { launchOptions } from '../../src/browser/launch.js';
 import { paidOrders, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
 
@@ -14,11 +15,11 @@ export async function press(page: Page, name: string, nth = 0) {
 export const textOf = (page: Page, selector = 'main') => page.locator(selector).innerText();
 
 /** The whole product, and a real Chromium in which people open its console. */
-export async function startConsole(settings: object = {}) {
+export async function startConsole(options: FolderOptions = {}) {
   const lifetime = suiteLifetime();
   const [shipwatch, browser] = await Promise.all([
-    startShipwatch(lifetime, { settings }),
-    launchOptions().then((options) => chromium.launch(options)),
+    startShipwatch(lifetime, options),
+    launchOptions().then((launch) => chromium.launch(launch)),
   ]);
   lifetime.onStop(() => browser.close());
 

@@ -69,9 +69,6 @@ export const en = {
     title: 'Overdue orders',
     count: (count: number): string => (count === 1 ? 'order is overdue' : 'orders are overdue'),
     inLoadedData: 'in the data that could be judged',
-    unknown: 'It is not known whether any order is overdue.',
-    leftOut: (snoozed: number, exempt: number): string =>
-      `Left out: ${snoozed} snoozed, ${exempt} that need no shipping yet.`,
     paidOn: 'Paid on',
     filter: 'Show',
     everyDay: 'Every day',
@@ -103,7 +100,7 @@ export const en = {
   },
   snooze: {
     title: 'Snooze',
-    lead: 'Raise no alarm for this order before a day.',
+    lead: 'Raise no alarm for this order until the day that you choose.',
     until: 'Until',
     reason: 'Reason',
     snoozed: (day: string): string => `Snoozed until ${day}.`,
@@ -174,6 +171,7 @@ export const en = {
     title: 'Sweep',
     lead: 'A sweep investigates every overdue order that nobody has dealt with, 100 at a time.',
     start: 'Sweep now',
+    notStarter: 'An agent or an admin starts one: `shipwatch sweep`.',
     last: 'Last sweep',
     none: 'No sweep has run yet. `shipwatch schedule add` runs one every morning.',
     status: { running: 'Running', done: 'Done', needs_data: 'Needs fresh data', failed: 'Failed' },
@@ -199,7 +197,7 @@ export const en = {
   },
   upload: {
     title: 'Upload an export',
-    lead: 'CSV, TSV, XLSX or JSON Lines. Shopify, WooCommerce, Amazon and Taobao/Tmall exports are known by their headers. Names, addresses and phone numbers are not kept.',
+    lead: 'CSV, TSV, XLSX, JSON or JSON Lines. Shopify, WooCommerce, Amazon and Taobao/Tmall exports are known by their headers. Names, addresses and phone numbers are not kept.',
     notAdmin: 'Only an admin can upload. `shipwatch console --role admin` prints a link that signs one in.',
     auto: 'Tell from the file',
     kind: 'The file holds',

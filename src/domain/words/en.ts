@@ -162,7 +162,11 @@ export const en = {
     warning: 'Warning',
     error: 'Error',
     notBuilt: 'There is no report, which says nothing about the orders.',
-    nothingOverdue: 'No order is overdue.',
+    /** A warning means that the data cannot vouch for an empty list. */
+    emptyList: (warnings: string[]): string =>
+      warnings.length > 0 ? 'It is not known whether any order is overdue.' : 'No order is overdue.',
+    leftOut: (snoozed: number, exempt: number): string =>
+      `Left out: ${snoozed} snoozed, ${exempt} that need no shipping yet.`,
     shared: 'Shared findings',
     late: (paidAt: string, hours: number): string => `Paid ${shortTime(paidAt)}; ${hours} h overdue.`,
     advice: 'Advice',
