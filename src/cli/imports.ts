@@ -1,4 +1,4 @@
-import { open } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import { SingleBar } from 'cli-progress';
 import { type Command, Option } from 'commander';
 import type { CallOptions, Client } from '../client/client.js';
@@ -58,27 +58,34 @@ function formatFrom({
   return { shop, kind, map, status, encoding, date_order: dateOrder, decimal, mapping };
 }
 
+function unreadable(error: unknown): never {
+  throw new ShipwatchError('VALIDATION_FAILED', `The file could not be opened: ${messageOf(error)}`);
+}
+
+/** Gives its size. */
+export async function requireFile(path: string): Promise<number> {
+  const stats = await stat(path).catch(unreadable);
+  if (stats.isDirectory()) throw new ShipwatchError('VALIDATION_FAILED', `${path} is a folder. Name a file.`);
+  return stats.size;
+}
+
 /** Streams a file into a call. The server reads as fast as it stores, so the bar shows real progress. */
-export async function sendFile<T>(path: string, send: (options: CallOptions) => Promise<T>): Promise<T> {
-  const handle = await open(path).catch((error: unknown) => {
-    throw new ShipwatchError('VALIDATION_FAILED', `The file could not be opened: ${messageOf(error)}`);
-  });
+async function sendFile<T>(path: string, send: (options: CallOptions) => Promise<T>): Promise<T> {
+  const size = await requireFile(path);
+  const handle = await open(path).catch(unreadable);
   const bar = new SingleBar({
     format: '{bar} {percentage}% {stage}',
     clearOnComplete: true,
     stream: process.stderr,
   });
   try {
-    const stats = await handle.stat();
-    if (stats.isDirectory())
-      throw new ShipwatchError('VALIDATION_FAILED', `${path} is a folder. Name a file.`);
     const stream = handle.createReadStream({ autoClose: false });
-    bar.start(stats.size, 0, { stage: 'reading' });
+    bar.start(size, 0, { stage: 'reading' });
     const ticker = setInterval(
       () => bar.update(stream.bytesRead, { stage: stream.readableEnded ? 'storing' : 'reading' }),
       100,
     );
-    return await send({ file: { stream, size: stats.size } }).finally(() => clearInterval(ticker));
+    return await send({ file: { stream, size } }).finally(() => clearInterval(ticker));
   } finally {
     bar.stop();
     await handle.close();

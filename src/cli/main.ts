@@ -24,6 +24,8 @@ const program = new Command('shipwatch')
   )
   .version(VERSION)
   .enablePositionalOptions()
+  // With their arguments, the names would leave no room to wrap the descriptions.
+  .configureHelp({ subcommandTerm: (command) => command.name() })
   .showHelpAfterError('(add --help for usage)')
   .addHelpText('after', '\nExit status: 0 fine, 1 the answer is no, 2 wrong use or input, 3 could not run.')
   .exitOverride();
@@ -40,6 +42,7 @@ for (const [heading, adders] of Object.entries(GROUPS)) {
   program.commandsGroup(heading);
   for (const add of adders) add(program);
 }
+program.commandsGroup('Help:').helpCommand(true);
 
 function exitStatusOf(thrown: unknown): number {
   if (thrown instanceof CommanderError) return thrown.exitCode === 0 ? 0 : EXIT.wrongUse;

@@ -5,7 +5,7 @@ import type { Output } from '../domain/endpoints/index.js';
 import type { Lifetime } from '../runtime/lifetime.js';
 import { type RuleOptions, rulesFrom, withRules } from './admin.js';
 import { clientOf, environmentOf, parsePort, shopCommand } from './command.js';
-import { type ImportOptions, importFile, renderImport, withImportOptions } from './imports.js';
+import { type ImportOptions, importFile, renderImport, requireFile, withImportOptions } from './imports.js';
 import { runUntilStopped, withLifetime } from './lifetime.js';
 import { mcpLaunch } from './mcp.js';
 import { allOverdue, renderOverdue } from './orders.js';
@@ -86,6 +86,8 @@ export function addSetupCommand(program: Command): void {
     .option('--port <n>', 'if no server is running, start one on this port', parsePort, 8400)
     .action(async (files: string[], given: Omit<SetupOptions, 'shop'> & { shop?: string }) => {
       const options = { ...given, shop: given.shop ?? 'my-shop' };
+      // A mistyped name must not leave a shop behind, or half of its files imported.
+      for (const file of files) await requireFile(file);
       if (await isServerUp(options)) return setUp(files, options);
       const environment = environmentOf(options);
       // A person gets a server that stays, for the console link. A script gets its answer and an exit status.

@@ -20,7 +20,7 @@ export function welcome(
   return [
     'shipwatch is ready. Ctrl-C stops it.',
     '',
-    `  Console   ${url}${CONSOLE.home}  (\`shipwatch console\` prints a sign-in link)`,
+    `  Console   ${url}${CONSOLE.home}  (\`shipwatch console${shop ? ` --shop ${shop}` : ''}\` prints a sign-in link)`,
     `  API       ${url}  (reference: ${url}/docs)`,
     `  MCP       ${url}/mcp`,
     `  Temporal  ${temporal_address}${temporal_ui ? `  (UI: ${temporal_ui})` : ''}`,
@@ -56,7 +56,7 @@ export function followTour({ url, shops }: LocalServer, { dataDir }: Environment
         `\nA tour: an agent has just investigated the demo shop "tour".\n\n${await renderInvestigation(agent, tour)}`,
       );
       print(
-        `\nApprove it in any one of these ways, and the tickets appear here.\n\nIn the console:\n  ${link.url}\n\nWith our CLI:\n  ${approve}\n\n${renderSignal(signal, 'approve')}`,
+        `\nApprove it in any one of these ways, and the tickets appear here.\n\nIn the console:\n  ${link.url}\n\nOn the command line:\n  ${approve}\n\n${renderSignal(signal, 'approve')}`,
       );
       stage = 'waiting';
     } else if (!OPEN.includes(status)) {

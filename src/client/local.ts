@@ -28,6 +28,11 @@ function tokenFor({ admin_token, shops }: LocalServer, role: Role, shop: string 
 /** The local server, with the token of one role for one shop. The shop may be left out if there is only one. */
 export function localConnection(dataDir: string, role: Role, shop: string | undefined): Connection {
   const server = readLocalServer(dataDir);
-  if (!server) throw new Error(`no server is running on ${dataDir}; start one with \`shipwatch serve\``);
+  if (!server) {
+    throw new ShipwatchError(
+      'UNAVAILABLE',
+      `No server is running on ${dataDir}, so this call was not sent, and says nothing about orders or pages. Start one with \`shipwatch serve\`, or name a running one's folder with --data-dir. Then repeat the call.`,
+    );
+  }
   return { url: server.url, token: tokenFor(server, role, shop) };
 }

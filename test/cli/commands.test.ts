@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { listen } from '../redmine/fault-proxy.js';
 import { BASELINE, paidOrders, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
 
 const lifetime = suiteLifetime();
@@ -40,6 +41,10 @@ test("an investigation's life, in which approve shows the report and asks", asyn
     exitCode: 2,
     stderr: expect.stringContaining('--yes'),
   });
+  expect(await shipwatch.cli(['resume', workflow_id])).toMatchObject({
+    exitCode: 2,
+    stderr: `NOT_DECIDED: Nobody has decided yet. Next: shipwatch approve ${workflow_id} (or reject)`,
+  });
   expect(await shipwatch.statusOf(workflow_id)).toBe('awaiting_approval');
   expect(await shipwatch.cli(['approve', workflow_id], { input: 'y\n' })).toMatchObject({
     exitCode: 0,
@@ -47,6 +52,35 @@ test("an investigation's life, in which approve shows the report and asks", asyn
   });
   expect(await json('resume', workflow_id)).toMatchObject({ status: 'completed' });
   expect(await json('tickets', '--shop', 'A')).toMatchObject({ total: 3 });
+});
+
+test('approve asks nothing about a report that is not built yet, or is already decided', async () => {
+  const started = await shipwatch.investigate();
+  const { workflow_id } = started;
+  const methods = [];
+  const building = await listen(({ method }, _body, response) => {
+    methods.push(method);
+    const answer = { ...started, status: 'investigating', report: null, order_count: null };
+    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer));
+  });
+  await shipwatch.approver('decide', { workflow_id, decision: 'reject' });
+  const env = { SHIPWATCH_URL: building.url, SHIPWATCH_TOKEN: 'any' };
+  const [early, late] = await Promise.all([
+    shipwatch.cli(['approve', workflow_id], { input: 'y\n', env }),
+    shipwatch.cli(['approve', workflow_id]),
+  ]);
+  await building.close();
+  expect([early.stderr, methods]).toEqual([expect.stringContaining('still being built'), ['GET']]);
+  expect(late.stderr).toMatch(/^DECISION_CONFLICT/);
+});
+
+test('setup with a mistyped file makes no shop', async () => {
+  const args = ['setup', file('good.csv', paidOrders(1)), 'missing.csv', '--shop', 'typo', '--tz', 'UTC'];
+  expect(await shipwatch.cli(args)).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('missing.csv'),
+  });
+  expect((await shipwatch.admin('listShops', {})).items.map(({ id }) => id)).not.toContain('typo');
 });
 
 test('setup makes the shop, imports every page of what is late, and gives a console link and MCP settings', async () => {
@@ -93,7 +127,7 @@ test.concurrent.for([
   [2, 'no shop among several', () => ['overdue'], /--shop/],
   [2, 'a missing file', () => ['import', 'missing.csv', '--shop', 'A'], /missing.csv/],
   [2, 'a wrong zone', () => ['shop', 'add', 'x', '--tz', 'Mars/Base'], /time zone/],
-  [3, 'no server', () => ['overdue', '--shop', 'A', '--data-dir', 'nowhere'], /shipwatch serve/],
+  [3, 'no server', () => ['sweep', '--data-dir', 'nowhere'], /UNAVAILABLE.*not sent.*shipwatch serve/],
   [0, 'a smoke test', () => ['smoke', '--with-api', '--shop', 'A'], /ok +list overdue orders: 4/],
 ])('the exit status is %i for %s', async ([status, , argsOf, message], { expect }) => {
   const { exitCode, stdout, stderr } = await shipwatch.cli(argsOf());
