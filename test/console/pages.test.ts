@@ -179,7 +179,7 @@ describe('investigations', () => {
     const shop = await shopWithLateOrders(shipwatch, 2);
     const page = await signedIn(shop.tokens.agent, `/console/${shop.id}/sweeps`);
     await press(page, 'Sweep now');
-    expect(await textOf(page)).toMatch(/Batch 1\s+Awaiting approval.*Only an approver can decide/s);
+    expect(await textOf(page)).toMatch(/1 awaiting approval.*Batch 1.*Only an approver can decide/s);
     const approver = await signedIn(shop.tokens.approver, `/console/${shop.id}/sweeps`);
     expect(await textOf(approver)).toMatch(/An agent or an admin starts one.*2 investigated/s);
   });
