@@ -62,6 +62,7 @@ export function renderOverdue({ total, items, criteria }: OverdueList, most = to
       ].join(', '),
     ]);
   const dataAsOf = criteria.freshness.orders_as_of;
+  const scope = `shop ${criteria.shop}, paid ${en.days(criteria)}, as of ${shortTime(criteria.as_of)} (${criteria.time_zone})`;
   const { snoozed, exempt } = criteria.left_out;
   return [
     ...(total > 0
@@ -69,8 +70,10 @@ export function renderOverdue({ total, items, criteria }: OverdueList, most = to
           table(['order', 'paid', 'hours overdue', 'findings'], rows),
           total > most ? `… and ${total - most} more\n` : '',
         ]
-      : [en.report.emptyList(criteria.warnings)]),
-    `${plural(total, 'overdue order')} in shop ${criteria.shop}, paid ${en.days(criteria)}, as of ${shortTime(criteria.as_of)} (${criteria.time_zone}).`,
+      : []),
+    total > 0
+      ? `${plural(total, 'overdue order')} in ${scope}.`
+      : `${en.report.emptyList(criteria.warnings)} That is for ${scope}.`,
     ...groupFindings(withFindings, en)
       .slice(0, 5)
       .map(({ summary }) => `  ${summary}`),
