@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import {
   type Logger,
   makeTelemetryFilterString,
@@ -19,6 +20,8 @@ let isRuntimeInstalled = false;
 export function installRuntime(log: Pino): void {
   if (isRuntimeInstalled) return;
   isRuntimeInstalled = true;
+  // On a large machine V8 lets each heap grow to four times what is live before it collects, and a worker has two.
+  setFlagsFromString('--heap-growing-percent=100');
   const at =
     (level: 'debug' | 'warn' | 'error'): Logger['info'] =>
     (message, { taskToken: _, error, ...fields } = {}) =>
