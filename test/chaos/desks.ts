@@ -1,6 +1,6 @@
 import { type Lifetime, within } from '../../src/runtime/lifetime.js';
 import { startWebhookReceiver } from '../desks/webhook-receiver.js';
-import { isCreate, type Seen } from '../redmine/fault-proxy.js';
+import { isCreate, type Seen } from '../support/fault-proxy.js';
 import type { DeskTicket } from './check.js';
 import type { Random } from './random.js';
 import { startRedmineStandIn } from './redmine-stand-in.js';

@@ -1,4 +1,5 @@
-import { listen, startFaultProxy } from '../redmine/fault-proxy.js';
+import { startFaultProxy } from '../support/fault-proxy.js';
+import { listen } from '../support/listen.js';
 
 /** As much of Redmine as tickets and page checks use. It has no idempotency: every send makes an issue. */
 export async function startRedmineStandIn() {

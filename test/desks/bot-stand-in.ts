@@ -1,5 +1,6 @@
 import { createHmac, randomUUID } from 'node:crypto';
-import { listen, startFaultProxy } from '../redmine/fault-proxy.js';
+import { startFaultProxy } from '../support/fault-proxy.js';
+import { listen } from '../support/listen.js';
 
 const sign = (key, text) => createHmac('sha256', key).update(text).digest('base64');
 const isFresh = (ms) => Math.abs(Date.now() - ms) < 3_600_000;

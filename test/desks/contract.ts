@@ -4,7 +4,8 @@ import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { connectDesk } from '../../src/desks/connect-desk.js';
 import { DeskSettings } from '../../src/domain/desk-settings.js';
 import { ShipwatchError } from '../../src/domain/errors.js';
-import { isCreate, isRead, listen } from '../redmine/fault-proxy.js';
+import { isCreate, isRead } from '../support/fault-proxy.js';
+import { listen } from '../support/listen.js';
 
 export const signal = new AbortController().signal;
 const WRONG_SECRET = randomBytes(24).toString('base64');

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
-import { listen, startFaultProxy } from '../redmine/fault-proxy.js';
+import { startFaultProxy } from '../support/fault-proxy.js';
+import { listen } from '../support/listen.js';
 
 /** Checks signatures and drops repeats by id, behind a fault proxy. It takes tickets and notices. */
 export async function startWebhookReceiver() {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { listen, startFaultProxy } from '../redmine/fault-proxy.js';
+import { startFaultProxy } from '../support/fault-proxy.js';
+import { listen } from '../support/listen.js';
 
 const PAGE_SIZE = 2;
 

@@ -1,8 +1,8 @@
 import { beforeAll, beforeEach, expect, test } from 'vitest';
 import { startBot } from '../desks/bot-stand-in.js';
 import { startZendesk } from '../desks/zendesk-stand-in.js';
-import { isCreate, isRead } from '../redmine/fault-proxy.js';
 import { approveNew, outcomesIn, resumed } from '../support/delivery-suite.js';
+import { isCreate, isRead } from '../support/fault-proxy.js';
 import { hasPostgres, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
 import { query } from '../support/postgres.js';
 

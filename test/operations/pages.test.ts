@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { requireChromium } from '../../src/browser/find.js';
 import { startWebhookReceiver } from '../desks/webhook-receiver.js';
-import { isCreate, listen } from '../redmine/fault-proxy.js';
 import { approveNew, resumed } from '../support/delivery-suite.js';
+import { isCreate } from '../support/fault-proxy.js';
 import { hasPostgres, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
+import { listen } from '../support/listen.js';
 import { query } from '../support/postgres.js';
 
 const lifetime = suiteLifetime();

@@ -2,8 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { deliverySuite, resumed } from '../support/delivery-suite.js';
+import { startFaultProxy } from '../support/fault-proxy.js';
 import { startShipwatch, testLifetime } from '../support/harness.js';
-import { startFaultProxy } from './fault-proxy.js';
 import { startRedmine } from './redmine.js';
 
 const redmine = await startRedmine();

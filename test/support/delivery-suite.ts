@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { isCreate } from '../redmine/fault-proxy.js';
+import { isCreate } from './fault-proxy.js';
 import {
   newEnvironment,
   paidOrders,
