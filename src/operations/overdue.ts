@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { criteriaOf, periodOf } from '../domain/criteria.js';
-import { nextOffset } from '../domain/endpoints/endpoint.js';
 import { ShipwatchError } from '../domain/errors.js';
 import { overdueOrderOf } from '../domain/order.js';
 import { describeCriteria, describeItem, itemFactsOf } from '../domain/report.js';
@@ -39,10 +38,12 @@ export const listOverdue: Operation<'listOverdue'> = async (call, input) => {
   const shop = await shopOf(call, input.shop);
   const words = WORDS[input.lang ?? shop.language];
 
-  const [{ total, remaining, leftOut }, orders] = await Promise.all([
+  // The count may see another moment than the page does, so one more row says whether a next page exists.
+  const [{ total, remaining, leftOut }, rows] = await Promise.all([
     countOverdue(db, shop, period, after),
-    selectOverdue(db, shop, period, { limit, offset, after }),
+    selectOverdue(db, shop, period, { limit: limit + 1, offset, after }),
   ]);
+  const orders = rows.slice(0, limit);
   const evidenceOf =
     input.with_evidence &&
     (await loadEvidence(
@@ -55,13 +56,13 @@ export const listOverdue: Operation<'listOverdue'> = async (call, input) => {
     const evidence = evidenceOf(order.order_id);
     return { ...describeItem(itemFactsOf(shop, order, evidence, period.as_of), words), ...evidence };
   });
-  const next_offset = nextOffset(after ? total - remaining : (offset ?? 0), orders.length, total);
-  const last = orders.at(-1);
+  const lastBeforeMore = rows.length > limit ? orders.at(-1) : undefined;
+  const before = after ? total - remaining : (offset ?? 0);
   return {
     total,
     items,
-    next_offset,
-    next_cursor: next_offset !== null && last ? cursorOf(last) : null,
+    next_offset: lastBeforeMore ? before + limit : null,
+    next_cursor: lastBeforeMore ? cursorOf(lastBeforeMore) : null,
     criteria: describeCriteria(criteriaOf(shop, period, leftOut, now), words),
   };
 };

@@ -72,12 +72,25 @@ export interface FirstSend {
   body: DeskTicket;
 }
 
+/** If so, it stays so to the end of the transaction. */
+async function isTicketing(tx: Db, workflowId: string): Promise<boolean> {
+  const row = await tx
+    .selectFrom('investigations')
+    .select('status')
+    .where('workflow_id', '=', workflowId)
+    .forShare()
+    .executeTakeFirst();
+  return row?.status === 'ticketing';
+}
+
 /**
  * Committed before the request leaves, so that a kill at any later point leaves `unknown`. A first send also
- * freezes the body. Gives whether the request may go.
+ * freezes the body, and needs its investigation to be ticketing: a sender that Temporal has given up on runs
+ * for a while yet. Gives whether the request may go.
  */
 export function markSending(db: Db, lease: Lease, forMs: number, first?: FirstSend): Promise<boolean> {
   return db.transaction().execute(async (tx) => {
+    if (first && !(await isTicketing(tx, first.workflow_id))) return false;
     const frozen = first && {
       ...first,
       approver: first.body.approver,
@@ -152,7 +165,7 @@ export function confirm(
 /** `Retry-After` speaks for the whole desk, so it holds back all of the shop's tickets. */
 export async function holdBack(db: Db, shopId: string, forMs: number): Promise<void> {
   await sql`
-    update tickets set not_before = ${fromNow(forMs)} where (shop_id, order_id) in (
+    update tickets set not_before = greatest(not_before, ${fromNow(forMs)}) where (shop_id, order_id) in (
       select shop_id, order_id from tickets where shop_id = ${shopId} and delivery <> 'confirmed' order by order_id for update
     )
   `.execute(db);

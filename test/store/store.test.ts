@@ -4,6 +4,7 @@ import { sql } from 'kysely';
 import { beforeAll, describe, expect, inject, onTestFinished, test, vi } from 'vitest';
 import { throwAwayFolder } from '../../src/acceptance/instance.js';
 import { Settings } from '../../src/domain/settings.js';
+import { listOverdue } from '../../src/operations/overdue.js';
 import { connectDatabase, requireOwnNamespace } from '../../src/runtime/connections.js';
 import { startEmbeddedDatabase } from '../../src/runtime/embedded/database.js';
 import { tidyUp } from '../../src/runtime/worker.js';
@@ -11,7 +12,7 @@ import { emptyBatch } from '../../src/sources/empty-batch.js';
 import { audit } from '../../src/store/audit.js';
 import type { Changes } from '../../src/store/changes.js';
 import { type Db, migrate, ping, vacuum } from '../../src/store/db.js';
-import { markSending, takeLease } from '../../src/store/deliveries.js';
+import { holdBack, markSending, takeLease } from '../../src/store/deliveries.js';
 import { mergeBatch } from '../../src/store/imports/merge.js';
 import { beginTicketing, claimInvestigation, move } from '../../src/store/investigations.js';
 import { findScreenshot, insertScreenshot } from '../../src/store/looks.js';
@@ -79,6 +80,14 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
       await recordIntents(db, key, true);
       await settleConfirmed(db, key);
       return (await outcomesOf(db, key, orderIds)).map(({ outcome }) => outcome);
+    }
+
+    async function intentOf() {
+      const shop = await shopWith([order('1')]);
+      const key = await investigationOf(shop, ['1']);
+      await beginTicketing(db, key);
+      await recordIntents(db, key, false);
+      return { key, intent: { shop_id: shop.id, order_id: '1' } };
     }
 
     const ticketsOf = async (shop) => (await pageOfTickets(db, shop.id, { limit: 100, offset: 0 })).rows;
@@ -205,11 +214,7 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
     });
 
     test('one sender holds a lease, and once it lapses the old holder can no longer send', async () => {
-      const shop = await shopWith([order('1')]);
-      const key = await investigationOf(shop, ['1']);
-      await beginTicketing(db, key);
-      await recordIntents(db, key, false);
-      const intent = { shop_id: shop.id, order_id: '1' };
+      const { intent } = await intentOf();
       const lapsed = await takeLease(db, intent, 0);
       const leases = await Promise.all(Array.from({ length: 5 }, () => takeLease(db, intent, 60_000)));
       expect(leases.filter(Boolean)).toHaveLength(1);
@@ -217,7 +222,43 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
         await markSending(db, lapsed, 1000),
         await markSending(db, leases.find(Boolean), 1000),
       ]).toEqual([false, true]);
-      expect(await ticketsOf(shop)).toEqual([]);
+      expect(await ticketsOf({ id: intent.shop_id })).toEqual([]);
+    });
+
+    test('a sender that outlives its investigation sends no new ticket', async () => {
+      const { key, intent } = await intentOf();
+      const lease = await takeLease(db, intent, 60_000);
+      await move(db, key, { from: ['ticketing'], to: 'cancelled' });
+      const first = { workflow_id: key.workflow_id, desk: 'webhook', body: { approver: 'ops' } };
+      expect([await markSending(db, lease, 1000, first), await outcomesOf(db, key, ['1'])]).toEqual([
+        false,
+        [],
+      ]);
+    });
+
+    test('a short Retry-After does not end a longer one', async () => {
+      const { intent } = await intentOf();
+      await holdBack(db, intent.shop_id, 60_000);
+      await holdBack(db, intent.shop_id, 0);
+      expect(await takeLease(db, intent, 1000)).toBeUndefined();
+    });
+
+    test('a page leads on to the next, even if orders ship while it is being read', async () => {
+      const shop = await shopWith(['1', '2', '3'].map((id) => order(id)));
+      // The count sees the shop as it is once the first two have shipped, and the page as it was before.
+      const countsLater = {
+        transformQuery: ({ node }) => node,
+        transformResult: async ({ result }) => ({
+          ...result,
+          rows: result.rows.map((row) => ('alarms' in row ? { ...row, late: 1, alarms: 1 } : row)),
+        }),
+      };
+      const call = { db: db.withPlugin(countsLater), caller: { shop_id: shop.id } };
+      expect(await listOverdue(call, { limit: 2 })).toMatchObject({
+        items: { length: 2 },
+        next_offset: 2,
+        next_cursor: expect.any(String),
+      });
     });
 
     test('a ticket is resolved once its order ships', async () => {
