@@ -4,6 +4,7 @@ import type { Input } from '../domain/endpoints/index.js';
 import { ShipwatchError } from '../domain/errors.js';
 import { ExportFormat, type ExportReading } from '../domain/export-format.js';
 import { type ImportSummary, MergeCounts, mergeNotes, missingEvidence } from '../domain/import-summary.js';
+import { settingsOfShop } from '../domain/settings.js';
 import type { Shop } from '../domain/shop.js';
 import { parseInput, someOf } from '../domain/text.js';
 import { formatTime, hoursBetween } from '../domain/time.js';
@@ -15,7 +16,7 @@ import { markLoaded, mergeStaged, refreshStatistics } from '../store/imports/mer
 import { timeOfOlderExport } from '../store/imports/merge-orders.js';
 import type { Merge } from '../store/imports/merge-step.js';
 import { type Staged, Staging } from '../store/imports/staging.js';
-import { getShop, mappingsOf, saveMapping } from '../store/shops.js';
+import { getShop, mappingsOf, saveMapping, updateShop } from '../store/shops.js';
 import { shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
 
@@ -66,9 +67,11 @@ export const validateFile: Operation<'validateFile'> = async (call, input) => {
   return validateExport(fileOf(call), { ...format, timeZone: shop?.time_zone ?? 'UTC' });
 };
 
+/** Never later than now, or the files and syncs that follow would count as older. */
 function exportTimeOf(stated: string | undefined): Date {
-  const time = stated ? new Date(stated) : new Date();
-  if (hoursBetween(new Date(), time) <= CLOCK_SLACK_HOURS) return time;
+  const now = new Date();
+  const time = stated ? new Date(stated) : now;
+  if (hoursBetween(now, time) <= CLOCK_SLACK_HOURS) return time < now ? time : now;
   throw new ShipwatchError('VALIDATION_FAILED', 'exported_at lies in the future. Check its date and offset.');
 }
 
@@ -114,11 +117,14 @@ async function mergeFile(tx: Db, staged: Staged, load: Load): Promise<ImportSumm
 }
 
 /** One transaction. A dry run does all the same work, and rolls it back. */
-async function store({ db, caller }: Call, staged: Staged, load: Load): Promise<ImportSummary> {
+async function store({ db, caller, settings }: Call, staged: Staged, load: Load): Promise<ImportSummary> {
   const { shop, input, format } = load;
   const tx = await db.startTransaction().execute();
   try {
     const summary = await mergeFile(tx, staged, load);
+    // Once a source is taken out of the settings, no sync will ever clear its failure.
+    if (shop.sync_error && summary.kind === 'orders' && !settingsOfShop(settings, shop.id).source)
+      await updateShop(tx, shop.id, { sync_error: null });
     if (input.save_mapping) await saveMapping(tx, shop.id, input.save_mapping, format);
     const detail = JSON.stringify({ kind: summary.kind, ...MergeCounts.parse(summary) });
     await audit(tx, { shop_id: shop.id, actor: caller.name, action: 'imported', detail });

@@ -2,7 +2,15 @@ import { Readable } from 'node:stream';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { perform } from '../../src/operations/index.js';
 import { readExport } from '../../src/sources/files/read-export.js';
-import { BASELINE, paidOrders, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
+import {
+  BASELINE,
+  hasPostgres,
+  paidOrders,
+  type Shipwatch,
+  startShipwatch,
+  suiteLifetime,
+} from '../support/harness.js';
+import { query } from '../support/postgres.js';
 
 const lifetime = suiteLifetime();
 let shipwatch: Shipwatch;
@@ -167,6 +175,26 @@ describe('importing', () => {
       criteria: { freshness: { stale: false } },
     });
   });
+
+  test('a file dated by a clock that runs ahead does not outrank the next one', async () => {
+    const exported_at = new Date(Date.now() + 4 * 60_000).toISOString();
+    const shop = await shopWith(csv(`1,${PAID}`), { exported_at, complete: true });
+    await shop.load(csv(`2,${PAID}`));
+    expect(await shop.ids()).toEqual(['1', '2']);
+  });
+
+  test.skipIf(!hasPostgres)(
+    'a new file ends the failure of a source that the shop no longer has',
+    async () => {
+      const shop = await shopWith(csv(`1,${PAID}`));
+      const failed = "update shops set sync_error = 'BAD_CREDENTIALS' where id = $1";
+      await query(shipwatch.environment.DATABASE_URL, failed, [shop.id]);
+      await shop.load('sku,available\nX,1');
+      expect((await shop.list()).criteria.freshness.stale).toBe(true);
+      await shop.load(csv(`1,${PAID}`));
+      expect((await shop.list()).criteria.freshness).toMatchObject({ stale: false, sync_error: null });
+    },
+  );
 
   test('an empty ship-by date ends the stored one, and a file without that column keeps it', async () => {
     const withShipBy = (date) => `order_id,status,paid_at,ship_by\n1,${PAID},${date}`;

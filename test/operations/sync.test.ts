@@ -129,6 +129,7 @@ describe('with a live source', async () => {
     shopify.scopes.delete('read_orders');
     const sweep = await shipwatch.agent('startSweep', { request_id: 'after a failure' });
     expect(sweep.error).toMatchObject({ code: 'SYNC_FAILED' });
+    await shipwatch.upload('A', 'order_id,status\nA1005,shipped');
     const { criteria } = await shipwatch.investigate({ paid_on: '2026-01-01' });
     expect(criteria).toMatchObject({
       freshness: { stale: true, sync_error: expect.stringContaining('BAD_CREDENTIALS') },
