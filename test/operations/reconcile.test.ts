@@ -1,5 +1,8 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { workflowIdOf } from '../../src/domain/investigation.js';
+import { Settings } from '../../src/domain/settings.js';
+import { perform } from '../../src/operations/index.js';
+import { connectDatabase } from '../../src/runtime/connections.js';
 import {
   hasPostgres,
   paidOrders,
@@ -94,6 +97,26 @@ describe.concurrent('the database and Temporal', () => {
       code: 'WRONG_STATUS',
     });
   });
+
+  test.skipIf(!hasPostgres)(
+    'a decision that the worker ignores, for want of the same secret, is not reported as accepted',
+    async ({ expect }) => {
+      const { workflow_id } = await shipwatch.investigate();
+      const connectionString = shipwatch.environment.DATABASE_URL;
+      const otherApi = {
+        ...(await connectDatabase({ connectionString }, lifetime)),
+        temporal: shipwatch.temporal,
+        settings: Settings.parse({}),
+        secret: 'not the secret of the worker',
+        caller: { token_id: 'any', name: 'ops', role: 'approver', shop_id: 'A' },
+        markAs: () => {},
+      };
+      await expect(perform(otherApi, 'decide', { workflow_id, decision: 'approve' })).rejects.toMatchObject({
+        code: 'BAD_SETTINGS',
+        message: expect.stringContaining('SHIPWATCH_SECRET'),
+      });
+    },
+  );
 
   test('a cancel through the API also ends the workflow', async ({ expect }) => {
     const { workflow_id } = await shipwatch.investigate();

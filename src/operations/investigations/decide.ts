@@ -3,6 +3,7 @@ import { ShipwatchError } from '../../domain/errors.js';
 import { wrongStatus } from '../../domain/investigation.js';
 import { CUT_SHORT, isResting } from '../../domain/status.js';
 import { shellWord } from '../../domain/text.js';
+import { timelineOf } from '../../store/audit.js';
 import type { InvestigationHead } from '../../store/investigations.js';
 import type { Call, Operation } from '../context.js';
 import { headOf, keyOf, viewOf, viewOnce } from './read.js';
@@ -35,15 +36,31 @@ function requireOnRecord(asked: Asked, record: Decision, reportOrderIds: string[
   );
 }
 
+/** A signal that was ignored will never be carried out, so "accepted" would be untrue. */
+async function requireNotIgnored({ db }: Call, head: InvestigationHead, sentAt: Date): Promise<void> {
+  const ignored = (await timelineOf(db, head)).findLast(
+    ({ action, at }) => action === 'signal_ignored' && at >= sentAt,
+  );
+  if (!ignored) return;
+  throw new ShipwatchError(
+    'BAD_SETTINGS',
+    'No decision is on record: a worker ignored the signal, and the timeline says why. See that the API and the workers have the same SHIPWATCH_SECRET, then decide again.',
+  );
+}
+
 /** Sends the same signal as the Temporal UI would, then answers from whichever decision was recorded. */
 export const decide: Operation<'decide'> = async (call, asked) => {
   const head = await headOf(call, keyOf(call, asked));
   const isOpenToDecision = head.status === 'awaiting_approval';
+  const sentAt = new Date();
   if (isOpenToDecision) await signal(call, head, 'decide', signed(call, head, asked));
   const view = isOpenToDecision
     ? await viewOnce(call, head, (now) => now.status !== 'awaiting_approval' && isResting(now))
     : await viewOf(call, head);
-  if (isOpenToDecision && view.status === 'awaiting_approval') return view;
+  if (isOpenToDecision && view.status === 'awaiting_approval') {
+    await requireNotIgnored(call, head, sentAt);
+    return view;
+  }
   if (!view.decision || CUT_SHORT.includes(view.status)) throw wrongStatus('decided', view);
   requireOnRecord(asked, view.decision, head.order_ids ?? []);
   return view;
