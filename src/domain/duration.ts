@@ -11,4 +11,6 @@ export const Duration = z
   .transform((text) => {
     const unit = Unit.parse(text.replace(/^\d+/, ''));
     return Number.parseInt(text, 10) * UNIT_MS[unit];
-  });
+  })
+  // Far more would make a date that the database refuses, in a step that is retried for ever.
+  .pipe(z.number().max(3650 * UNIT_MS.d, 'Give 3650d at most'));

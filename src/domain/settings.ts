@@ -31,7 +31,7 @@ export const Settings = Registry.safeExtend({
   approval: z
     .strictObject({
       signal_auth: z.enum(['proof', 'temporal']).default('proof'),
-      expires_after: Duration.prefault('72h'),
+      expires_after: Duration.pipe(z.number().positive('Give a person some time to decide')).prefault('72h'),
       remind_before: Duration.prefault('12h'),
     })
     .prefault({}),

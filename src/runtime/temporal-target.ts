@@ -54,6 +54,15 @@ function tlsOf(cert?: string, key?: string, ca?: string, serverName?: string): T
   };
 }
 
+function isSwitchedOn(word: string): boolean {
+  const { data } = z.stringbool().safeParse(word);
+  if (data !== undefined) return data;
+  throw new ShipwatchError(
+    'BAD_SETTINGS',
+    'Give true or false for TEMPORAL_TLS, or for tls in temporal.yaml.',
+  );
+}
+
 export function readTemporalTarget({ cwd, TEMPORAL_ENV, variables }: Environment): TemporalTarget {
   const path = existsSync(join(cwd, 'temporal.yaml'))
     ? join(cwd, 'temporal.yaml')
@@ -81,7 +90,7 @@ export function readTemporalTarget({ cwd, TEMPORAL_ENV, variables }: Environment
     connection: {
       address: variables.TEMPORAL_ADDRESS ?? entry.address ?? '127.0.0.1:7233',
       apiKey,
-      tls: tls ?? (useTls === undefined ? apiKey !== undefined : useTls === 'true'),
+      tls: tls ?? (useTls === undefined ? apiKey !== undefined : isSwitchedOn(useTls)),
     },
     entryFlags: TEMPORAL_ENV === 'local' ? [] : ['--env-file', path, '--env', TEMPORAL_ENV],
   };

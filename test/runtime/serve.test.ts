@@ -1,10 +1,12 @@
 import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { expect, inject, test } from 'vitest';
 import { throwAwayFolder } from '../../src/acceptance/instance.js';
 import { killEmbeddedTemporal, launch } from '../../src/acceptance/process.js';
 import { readEnvironment } from '../../src/runtime/environment.js';
+import { builtFile } from '../../src/runtime/package.js';
 import { readSettings } from '../../src/runtime/settings-file.js';
 import { readTemporalTarget } from '../../src/runtime/temporal-target.js';
 import { spawnShipwatch, testLifetime } from '../support/harness.js';
@@ -54,6 +56,8 @@ test.each([
   ['public_ulr: x', /public_ulr/],
   ['public_url: https://example.com/shipwatch', /public_url: .* no path/],
   ['approval: { expires_after: 3 days }', /approval.expires_after/],
+  ['approval: { expires_after: 0h }', /approval.expires_after/],
+  ['sweep: { skip_turned_down_for: 9999999d }', /sweep.skip_turned_down_for: .*3650d/],
   ['shops: { A: { desk: { kind: webhook, url: "https://erp.example.com", secret: x } } }', /shops.A.desk/],
   ['a: [', /could not be read/],
 ])('the setting %s is an error that names it', (content, message) => {
@@ -77,4 +81,19 @@ test('TEMPORAL_ENV picks an entry of temporal.yaml, and variables override it', 
     connection: { address: 'far.example.com:7233', apiKey: 'key', tls: true },
   });
   expect(() => readTemporalTarget(folderWith(files, { TEMPORAL_ENV: 'nope' }))).toThrow(/only: local, far/);
+});
+
+test('TEMPORAL_TLS is a yes or a no, and a word that is neither does not turn TLS off', () => {
+  const tlsWith = (TEMPORAL_TLS) => readTemporalTarget(folderWith({}, { TEMPORAL_TLS })).connection.tls;
+  expect(['1', 'TRUE', 'false'].map(tlsWith)).toEqual([true, true, false]);
+  expect(() => tlsWith('ture')).toThrow(/TEMPORAL_TLS/);
+});
+
+test("the log gives an error's causes, and none of their other fields", async () => {
+  const script = `import { createLog } from '${pathToFileURL(builtFile('src/runtime/log.js'))}';
+    const cause = Object.assign(new Error('permission denied'), { detail: 'a row' });
+    createLog('warn').warn({ err: new Error('Failed to start Workflow', { cause }) });`;
+  const { stderr } = await execa(process.execPath, ['--input-type=module', '-e', script]);
+  expect(JSON.parse(stderr).err.cause.message).toBe('permission denied');
+  expect(stderr).not.toContain('a row');
 });
