@@ -96,6 +96,7 @@ export function markSending(db: Db, lease: Lease, forMs: number, first?: FirstSe
       approver: first.body.approver,
       body: JSON.stringify(first.body),
       first_sent_at: fromNow(0),
+      created_at: fromNow(0),
     };
     const until = fromNow(forMs);
     const held = await underLease(tx, lease, {

@@ -38,7 +38,8 @@ export async function recordIntents(
       from item where approved and change is null
       order by order_id -- every writer takes its locks in the same order
       on conflict (shop_id, order_id) do update
-        set workflow_id = excluded.workflow_id, approver = excluded.approver, delivery = 'confirmed', desk = 'builtin'
+        set workflow_id = excluded.workflow_id, approver = excluded.approver, delivery = 'confirmed', desk = 'builtin',
+          created_at = excluded.created_at
         where ${atOnce} and tickets.delivery = 'pending'
       returning order_id
     )

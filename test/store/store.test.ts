@@ -12,7 +12,7 @@ import { emptyBatch } from '../../src/sources/empty-batch.js';
 import { audit } from '../../src/store/audit.js';
 import type { Changes } from '../../src/store/changes.js';
 import { type Db, migrate, ping, vacuum } from '../../src/store/db.js';
-import { holdBack, markSending, takeLease } from '../../src/store/deliveries.js';
+import { confirm, holdBack, markSending, takeLease } from '../../src/store/deliveries.js';
 import { mergeBatch } from '../../src/store/imports/merge.js';
 import { beginTicketing, claimInvestigation, move } from '../../src/store/investigations.js';
 import { findScreenshot, insertScreenshot } from '../../src/store/looks.js';
@@ -89,6 +89,8 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
       await recordIntents(db, key, false);
       return { key, intent: { shop_id: shop.id, order_id: '1' } };
     }
+
+    const firstSendOf = ({ workflow_id }) => ({ workflow_id, desk: 'webhook', body: { approver: 'ops' } });
 
     const ticketsOf = async (shop) => (await pageOfTickets(db, shop.id, { limit: 100, offset: 0 })).rows;
 
@@ -229,12 +231,26 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
       const { key, intent } = await intentOf();
       const lease = await takeLease(db, intent, 60_000);
       await move(db, key, { from: ['ticketing'], to: 'cancelled' });
-      const first = { workflow_id: key.workflow_id, desk: 'webhook', body: { approver: 'ops' } };
-      expect([await markSending(db, lease, 1000, first), await outcomesOf(db, key, ['1'])]).toEqual([
-        false,
-        [],
-      ]);
+      expect([
+        await markSending(db, lease, 1000, firstSendOf(key)),
+        await outcomesOf(db, key, ['1']),
+      ]).toEqual([false, []]);
     });
+
+    test.each(['sent', 'built in'])(
+      'a ticket that is %s dates from then, not from an old intent',
+      async (way) => {
+        const { key, intent } = await intentOf();
+        const longAgo = { created_at: new Date(0) };
+        await db.updateTable('tickets').set(longAgo).where('shop_id', '=', key.shop_id).execute();
+        if (way === 'sent') {
+          await markSending(db, await takeLease(db, intent, 60_000), 1000, firstSendOf(key));
+          await confirm(db, intent, 'webhook', { external_id: null, url: null });
+        } else await ticket(key, []);
+        const [{ created_at }] = await ticketsOf({ id: key.shop_id });
+        expect(Date.now() - created_at.getTime()).toBeLessThan(HOUR);
+      },
+    );
 
     test('a short Retry-After does not end a longer one', async () => {
       const { intent } = await intentOf();
