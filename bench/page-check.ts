@@ -5,7 +5,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { BUILT_CLI } from '../src/acceptance/process.js';
 import { requireChromium } from '../src/browser/find.js';
 import { connectMcp, useTool } from '../src/mcp/connect.js';
-import { listen } from '../test/redmine/fault-proxy.js';
+import { listen } from '../test/support/listen.js';
 import { medians, timed } from './measure.js';
 import { type Bench, startStack } from './stack.js';
 

@@ -3,7 +3,7 @@ export default `
 create table installation (
   only_row boolean primary key default true check (only_row),
   id text not null default left(replace(gen_random_uuid()::text, '-', ''), 12),
-  temporal_namespace text,
+  temporal_namespace json,
   has_demo boolean not null default false,
   worker_seen_at timestamptz
 );

@@ -6,11 +6,14 @@ export const HOUR_MS = 3_600_000;
 const inRange = (value: string): boolean => value >= '1970' && value < '3000';
 const OUT_OF_RANGE = 'must lie between the years 1970 and 2999';
 
-export const Day = z.iso.date('must be a day that exists, such as 2026-10-10').refine(inRange, OUT_OF_RANGE);
+export const Day = z.iso
+  .date({ error: 'must be a day that exists, such as 2026-10-10', abort: true })
+  .refine(inRange, OUT_OF_RANGE);
 
 export const Instant = z.iso
   .datetime({
     offset: true,
+    abort: true,
     error: 'must be a real time with an offset, such as 2026-10-11T12:00:00+08:00 (in a URL, write + as %2B)',
   })
   .refine(inRange, OUT_OF_RANGE);

@@ -22,7 +22,10 @@ async function orderOf(call: Call, ref: OrderRef): Promise<{ shop: Shop; order: 
   const shop = await shopOf(call, ref.shop);
   const order = await findOrder(call.db, shop.id, ref.order_id);
   if (order) return { shop, order };
-  throw new ShipwatchError('NOT_FOUND', 'This shop has no such order. Take ids from list_overdue_orders.');
+  throw new ShipwatchError(
+    'NOT_FOUND',
+    'This shop has no such order. Take ids from list_overdue_orders (`shipwatch overdue`).',
+  );
 }
 
 function factsOf({ time_zone }: Shop, order: StoredOrder): Output<'snoozeOrder'> {

@@ -2,11 +2,13 @@ import type { PoolConfig } from 'pg';
 import type { Settings } from '../domain/settings.js';
 import type { Context } from '../operations/context.js';
 import { createReconciler } from '../operations/reconcile.js';
+import { hasDemo } from '../store/installation.js';
 import { allShops } from '../store/shops.js';
-import { connectDatabase, connectTemporal, requireOwnNamespace } from './connections.js';
+import { connectDatabase, connectTemporal } from './connections.js';
 import { loadDemo } from './demo.js';
 import type { Environment } from './environment.js';
 import { allStarted, type Lifetime } from './lifetime.js';
+import { requireOwnNamespace } from './own-namespace.js';
 import type { TemporalTarget } from './temporal-target.js';
 
 const RECONCILE_PAUSE_MS = 3000;
@@ -38,12 +40,16 @@ export async function createContext(
   lifetime: Lifetime,
 ): Promise<Context & { hasDemo: boolean }> {
   const { settings, temporal: target, demo } = wiring;
-  const [{ db, changes }, temporal] = await allStarted([
+  const [{ db, changes }, { temporal, namespaceId }] = await allStarted([
     connectDatabase(wiring.database, lifetime),
     connectTemporal(target, lifetime),
   ]);
+  const { DATABASE_URL, SHIPWATCH_ADOPT_NAMESPACE } = wiring.environment;
+  // A data folder that holds both can only ever mean its own Temporal, even one that has lost its files.
+  const id = target.embedded && !DATABASE_URL ? `embedded-${target.namespace}` : namespaceId;
+  const namespace = { name: target.namespace, id };
+  const installation = await requireOwnNamespace(db, namespace, SHIPWATCH_ADOPT_NAMESPACE);
   if (demo === 'always' || (demo === 'if_empty' && (await allShops(db)).length === 0)) await loadDemo(db);
-  const installation = await requireOwnNamespace(db, target.namespace);
   const connectionFlags = [
     ...target.entryFlags,
     '--address',
@@ -65,5 +71,5 @@ export async function createContext(
   };
   await warnOfUnknownShops(context);
   lifetime.every(RECONCILE_PAUSE_MS, 'compare open investigations with Temporal', createReconciler(context));
-  return { ...context, hasDemo: installation.has_demo };
+  return { ...context, hasDemo: await hasDemo(db) };
 }

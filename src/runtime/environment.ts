@@ -22,6 +22,7 @@ const Variables = z.object({
     .min(16, 'must be at least 16 characters; try `openssl rand -hex 32`')
     .optional(),
   SHIPWATCH_LOG_LEVEL: z.enum(['silent', 'error', 'warn', 'info', 'debug']).optional(),
+  SHIPWATCH_ADOPT_NAMESPACE: optional,
   SHIPWATCH_CACHE_DIR: optional,
   SHIPWATCH_TEMPORAL_BIN: optional,
   DATABASE_URL: z

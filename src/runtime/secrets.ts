@@ -1,8 +1,9 @@
+import type { SecretReader } from '../domain/connection.js';
 import { ShipwatchError } from '../domain/errors.js';
 import type { Environment } from './environment.js';
 
 /** Settings give a secret by naming its variable. */
-export function secretReader({ variables }: Environment): (name: string) => string {
+export function secretReader({ variables }: Environment): SecretReader {
   return (name) => {
     const value = variables[name];
     if (value) return value;

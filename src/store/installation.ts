@@ -1,18 +1,26 @@
-import { sql } from 'kysely';
+import { type Selectable, sql } from 'kysely';
 import type { Db } from './db.js';
 import type { Tables } from './tables.js';
 
-/** Binds the database to `namespace` on first use. Gives the row, with the namespace that it is bound to. */
-export function bindNamespace(db: Db, namespace: string): Promise<Tables['installation']> {
+export type Installation = Selectable<Tables['installation']>;
+export type Namespace = NonNullable<Installation['temporal_namespace']>;
+
+/** Binds the database to `namespace` on first use, or when told to `rebind`. Gives the row as it then stands. */
+export function bindNamespace(db: Db, namespace: Namespace, rebind: boolean): Promise<Installation> {
+  const given = JSON.stringify(namespace);
   return db
     .updateTable('installation')
-    .set({ temporal_namespace: sql`coalesce(temporal_namespace, ${namespace})` })
+    .set({ temporal_namespace: rebind ? given : sql`coalesce(temporal_namespace, ${given})` })
     .returningAll()
     .executeTakeFirstOrThrow();
 }
 
 export async function markDemoLoaded(db: Db): Promise<void> {
   await db.updateTable('installation').set({ has_demo: true }).execute();
+}
+
+export async function hasDemo(db: Db): Promise<boolean> {
+  return (await db.selectFrom('installation').select('has_demo').executeTakeFirstOrThrow()).has_demo;
 }
 
 export async function markWorkerAlive(db: Db): Promise<void> {

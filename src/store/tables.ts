@@ -20,7 +20,7 @@ import type { NotebookTables } from './notebook-tables.js';
 export interface Tables extends NotebookTables {
   installation: {
     id: string;
-    temporal_namespace: string | null;
+    temporal_namespace: Json<{ name: string; id: string } | null>;
     has_demo: boolean;
     worker_seen_at: Date | null;
     api_url: string | null;

@@ -4,8 +4,8 @@ import { beforeAll, expect, test } from 'vitest';
 import { openApiDocument } from '../../src/api/openapi.js';
 import { createClient } from '../../src/client/client.js';
 import { ENDPOINTS } from '../../src/domain/endpoints/index.js';
-import { listen } from '../redmine/fault-proxy.js';
 import { type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
+import { listen } from '../support/listen.js';
 
 const lifetime = suiteLifetime();
 let shipwatch: Shipwatch;

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { listen } from '../redmine/fault-proxy.js';
 import { BASELINE, paidOrders, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
+import { listen } from '../support/listen.js';
 
 const lifetime = suiteLifetime();
 let shipwatch: Shipwatch;

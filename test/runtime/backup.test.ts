@@ -3,10 +3,17 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, inject, test } from 'vitest';
 import { throwAwayFolder } from '../../src/acceptance/instance.js';
+import { launch } from '../../src/acceptance/process.js';
 import { LATE_ORDERS } from '../../src/eval/trace-rules.js';
 import { startRedmineStandIn } from '../chaos/redmine-stand-in.js';
 import { outcomesIn, resumed } from '../support/delivery-suite.js';
-import { hasPostgres, newEnvironment, spawnShipwatch, testLifetime } from '../support/harness.js';
+import {
+  databaseVariables,
+  hasPostgres,
+  newEnvironment,
+  spawnShipwatch,
+  testLifetime,
+} from '../support/harness.js';
 import { newDatabase, postgresPrograms } from '../support/postgres.js';
 
 test.runIf(hasPostgres)(
@@ -65,3 +72,26 @@ test('a copy of the data folder runs elsewhere, with its tokens, and an investig
   await after.as(before.shops.A.approver_token)('decide', { workflow_id, decision: 'approve' });
   expect(outcomesIn(await resumed(after, workflow_id))).toEqual(['created', 'created', 'created']);
 });
+
+test.runIf(hasPostgres)(
+  'a stray server with a Temporal of its own fails no investigation, unless it is told to take over',
+  async () => {
+    const lifetime = testLifetime();
+    const options = { settings: { verify_tickets: false }, variables: await databaseVariables() };
+    const [home, stray] = [1, 2].map(() => throwAwayFolder(inject('parts'), options, lifetime));
+    const first = await spawnShipwatch(home, lifetime);
+    const { workflow_id } = await first.investigate();
+    await first.kill('SIGTERM');
+
+    const refused = launch(['serve', '--port', '0'], stray, lifetime);
+    const [, id] = await refused.prints(/SHIPWATCH_ADOPT_NAMESPACE=([\w-]+)/);
+    await refused.kill('SIGCONT');
+    const restarted = await spawnShipwatch(home, lifetime);
+    expect(await restarted.statusOf(workflow_id)).toBe('awaiting_approval');
+    await restarted.kill('SIGTERM');
+
+    const variables = { ...stray.variables, SHIPWATCH_ADOPT_NAMESPACE: id };
+    const adopted = await spawnShipwatch({ ...stray, variables }, lifetime);
+    await expect.poll(() => adopted.statusOf(workflow_id)).toBe('failed');
+  },
+);

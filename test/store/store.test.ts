@@ -5,8 +5,9 @@ import { beforeAll, describe, expect, inject, onTestFinished, test, vi } from 'v
 import { throwAwayFolder } from '../../src/acceptance/instance.js';
 import { Settings } from '../../src/domain/settings.js';
 import { listOverdue } from '../../src/operations/overdue.js';
-import { connectDatabase, requireOwnNamespace } from '../../src/runtime/connections.js';
+import { connectDatabase } from '../../src/runtime/connections.js';
 import { startEmbeddedDatabase } from '../../src/runtime/embedded/database.js';
+import { requireOwnNamespace } from '../../src/runtime/own-namespace.js';
 import { tidyUp } from '../../src/runtime/worker.js';
 import { emptyBatch } from '../../src/sources/empty-batch.js';
 import { audit } from '../../src/store/audit.js';
@@ -338,11 +339,15 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
       expect(await callerByToken(db, token)).toMatchObject({ name: 'ops' });
     });
 
-    test('a process that is pointed at another namespace is refused', async () => {
-      await requireOwnNamespace(db, 'first');
-      await expect(requireOwnNamespace(db, 'second')).rejects.toThrow(
-        /belongs to the Temporal namespace "first"/,
-      );
+    test('another namespace is refused, even of the same name, until it is adopted by its id', async () => {
+      const [first, second] = ['one', 'two'].map((id) => ({ name: 'default', id }));
+      await requireOwnNamespace(db, first);
+      for (const adopt of [undefined, 'one', 'true']) {
+        await expect(requireOwnNamespace(db, second, adopt)).rejects.toThrow(/SHIPWATCH_ADOPT_NAMESPACE=two/);
+      }
+      await requireOwnNamespace(db, second, 'two');
+      await requireOwnNamespace(db, second);
+      await expect(requireOwnNamespace(db, first, 'two')).rejects.toMatchObject({ code: 'BAD_SETTINGS' });
     });
 
     test('old screenshots and abandoned staging tables are removed, and fresh ones kept', async () => {

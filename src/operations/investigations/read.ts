@@ -39,7 +39,7 @@ function found<T>(row: T | undefined): T {
   if (row) return row;
   throw new ShipwatchError(
     'NOT_FOUND',
-    'This shop has no such investigation. list_investigations shows the ids.',
+    'This shop has no such investigation. list_investigations (`shipwatch list`) shows the ids.',
   );
 }
 

@@ -1,1 +1,0 @@
-export { listen } from '../support/listen.js';
