@@ -24,6 +24,9 @@ const DISABLED_FEATURES = [
   'Prerender2',
   // A new frame for every document slows each load of a kept page.
   'RenderDocument',
+  // Even headless, each window would load the address bar's pop-ups, which is over half the cost of a new context.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
 ];
 
 const QUIET_FLAGS = [
