@@ -14,7 +14,7 @@ import { audit } from '../store/audit.js';
 import type { Db } from '../store/db.js';
 import { markLoaded, mergeStaged, refreshStatistics } from '../store/imports/merge.js';
 import { timeOfOlderExport } from '../store/imports/merge-orders.js';
-import type { Merge } from '../store/imports/merge-step.js';
+import { beginMerge, type Merge } from '../store/imports/merge-step.js';
 import { type Staged, Staging } from '../store/imports/staging.js';
 import { getShop, mappingsOf, saveMapping, updateShop } from '../store/shops.js';
 import { shopOf } from './access.js';
@@ -94,6 +94,7 @@ function statedBy({ columns }: ExportReading): Merge['states'] {
 /** An undated file counts as exported now, unless it shows itself to be older than what is stored. */
 async function mergeFile(tx: Db, staged: Staged, load: Load): Promise<ImportSummary> {
   const { shop, input, reading } = load;
+  await beginMerge(tx, shop.id, staged);
   const dated = input.exported_at !== undefined;
   const olderTime = !dated && staged.orders ? await timeOfOlderExport(tx, shop.id, staged.orders) : undefined;
   const exportedAt = olderTime ?? load.exportedAt;

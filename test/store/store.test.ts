@@ -25,7 +25,7 @@ import { insertShop } from '../../src/store/shops.js';
 import { pageOfTickets } from '../../src/store/tickets.js';
 import { callerByToken, insertToken } from '../../src/store/tokens.js';
 import { CLOCK_CHANGES, HOUR } from '../support/clock-changes.js';
-import { databaseVariables, hasPostgres, suiteLifetime } from '../support/harness.js';
+import { databaseVariables, hasPostgres, suiteLifetime, testLifetime } from '../support/harness.js';
 
 const order = (order_id, more = {}) => ({
   order_id,
@@ -374,3 +374,22 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
     });
   });
 }
+
+test.runIf(hasPostgres)('a first import does not read its own rows again for each order', async () => {
+  const { db } = await connectDatabase(
+    { connectionString: (await databaseVariables()).DATABASE_URL },
+    testLifetime(),
+  );
+  const shop = await insertShop(db, { id: 'first', time_zone: 'UTC' });
+  await vacuum(db);
+  const orders = Array.from({ length: 3000 }, (_, index) => order(`${index}`));
+  const { rows } = await db.transaction().execute(async (tx) => {
+    await mergeBatch(
+      { tx, shopId: shop.id, exportedAt: new Date(), dated: true },
+      { ...emptyBatch(), orders },
+    );
+    return sql`select pg_stat_get_xact_blocks_fetched('orders'::regclass)::int as pages`.execute(tx);
+  });
+  expect(rows[0].pages).toBeGreaterThan(0);
+  expect(rows[0].pages).toBeLessThan(5 * orders.length);
+});

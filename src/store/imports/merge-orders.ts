@@ -3,7 +3,7 @@ import { ShipwatchError } from '../../domain/errors.js';
 import type { MergeCounts } from '../../domain/import-summary.js';
 import { someOf } from '../../domain/text.js';
 import type { Db } from '../db.js';
-import { affected, lockMerges, type Merge, onlyRow } from './merge-step.js';
+import { affected, type Merge, onlyRow } from './merge-step.js';
 import { type StagedTable, stagedTime } from './staging.js';
 
 /** Each column's staged value. */
@@ -82,7 +82,6 @@ export async function timeOfOlderExport(
   shopId: string,
   staged: StagedTable,
 ): Promise<Date | undefined> {
-  await lockMerges(tx, shopId);
   const stepsBack = await sql`
     select from ${staged} new join orders on orders.shop_id = ${shopId} and orders.order_id = new.order_id
     where ${stage('new')} < ${stage('orders')} limit 1

@@ -1,6 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { OrderRow } from '../../domain/records.js';
 import type { Db } from '../db.js';
+import type { Staged } from './staging.js';
 
 /** What every step of one merge shares. */
 export interface Merge {
@@ -13,9 +14,18 @@ export interface Merge {
   states?: (keyof OrderRow)[];
 }
 
-/** One merge a shop at a time, to the end of the transaction. Nothing else takes this lock, so approvals do not wait. */
-export async function lockMerges(tx: Db, shopId: string): Promise<void> {
+/** Up to so many rows, it is quicker to look each one up than to read all of the shop's. */
+const FEW_ROWS = 1000;
+
+/**
+ * Holds to the end of the transaction: one merge a shop at a time, under a lock that approvals do not take.
+ * The planner takes a new shop, or a table that was empty, for a row or two, and would compare every row with
+ * every other. So a large merge is kept from nested loops.
+ */
+export async function beginMerge(tx: Db, shopId: string, { rowCount }: Staged): Promise<void> {
   await sql`select pg_advisory_xact_lock(hashtext(${`import ${shopId}`}))`.execute(tx);
+  await sql`set local work_mem = '128MB'; set local jit = off`.execute(tx);
+  if (rowCount > FEW_ROWS) await sql`set local enable_nestloop = off`.execute(tx);
 }
 
 export async function affected(tx: Db, statement: RawBuilder<unknown>): Promise<number> {

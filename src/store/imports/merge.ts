@@ -5,7 +5,7 @@ import type { Db } from '../db.js';
 import { followOrders } from '../tickets.js';
 import { countUnknownOrders, mergeEvents, mergeLines, mergeStock } from './merge-evidence.js';
 import { mergeOrders, setAsideAbsent } from './merge-orders.js';
-import { lockMerges, type Merge } from './merge-step.js';
+import { beginMerge, type Merge } from './merge-step.js';
 import { type Staged, Staging } from './staging.js';
 
 const NOTHING: MergeCounts = {
@@ -18,14 +18,12 @@ const NOTHING: MergeCounts = {
   unknown_orders: 0,
 };
 
-/** Merges staged rows inside the caller's transaction. Gives the counts of the part that `kind` names. */
+/** Merges staged rows after `beginMerge`. Gives the counts of the part that `kind` names. */
 export async function mergeStaged(
   merge: Merge,
   staged: Staged,
   { kind, complete }: { kind: RecordKind; complete: boolean },
 ): Promise<MergeCounts> {
-  await lockMerges(merge.tx, merge.shopId);
-  await sql`set local work_mem = '128MB'; set local jit = off`.execute(merge.tx);
   const counts = {
     orders: staged.orders && (await mergeOrders(merge, staged.orders, staged.lines)),
     items: staged.lines && (await mergeLines(merge, staged.lines, kind === 'items')),
@@ -44,7 +42,9 @@ export async function mergeStaged(
 export async function mergeBatch(merge: Merge, batch: RowBatch): Promise<MergeCounts> {
   const staging = new Staging(merge.tx);
   await staging.add(batch);
-  const counts = await mergeStaged(merge, await staging.finish(), { kind: 'orders', complete: false });
+  const staged = await staging.finish();
+  await beginMerge(merge.tx, merge.shopId, staged);
+  const counts = await mergeStaged(merge, staged, { kind: 'orders', complete: false });
   await staging.drop();
   return counts;
 }
@@ -56,7 +56,7 @@ export async function markLoaded({ tx, shopId, exportedAt }: Merge, kinds: Recor
   await sql`update shops set ${sql.join(changes)} where id = ${shopId}`.execute(tx);
 }
 
-/** After a large import the planner's figures are far off, and PGlite never refreshes them by itself. */
+/** After a large import the planner's figures are far off, and the next vacuum may be an hour away. */
 export async function refreshStatistics(db: Db): Promise<void> {
   await sql`analyze orders, order_lines`.execute(db);
 }

@@ -18,8 +18,10 @@ const PARTS: Part[] = ['orders', 'lines', 'stock', 'events'];
 
 export type StagedTable = RawBuilder<unknown>;
 
-/** The table of each part that has rows. */
-export type Staged = Partial<Record<Part, StagedTable>>;
+type StagedTables = Partial<Record<Part, StagedTable>>;
+
+/** The table of each part that has rows, and how many they hold in all. */
+export type Staged = StagedTables & { rowCount: number };
 
 /**
  * Collects an import's rows in tables of its own, one short statement a batch, so that nothing waits behind a
@@ -27,7 +29,8 @@ export type Staged = Partial<Record<Part, StagedTable>>;
  */
 export class Staging {
   private readonly prefix = `i${Date.now()}_${randomBytes(4).toString('hex')}`;
-  private readonly staged: Staged = {};
+  private readonly staged: StagedTables = {};
+  private rowCount = 0;
   private writing: Promise<void> = Promise.resolve();
 
   constructor(private readonly db: Db) {}
@@ -45,7 +48,7 @@ export class Staging {
       await sql`analyze ${table} (${table === this.staged.stock ? sql`sku` : sql`order_id`})`.execute(
         this.db,
       );
-    return this.staged;
+    return { ...this.staged, rowCount: this.rowCount };
   }
 
   /** Never fails: `dropAbandonedStaging` takes whatever an outage leaves. */
@@ -62,6 +65,7 @@ export class Staging {
       const columns = sql.raw(COLUMNS[part]);
       if (!this.staged[part]) await sql`create unlogged table ${table} (${columns})`.execute(this.db);
       this.staged[part] = table;
+      this.rowCount += batch[part].length;
       await sql`
         insert into ${table} select * from json_to_recordset(${JSON.stringify(batch[part])}) as batch (${columns})
       `.execute(this.db);
