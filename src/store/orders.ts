@@ -33,8 +33,17 @@ export async function loadEvidence(
   const [lines, events] = await Promise.all([
     db
       .selectFrom('order_lines as line')
-      .leftJoin('stock', (join) =>
-        join.onRef('stock.shop_id', '=', 'line.shop_id').onRef('stock.sku', '=', 'line.sku'),
+      // By key, whatever the statistics say of the shop's stock.
+      .leftJoinLateral(
+        (query) =>
+          query
+            .selectFrom('stock')
+            .select(['available', 'net_of_orders', 'counted_at'])
+            .where('stock.shop_id', '=', shop.id)
+            .whereRef('stock.sku', '=', 'line.sku')
+            .limit(1)
+            .as('counted'),
+        (join) => join.onTrue(),
       )
       .select(['order_id', 'line.sku', 'name', 'quantity', 'available', 'net_of_orders', 'counted_at'])
       .where('line.shop_id', '=', shop.id)

@@ -83,19 +83,20 @@ export async function sweepOrders(
   turnedDownSince: Date,
 ): Promise<SweptOrder[]> {
   const { rows } = await sql<SweptOrder>`
-    with taken as (
-      select order_id, min(reason) as reason from (
-        select unnest(order_ids) as order_id, 'in_progress' as reason
-        from investigations where shop_id = ${shop.id} and status = any(${OPEN})
-        union all
-        select order_id, 'turned_down' from investigations, unnest(order_ids) as order_id
+    select order_id, case
+      when order_id in (
+        select order_id from tickets where shop_id = ${shop.id} and delivery = 'confirmed'
+      ) then 'ticketed'
+      when order_id in (
+        select unnest(order_ids) from investigations where shop_id = ${shop.id} and status = any(${OPEN})
+      ) then 'in_progress'
+      when order_id in (
+        select named from investigations, unnest(order_ids) as named
         where shop_id = ${shop.id} and (decision->>'decided_at')::timestamptz > ${turnedDownSince}
-          and not (decision->'order_ids')::jsonb ? order_id
-      ) as reasons group by order_id
-    )
-    select order_id,
-      case when order_id in (select order_id from tickets where shop_id = ${shop.id} and delivery = 'confirmed') then 'ticketed' else reason end as left_out
-    from orders left join taken using (order_id)
+          and not (decision->'order_ids')::jsonb ? named
+      ) then 'turned_down'
+    end as left_out
+    from orders
     where ${isOverdue(shop, period)}
     order by ${paidAt(shop)}, order_id
   `.execute(db);

@@ -1,4 +1,4 @@
-import { type Selectable, sql } from 'kysely';
+import { type RawBuilder, type Selectable, sql } from 'kysely';
 import type { Ticket } from '../domain/ticket.js';
 import { countAll, type Db } from './db.js';
 import type { Tables } from './tables.js';
@@ -12,6 +12,10 @@ export interface TicketFilter {
   limit: number;
   offset: number;
 }
+
+/** A look-up by key. With stale statistics, a join may compare every ticket with every order. */
+const ofItsOrder = (value: RawBuilder<unknown>): RawBuilder<unknown> =>
+  sql`(select ${value} from orders where shop_id = tickets.shop_id and order_id = tickets.order_id)`;
 
 /** Only tickets that their desk has confirmed. */
 export async function pageOfTickets(
@@ -36,14 +40,9 @@ export async function pageOfTickets(
   const [{ total }, rows] = await Promise.all([
     chosen.select(countAll.as('total')).executeTakeFirstOrThrow(),
     chosen
-      .innerJoin('orders', (join) =>
-        join
-          .onRef('orders.shop_id', '=', 'tickets.shop_id')
-          .onRef('orders.order_id', '=', 'tickets.order_id'),
-      )
-      .selectAll('tickets')
+      .selectAll()
       .orderBy('tickets.created_at')
-      .orderBy('orders.paid_at')
+      .orderBy(ofItsOrder(sql`paid_at`))
       .orderBy('tickets.order_id')
       .limit(limit)
       .offset(offset)
@@ -54,12 +53,11 @@ export async function pageOfTickets(
 
 /** A ticket is resolved while its order is shipped, cancelled or no longer among the shop's open orders. */
 export async function followOrders(db: Db, shopId: string): Promise<void> {
-  const isOver = sql`(orders.status in ('shipped', 'cancelled') or orders.absent)`;
+  const isOver = ofItsOrder(sql`status in ('shipped', 'cancelled') or absent`);
   await sql`
     with changed as (
-      select order_id from tickets join orders using (shop_id, order_id)
-      where shop_id = ${shopId} and ${isOver} = (resolved_at is null)
-      order by order_id for update of tickets -- in the order in which ticketing locks them
+      select order_id from tickets where shop_id = ${shopId} and ${isOver} = (resolved_at is null)
+      order by order_id for update -- in the order in which ticketing locks them
     )
     update tickets set resolved_at = case when resolved_at is null then now() end
     where shop_id = ${shopId} and order_id in (select order_id from changed)

@@ -58,5 +58,5 @@ export async function markLoaded({ tx, shopId, exportedAt }: Merge, kinds: Recor
 
 /** After a large import the planner's figures are far off, and the next vacuum may be an hour away. */
 export async function refreshStatistics(db: Db): Promise<void> {
-  await sql`analyze orders, order_lines`.execute(db);
+  await sql`analyze orders, order_lines, stock, fulfilment_events`.execute(db);
 }
