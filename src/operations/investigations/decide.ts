@@ -38,10 +38,10 @@ function requireOnRecord(asked: Asked, record: Decision, reportOrderIds: string[
 
 /** A signal that was ignored will never be carried out, so "accepted" would be untrue. */
 async function requireNotIgnored({ db }: Call, head: InvestigationHead, sentAt: Date): Promise<void> {
-  const ignored = (await timelineOf(db, head)).findLast(
+  const wasIgnored = (await timelineOf(db, head)).some(
     ({ action, at }) => action === 'signal_ignored' && at >= sentAt,
   );
-  if (!ignored) return;
+  if (!wasIgnored) return;
   throw new ShipwatchError(
     'BAD_SETTINGS',
     'No decision is on record: a worker ignored the signal, and the timeline says why. See that the API and the workers have the same SHIPWATCH_SECRET, then decide again.',
