@@ -1,6 +1,6 @@
 // `npm run bench [name…]` prints each figure beside its yardstick from the same run.
 import { setUp } from '../scripts/set-up.js';
-import { quietLifetime } from '../src/acceptance/instance.js';
+import { quietLifetime } from '../src/rigs/acceptance/instance.js';
 import { startPostgres } from '../test/support/postgres.js';
 import { flow } from './flow.js';
 import { largeShop } from './large-shop.js';

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
-import { newNamespace, throwAwayFolder } from '../src/acceptance/instance.js';
-import { launch, launchServe } from '../src/acceptance/process.js';
-import { startSharedParts } from '../src/acceptance/shared-parts.js';
 import { createClient } from '../src/client/client.js';
+import { newNamespace, throwAwayFolder } from '../src/rigs/acceptance/instance.js';
+import { launch, launchServe } from '../src/rigs/acceptance/process.js';
+import { startSharedParts } from '../src/rigs/acceptance/shared-parts.js';
 import { readEnvironment } from '../src/runtime/environment.js';
 import type { Lifetime } from '../src/runtime/lifetime.js';
 import { createTokenInDatabase } from '../src/runtime/parts.js';

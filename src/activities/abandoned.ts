@@ -1,4 +1,4 @@
-import { ShipwatchError } from '../domain/errors.js';
+import { ShipwatchError } from '../domain/common/errors.js';
 import { abandonedTickets } from '../store/deliveries.js';
 import { deliver } from './delivery.js';
 import type { Dependencies } from './dependencies.js';

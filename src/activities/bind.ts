@@ -1,5 +1,5 @@
 import { ApplicationFailure, CancelledFailure } from '@temporalio/activity';
-import { messageOf, ShipwatchError } from '../domain/errors.js';
+import { messageOf, ShipwatchError } from '../domain/common/errors.js';
 import { isOutage } from '../store/db.js';
 
 type Step<D> = (dependencies: D, ...args: never[]) => Promise<unknown>;

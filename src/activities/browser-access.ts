@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
-import { SESSION_COOKIE } from '../domain/console.js';
-import type { Verification } from '../domain/verification.js';
+import { SESSION_COOKIE } from '../contract/console.js';
+import type { Verification } from '../domain/page-checks/verification.js';
 import { insertConsoleSession } from '../store/console-sessions.js';
 import { insertScreenshot } from '../store/looks.js';
 import { findSiteSession, type SessionKey } from '../store/site-sessions.js';

@@ -1,5 +1,5 @@
-import type { Failure } from '../domain/investigation.js';
-import { CANCELLABLE, EXPIRABLE, type Status } from '../domain/status.js';
+import type { Failure } from '../domain/investigations/investigation.js';
+import { CANCELLABLE, EXPIRABLE, type Status } from '../domain/investigations/status.js';
 import { markFailed, move } from '../store/investigations.js';
 import type { Dependencies, Key } from './dependencies.js';
 

@@ -1,3 +1,4 @@
+import { plural } from '../domain/common/text.js';
 import {
   type Choice,
   choiceOf,
@@ -5,9 +6,8 @@ import {
   type Decision,
   isValidProof,
   tokenIdOfProof,
-} from '../domain/decision.js';
-import type { Status } from '../domain/status.js';
-import { plural } from '../domain/text.js';
+} from '../domain/investigations/decision.js';
+import type { Status } from '../domain/investigations/status.js';
 import { audit, SYSTEM } from '../store/audit.js';
 import { findHead, type InvestigationHead, move } from '../store/investigations.js';
 import { callerByTokenId } from '../store/tokens.js';

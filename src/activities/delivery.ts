@@ -1,10 +1,10 @@
 // One ticket's way to its desk: lease, look up, re-read the order, send, record.
 import type { Delivery, Desk } from '../desks/desk.js';
-import { settleDoubt } from '../domain/delivery.js';
-import type { DeskSettings } from '../domain/desk-settings.js';
-import type { DeskTicket } from '../domain/desk-ticket.js';
-import { ShipwatchError } from '../domain/errors.js';
-import { settingsOfShop } from '../domain/settings.js';
+import type { DeskSettings } from '../desks/settings.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { settleDoubt } from '../domain/tickets/delivery.js';
+import type { DeskTicket } from '../domain/tickets/desk-ticket.js';
+import { settingsOfShop } from '../settings/settings.js';
 import type { Db } from '../store/db.js';
 import {
   confirm,

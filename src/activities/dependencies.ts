@@ -1,5 +1,5 @@
 import type { Desk } from '../desks/desk.js';
-import type { Settings } from '../domain/settings.js';
+import type { Settings } from '../settings/settings.js';
 import type { OrderSource } from '../sources/live/order-source.js';
 import type { Db } from '../store/db.js';
 import type { PageChecker } from '../verify/checker.js';

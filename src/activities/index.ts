@@ -1,8 +1,8 @@
+import * as notebook from '../notebook/activities/record.js';
 import type { Bound } from './bind.js';
 import * as closing from './closing.js';
 import * as decision from './decision.js';
 import * as looks from './looks.js';
-import * as notebook from './notebook-record.js';
 import * as notices from './notices.js';
 import * as report from './report.js';
 import * as sweep from './sweep.js';

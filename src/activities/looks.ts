@@ -1,12 +1,12 @@
-import type { StoreKey } from '../domain/checks.js';
-import { ShipwatchError } from '../domain/errors.js';
-import type { Failure } from '../domain/investigation.js';
-import type { LookAnswer, LookRequest } from '../domain/look.js';
-import { findCheck, findSite } from '../domain/registry.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import type { Failure } from '../domain/investigations/investigation.js';
+import type { LookAnswer, LookRequest } from '../domain/page-checks/look.js';
 import type { Db } from '../store/db.js';
 import { answerLook, findLook, type LookKey } from '../store/looks.js';
 import { findOrder } from '../store/orders.js';
 import { pageOfTickets } from '../store/tickets.js';
+import { findCheck, findSite } from '../verify/registry.js';
+import type { StoreKey } from '../verify/settings.js';
 import { savedSessionOf, withScreenshot } from './browser-access.js';
 import type { Dependencies } from './dependencies.js';
 import { withHeartbeat } from './heartbeat.js';

@@ -1,7 +1,9 @@
-import { criteriaOf } from '../domain/criteria.js';
-import { batchTooLarge, digestOf, itemFactsOf, MAX_REPORT_ORDERS } from '../domain/report.js';
-import type { Status } from '../domain/status.js';
-import { plural } from '../domain/text.js';
+import { plural } from '../domain/common/text.js';
+import { MAX_REPORT_ORDERS } from '../domain/investigations/decision.js';
+import type { Status } from '../domain/investigations/status.js';
+import { criteriaOf } from '../domain/orders/criteria.js';
+import { batchTooLarge, digestOf, itemFactsOf } from '../domain/reports/report.js';
+import { requestGuidance } from '../notebook/activities/guidance.js';
 import { findInvestigation, move } from '../store/investigations.js';
 import { loadEvidence } from '../store/orders.js';
 import { countOverdue, selectOverdue } from '../store/overdue.js';
@@ -10,10 +12,11 @@ import type { Dependencies, Key } from './dependencies.js';
 
 /** Builds the report and freezes it, with its digest, before anyone is asked. Too many orders is not retried. */
 export async function freezeReport(
-  { db }: Dependencies,
+  dependencies: Dependencies,
   key: Key,
   expiresAfterMs: number,
 ): Promise<{ status: Status; order_count: number | null }> {
+  const { db } = dependencies;
   const [stored, shop] = await Promise.all([findInvestigation(db, key), getShop(db, key.shop_id)]);
   if (stored?.status !== 'investigating') {
     return { status: stored?.status ?? 'failed', order_count: stored?.order_ids?.length ?? null };
@@ -29,6 +32,7 @@ export async function freezeReport(
   const evidenceOf = await loadEvidence(db, shop, orderIds);
   const items = orders.map((order) => itemFactsOf(shop, order, evidenceOf(order.order_id), period.as_of));
   const criteria = criteriaOf(shop, period, leftOut, new Date());
+  await requestGuidance(dependencies, shop, items);
   const { status } = await move(db, key, {
     from: ['investigating'],
     to: items.length > 0 ? 'awaiting_approval' : 'no_action',

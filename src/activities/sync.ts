@@ -1,6 +1,6 @@
-import { ShipwatchError } from '../domain/errors.js';
-import type { Failure } from '../domain/investigation.js';
-import type { RecordKind } from '../domain/records.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import type { RecordKind } from '../domain/imports/records.js';
+import type { Failure } from '../domain/investigations/investigation.js';
 import type { OrderSource } from '../sources/live/order-source.js';
 import type { Db } from '../store/db.js';
 import { markLoaded, mergeBatch } from '../store/imports/merge.js';

@@ -1,10 +1,11 @@
-import { deskTicketOf } from '../domain/delivery.js';
-import { ShipwatchError } from '../domain/errors.js';
-import type { Failure } from '../domain/investigation.js';
-import { type Settings, settingsOfShop } from '../domain/settings.js';
-import type { Status } from '../domain/status.js';
-import { plural } from '../domain/text.js';
+import { CONSOLE } from '../contract/console.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { plural } from '../domain/common/text.js';
+import type { Failure } from '../domain/investigations/investigation.js';
+import type { Status } from '../domain/investigations/status.js';
+import { deskTicketOf } from '../domain/tickets/delivery.js';
 import { WORDS } from '../domain/words/index.js';
+import { type Settings, settingsOfShop } from '../settings/settings.js';
 import type { Db } from '../store/db.js';
 import { failPending } from '../store/deliveries.js';
 import { beginTicketing, findInvestigation, move } from '../store/investigations.js';
@@ -73,7 +74,8 @@ export function deliverTickets(dependencies: Dependencies, key: Key, withinMs: n
       getShop(db, key.shop_id),
       links(),
     ]);
-    const origin = { ...key, installationId, publicUrl, approver: stored?.decision?.approver ?? '' };
+    const link = publicUrl + CONSOLE.investigation(key.shop_id, key.workflow_id);
+    const origin = { ...key, installationId, link, approver: stored?.decision?.approver ?? '' };
     const unsettled = await settleConfirmed(db, key);
     for (const item of stored?.report?.filter(({ order_id }) => unsettled.includes(order_id)) ?? []) {
       const ticket = { shop_id: key.shop_id, order_id: item.order_id };

@@ -3,7 +3,7 @@ import type { Server } from 'node:http';
 import swagger from '@fastify/swagger';
 import swaggerUi from '@fastify/swagger-ui';
 import Fastify, { type FastifyInstance } from 'fastify';
-import { ShipwatchError } from '../domain/errors.js';
+import { ShipwatchError } from '../domain/common/errors.js';
 import type { Context } from '../operations/context.js';
 import { readiness } from '../operations/health.js';
 import { addMetrics } from './metrics.js';

@@ -1,7 +1,7 @@
-import { Download, type Endpoint, hasJsonBody, PATH_FIELD } from '../domain/endpoints/endpoint.js';
-import { ENDPOINT_NAMES, ENDPOINTS } from '../domain/endpoints/index.js';
-import { jsonSchemaOf } from '../domain/json-schema.js';
-import { Problem } from '../domain/problem.js';
+import { Download, type Endpoint, hasJsonBody, PATH_FIELD } from '../contract/endpoint.js';
+import { ENDPOINT_NAMES, ENDPOINTS } from '../contract/index.js';
+import { jsonSchemaOf } from '../contract/json-schema.js';
+import { Problem } from '../domain/common/problem.js';
 
 const FILE = { 'application/octet-stream': { schema: { type: 'string', format: 'binary' } } };
 

@@ -1,7 +1,7 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { ShipwatchError } from '../domain/errors.js';
-import { problemOf } from '../domain/problem.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { problemOf } from '../domain/common/problem.js';
 import { explain } from '../operations/index.js';
 
 const RefusedByFastify = z.object({

@@ -1,8 +1,8 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { type Endpoint, hasJsonBody } from '../domain/endpoints/endpoint.js';
-import { ShipwatchError } from '../domain/errors.js';
-import { type JsonSchema, jsonSchemaOf } from '../domain/json-schema.js';
+import { type Endpoint, hasJsonBody } from '../contract/endpoint.js';
+import { type JsonSchema, jsonSchemaOf } from '../contract/json-schema.js';
+import { ShipwatchError } from '../domain/common/errors.js';
 
 const Fields = z.record(z.string(), z.unknown());
 

@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import type { Caller } from '../domain/access.js';
-import { Download, type Endpoint, PATH_FIELD } from '../domain/endpoints/endpoint.js';
-import { ENDPOINT_NAMES, ENDPOINTS, type EndpointName } from '../domain/endpoints/index.js';
-import { ShipwatchError } from '../domain/errors.js';
+import { Download, type Endpoint, PATH_FIELD } from '../contract/endpoint.js';
+import { ENDPOINT_NAMES, ENDPOINTS, type EndpointName } from '../contract/index.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import type { Caller } from '../domain/shops/access.js';
 import { authenticate } from '../operations/access.js';
 import type { Call, Context } from '../operations/context.js';
 import { MAX_FILE_BYTES } from '../operations/imports.js';

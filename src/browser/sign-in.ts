@@ -1,6 +1,6 @@
 import type { Page } from 'playwright';
-import { ShipwatchError } from '../domain/errors.js';
-import { StorageState } from '../domain/storage-state.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { StorageState } from '../domain/page-checks/storage-state.js';
 import { launchOptions } from './launch.js';
 
 export interface SignInOptions {

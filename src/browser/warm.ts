@@ -1,5 +1,5 @@
 import type { Browser } from 'playwright';
-import { ShipwatchError } from '../domain/errors.js';
+import { ShipwatchError } from '../domain/common/errors.js';
 import { launchOptions } from './launch.js';
 
 /** One headless Chromium: launched on first use, and again after it dies. */

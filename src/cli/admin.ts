@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
 import { readLocalServer } from '../client/local.js';
-import { Role } from '../domain/access.js';
-import { ENDPOINTS, type Output } from '../domain/endpoints/index.js';
-import { ShipwatchError } from '../domain/errors.js';
-import { ShopRules } from '../domain/shop.js';
-import { Language, parseInput } from '../domain/text.js';
-import { shortTime } from '../domain/time.js';
+import { ENDPOINTS, type Output } from '../contract/index.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { Language, parseInput } from '../domain/common/text.js';
+import { shortTime } from '../domain/common/time.js';
+import { Role } from '../domain/shops/access.js';
+import { ShopRules } from '../domain/shops/shop.js';
 import {
   type CommonOptions,
   clientOf,

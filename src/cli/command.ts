@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { type Client, type Connection, createClient } from '../client/client.js';
 import { localConnection } from '../client/local.js';
-import type { Role } from '../domain/access.js';
-import { ShipwatchError } from '../domain/errors.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import type { Role } from '../domain/shops/access.js';
 import { type Environment, readEnvironment } from '../runtime/environment.js';
 
 export interface CommonOptions {

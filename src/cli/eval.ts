@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { z } from 'zod';
-import { ShipwatchError } from '../domain/errors.js';
-import { Language, parseInput } from '../domain/text.js';
-import { customRoute, PRESET_NAMES, type PresetName, presetRoute, type Route } from '../eval/model.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { Language, parseInput } from '../domain/common/text.js';
+import { customRoute, PRESET_NAMES, type PresetName, presetRoute, type Route } from '../rigs/eval/model.js';
 import { type RecordOptions, recordingCommand, runAndRecord } from './acceptance.js';
 import { commaList, EXIT, environmentOf } from './command.js';
 
@@ -43,13 +43,13 @@ export function addEvalCommand(program: Command): void {
     .option('--case <ids>', 'only some of S26,outage,pressure,injection,unverified', commaList)
     .addOption(new Option('--lang <lang>', 'one language (default: both)').choices(Language.options))
     .action(async (options: Options) => {
-      const { CASE_IDS } = await import('../eval/cases.js');
+      const { CASE_IDS } = await import('../rigs/eval/cases.js');
       const ids = parseInput(z.array(z.enum(CASE_IDS)).min(1), [...new Set(options.case ?? CASE_IDS)]);
       const languages = options.lang ? [options.lang] : Language.options;
       const trials = routesOf(options).flatMap((route) =>
         ids.flatMap((id) => languages.map((lang) => ({ id, lang, route }))),
       );
-      const { runTrials } = await import('../acceptance/run-eval.js');
+      const { runTrials } = await import('../rigs/acceptance/run-eval.js');
       // A folder for each run, since a model's trace costs money and cannot be made again.
       const output = join(options.output, new Date().toISOString().replaceAll(':', '-'));
       const { pass, fail } = await runAndRecord({ ...options, output }, (bench) => runTrials(trials, bench));

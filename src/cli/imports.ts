@@ -2,11 +2,11 @@ import { open, stat } from 'node:fs/promises';
 import { SingleBar } from 'cli-progress';
 import { type Command, Option } from 'commander';
 import type { CallOptions, Client } from '../client/client.js';
-import type { Asked } from '../domain/endpoints/index.js';
-import { messageOf, ShipwatchError } from '../domain/errors.js';
-import type { ImportSummary } from '../domain/import-summary.js';
-import { RecordKind } from '../domain/records.js';
-import { plural } from '../domain/text.js';
+import type { Asked } from '../contract/index.js';
+import { messageOf, ShipwatchError } from '../domain/common/errors.js';
+import { plural } from '../domain/common/text.js';
+import type { ImportSummary } from '../domain/imports/import-summary.js';
+import { RecordKind } from '../domain/imports/records.js';
 import { type CommonOptions, clientOf, collect, EXIT, shopCommand } from './command.js';
 import { show, table } from './output.js';
 

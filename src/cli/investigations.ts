@@ -1,12 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { type Command, Option } from 'commander';
 import { allPages, type Client } from '../client/client.js';
-import type { Role } from '../domain/access.js';
-import { ShipwatchError } from '../domain/errors.js';
-import { type Investigation, STILL_WORKING, shopOfWorkflowId } from '../domain/investigation.js';
-import { STATUSES, type Status } from '../domain/status.js';
-import { Language, plural } from '../domain/text.js';
-import { shortTime } from '../domain/time.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { Language, plural } from '../domain/common/text.js';
+import { shortTime } from '../domain/common/time.js';
+import {
+  type Investigation,
+  STILL_WORKING,
+  shopOfWorkflowId,
+} from '../domain/investigations/investigation.js';
+import { STATUSES, type Status } from '../domain/investigations/status.js';
+import type { Role } from '../domain/shops/access.js';
 import { type CommonOptions, clientOf, collect, EXIT, shopCommand } from './command.js';
 import { type PeriodOptions, periodFrom, withPeriod } from './orders.js';
 import { ask, endingOf, saveAs, say, show, table } from './output.js';

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
-import { messageOf, ShipwatchError } from '../domain/errors.js';
-import { problemOf } from '../domain/problem.js';
+import { messageOf, ShipwatchError } from '../domain/common/errors.js';
+import { problemOf } from '../domain/common/problem.js';
+import { addNotebookCommands } from '../notebook/cli/commands.js';
 import { VERSION } from '../runtime/package.js';
 import { addAdminCommands } from './admin.js';
 import { addAgentCommands } from './agents.js';
@@ -9,7 +10,6 @@ import { addDoctorCommand } from './doctor.js';
 import { addImportCommands } from './imports.js';
 import { addInvestigationCommands } from './investigations.js';
 import { addMcpCommands } from './mcp.js';
-import { addNotebookCommands } from './notebook.js';
 import { addOrderCommands } from './orders.js';
 import { say, show } from './output.js';
 import { addPageCommands } from './pages.js';

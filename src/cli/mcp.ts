@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { Argument, type Command } from 'commander';
 import { type Client, createClient } from '../client/client.js';
 import { localConnection, readLocalServer } from '../client/local.js';
-import { ENDPOINTS } from '../domain/endpoints/index.js';
+import { ENDPOINTS } from '../contract/index.js';
 import { clientSettings, MCP_CLIENTS, type McpClientName, TOKEN_VARIABLE } from '../mcp/client-settings.js';
 import type { Launch } from '../mcp/connect.js';
 import type { Environment } from '../runtime/environment.js';

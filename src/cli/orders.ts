@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import type { Client } from '../client/client.js';
-import { followCursor } from '../domain/endpoints/endpoint.js';
-import type { Asked, Output } from '../domain/endpoints/index.js';
-import { groupFindings } from '../domain/report.js';
-import { plural } from '../domain/text.js';
-import { shortTime } from '../domain/time.js';
+import { followCursor } from '../contract/endpoint.js';
+import type { Asked, Output } from '../contract/index.js';
+import { plural } from '../domain/common/text.js';
+import { shortTime } from '../domain/common/time.js';
+import { groupFindings } from '../domain/reports/report.js';
 import { en } from '../domain/words/en.js';
 import { type CommonOptions, clientOf, shopCommand } from './command.js';
 import { endingOf, saveAs, show, table } from './output.js';

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { createInterface } from 'node:readline/promises';
-import type { Download } from '../domain/endpoints/endpoint.js';
-import { messageOf, ShipwatchError } from '../domain/errors.js';
+import type { Download } from '../contract/endpoint.js';
+import { messageOf, ShipwatchError } from '../domain/common/errors.js';
 
 /** A shop's text must not be able to move the cursor or recolour the terminal. */
 const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, ' ');

@@ -1,12 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import type { Client } from '../client/client.js';
-import { Role } from '../domain/access.js';
-import type { Asked, Output } from '../domain/endpoints/index.js';
-import { messageOf, ShipwatchError } from '../domain/errors.js';
-import { verificationLines } from '../domain/markdown.js';
-import { StorageState } from '../domain/storage-state.js';
-import type { Verification } from '../domain/verification.js';
+import type { Asked, Output } from '../contract/index.js';
+import { messageOf, ShipwatchError } from '../domain/common/errors.js';
+import { StorageState } from '../domain/page-checks/storage-state.js';
+import type { Verification } from '../domain/page-checks/verification.js';
+import { verificationLines } from '../domain/reports/markdown.js';
+import { Role } from '../domain/shops/access.js';
 import { en } from '../domain/words/en.js';
 import { type CommonOptions, clientOf, collect, EXIT, environmentOf, shopCommand } from './command.js';
 import { clientFor, showResult } from './investigations.js';

@@ -1,9 +1,9 @@
 import type { Client } from '../client/client.js';
-import type { Verdict } from '../domain/decision.js';
-import type { Output } from '../domain/endpoints/index.js';
-import type { Investigation } from '../domain/investigation.js';
-import { verificationLines } from '../domain/markdown.js';
-import type { Language } from '../domain/text.js';
+import type { Output } from '../contract/index.js';
+import type { Language } from '../domain/common/text.js';
+import type { Verdict } from '../domain/investigations/decision.js';
+import type { Investigation } from '../domain/investigations/investigation.js';
+import { verificationLines } from '../domain/reports/markdown.js';
 import { en } from '../domain/words/en.js';
 import { table } from './output.js';
 

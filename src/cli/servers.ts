@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
-import { parseInput } from '../domain/text.js';
+import { parseInput } from '../domain/common/text.js';
 import { type CommonOptions, commaList, command, environmentOf, localCommand, parsePort } from './command.js';
 import { runUntilStopped, withLifetime } from './lifetime.js';
 import { print, say, show } from './output.js';

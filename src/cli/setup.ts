@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Client } from '../client/client.js';
 import { readLocalServer } from '../client/local.js';
-import type { Output } from '../domain/endpoints/index.js';
+import type { Output } from '../contract/index.js';
 import type { Lifetime } from '../runtime/lifetime.js';
 import { type RuleOptions, rulesFrom, withRules } from './admin.js';
 import { clientOf, environmentOf, parsePort, shopCommand } from './command.js';

@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
-import { ShopId } from '../domain/shop.js';
-import { SOURCE_GUIDES, SourceSettings } from '../domain/source-settings.js';
-import { parseInput } from '../domain/text.js';
+import { parseInput } from '../domain/common/text.js';
+import { ShopId } from '../domain/shops/shop.js';
+import { SOURCE_GUIDES, SourceSettings } from '../sources/live/settings.js';
 import { type CommonOptions, clientOf, EXIT, environmentOf, shopCommand } from './command.js';
 import { ask, say, show } from './output.js';
 

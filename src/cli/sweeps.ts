@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Output } from '../domain/endpoints/index.js';
-import type { Sweep } from '../domain/sweep.js';
-import { plural } from '../domain/text.js';
-import { shortTime } from '../domain/time.js';
+import type { Output } from '../contract/index.js';
+import { plural } from '../domain/common/text.js';
+import { shortTime } from '../domain/common/time.js';
+import type { Sweep } from '../domain/investigations/sweep.js';
 import { type CommonOptions, clientOf, commaList, EXIT, shopCommand } from './command.js';
 import { say, show, table } from './output.js';
 

@@ -1,9 +1,9 @@
 import { createClient } from '../client/client.js';
-import type { LocalServer } from '../domain/access.js';
-import { CONSOLE } from '../domain/console.js';
-import { ShipwatchError } from '../domain/errors.js';
-import { OPEN } from '../domain/status.js';
-import { shellWord } from '../domain/text.js';
+import { CONSOLE } from '../contract/console.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { shellWord } from '../domain/common/text.js';
+import { OPEN } from '../domain/investigations/status.js';
+import type { LocalServer } from '../domain/shops/access.js';
 import type { Environment } from '../runtime/environment.js';
 import type { Lifetime } from '../runtime/lifetime.js';
 import { CLI_PATH } from '../runtime/package.js';

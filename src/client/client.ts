@@ -1,9 +1,9 @@
 import type { Readable } from 'node:stream';
-import { Download, type Endpoint, hasJsonBody, isWrite, PATH_FIELD } from '../domain/endpoints/endpoint.js';
-import { type Asked, ENDPOINTS, type EndpointName, type Output } from '../domain/endpoints/index.js';
-import { messageOf, ShipwatchError } from '../domain/errors.js';
-import { errorOf, Problem } from '../domain/problem.js';
-import { parseInput } from '../domain/text.js';
+import { Download, type Endpoint, hasJsonBody, isWrite, PATH_FIELD } from '../contract/endpoint.js';
+import { type Asked, ENDPOINTS, type EndpointName, type Output } from '../contract/index.js';
+import { messageOf, ShipwatchError } from '../domain/common/errors.js';
+import { errorOf, Problem } from '../domain/common/problem.js';
+import { parseInput } from '../domain/common/text.js';
 
 export interface Connection {
   url: string;

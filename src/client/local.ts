@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LOCAL_FILE, LocalServer, type Role } from '../domain/access.js';
-import { ShipwatchError } from '../domain/errors.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { LOCAL_FILE, LocalServer, type Role } from '../domain/shops/access.js';
 import type { Connection } from './client.js';
 
 /** Undefined unless a server on this data folder has got ready, and has not been stopped. */

@@ -1,6 +1,6 @@
 import type { CookieSerializeOptions } from '@fastify/cookie';
 import type { FastifyRequest } from 'fastify';
-import { CONSOLE, SESSION_COOKIE } from '../domain/console.js';
+import { CONSOLE, SESSION_COOKIE } from '../contract/console.js';
 import type { Context } from '../operations/context.js';
 
 export const isHttps = ({ publicUrl }: Context): boolean => publicUrl.startsWith('https:');

@@ -1,5 +1,5 @@
-import { ShipwatchError } from '../domain/errors.js';
-import type { Investigation } from '../domain/investigation.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import type { Investigation } from '../domain/investigations/investigation.js';
 import { fieldsOf, valuesOf } from './forms.js';
 import type { Visit } from './visit.js';
 import { CONSOLE_WORDS } from './words/index.js';

@@ -1,5 +1,5 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { ShipwatchError } from '../domain/errors.js';
+import { ShipwatchError } from '../domain/common/errors.js';
 import { explain } from '../operations/index.js';
 import { languageOf } from './language.js';
 import { show } from './render.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseInput } from '../domain/text.js';
+import { parseInput } from '../domain/common/text.js';
 
 const Sent = z.record(z.string(), z.union([z.string(), z.array(z.string())])).default({});
 

@@ -1,5 +1,5 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { Language, parseInput } from '../domain/text.js';
+import { Language, parseInput } from '../domain/common/text.js';
 import type { Context } from '../operations/context.js';
 import { cookieOptions } from './cookies.js';
 import { fieldsOf } from './forms.js';

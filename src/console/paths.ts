@@ -1,5 +1,5 @@
 import type { FastifyRequest } from 'fastify';
-import { CONSOLE } from '../domain/console.js';
+import { CONSOLE } from '../contract/console.js';
 
 type Query = Record<string, string | number | null | undefined>;
 

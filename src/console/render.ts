@@ -1,9 +1,9 @@
 import { fileURLToPath } from 'node:url';
 import { Eta } from 'eta';
 import type { FastifyReply } from 'fastify';
-import type { Download } from '../domain/endpoints/endpoint.js';
-import type { EndpointName } from '../domain/endpoints/index.js';
-import { shortTime } from '../domain/time.js';
+import type { Download } from '../contract/endpoint.js';
+import type { EndpointName } from '../contract/index.js';
+import { shortTime } from '../domain/common/time.js';
 import { WORDS } from '../domain/words/index.js';
 import type { Call } from '../operations/context.js';
 import { sessionCodeOf } from './cookies.js';

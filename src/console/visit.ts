@@ -1,8 +1,8 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { CONSOLE } from '../domain/console.js';
-import { ENDPOINTS, type EndpointName, type Output } from '../domain/endpoints/index.js';
-import { ShipwatchError } from '../domain/errors.js';
-import type { Language } from '../domain/text.js';
+import { CONSOLE } from '../contract/console.js';
+import { ENDPOINTS, type EndpointName, type Output } from '../contract/index.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import type { Language } from '../domain/common/text.js';
 import { shopIdOf } from '../operations/access.js';
 import { callerOfSession } from '../operations/console-sessions.js';
 import type { Call, Context } from '../operations/context.js';

@@ -1,8 +1,8 @@
-import type { SecretReader } from '../domain/connection.js';
-import type { DeskSettings } from '../domain/desk-settings.js';
+import type { SecretReader } from '../domain/common/connection.js';
 import { builtinDesk } from './builtin.js';
 import type { Desk } from './desk.js';
 import { redmineDesk } from './redmine.js';
+import type { DeskSettings } from './settings.js';
 import { webhookDesk } from './webhook.js';
 import { zendeskDesk } from './zendesk.js';
 

@@ -1,4 +1,4 @@
-import { ShipwatchError } from '../domain/errors.js';
+import { ShipwatchError } from '../domain/common/errors.js';
 import type { Delivery, DeskRef } from './desk.js';
 import { type Answer, isOk, NoAnswer, refusal } from './http.js';
 

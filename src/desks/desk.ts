@@ -1,5 +1,5 @@
-import type { DeskTicket } from '../domain/desk-ticket.js';
-import type { ShipwatchError } from '../domain/errors.js';
+import type { ShipwatchError } from '../domain/common/errors.js';
+import type { DeskTicket } from '../domain/tickets/desk-ticket.js';
 
 /** A ticket as its desk knows it. A webhook's receiver need not give either. */
 export interface DeskRef {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { ShipwatchError } from '../domain/errors.js';
-import { retryAfterMs } from '../domain/retry-after.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { retryAfterMs } from '../http/retry-after.js';
 
 export interface Call {
   url: URL;

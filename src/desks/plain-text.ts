@@ -1,4 +1,4 @@
-import type { DeskTicket } from '../domain/desk-ticket.js';
+import type { DeskTicket } from '../domain/tickets/desk-ticket.js';
 
 /** Under the 64 KB that desks take, even where each character grows fivefold by being escaped. */
 export const MOST_BODY_BYTES = 12_000;

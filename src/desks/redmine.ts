@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { SecretReader } from '../domain/connection.js';
-import type { RedmineSettings } from '../domain/desk-settings.js';
-import type { DeskTicket } from '../domain/desk-ticket.js';
-import { ShipwatchError } from '../domain/errors.js';
+import type { SecretReader } from '../domain/common/connection.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import type { DeskTicket } from '../domain/tickets/desk-ticket.js';
 import { deliveryOf, failedDelivery } from './delivery.js';
 import type { Delivery, Desk, DeskRef } from './desk.js';
 import { type Answer, below, bodyOf, read, request } from './http.js';
 import { clipBytes, inert, MOST_BODY_BYTES, oneLine, subjectOf } from './plain-text.js';
+import type { RedmineSettings } from './settings.js';
 
 const MOST_SUBJECT_CHARS = 255;
 const MARKER_START = '[shipwatch:';

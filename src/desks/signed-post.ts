@@ -1,8 +1,8 @@
 import { Webhook } from 'standardwebhooks';
-import type { SecretReader } from '../domain/connection.js';
-import type { WebhookTarget } from '../domain/desk-settings.js';
-import { ShipwatchError } from '../domain/errors.js';
+import type { SecretReader } from '../domain/common/connection.js';
+import { ShipwatchError } from '../domain/common/errors.js';
 import { type Answer, request } from './http.js';
+import type { WebhookTarget } from './settings.js';
 
 export function signerOf({ secret_env }: WebhookTarget, secret: SecretReader): Webhook {
   const value = secret(secret_env);

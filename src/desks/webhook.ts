@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import type { SecretReader } from '../domain/connection.js';
-import type { WebhookTarget } from '../domain/desk-settings.js';
-import { DeskTicket } from '../domain/desk-ticket.js';
-import { text } from '../domain/text.js';
+import type { SecretReader } from '../domain/common/connection.js';
+import { text } from '../domain/common/text.js';
+import { DeskTicket } from '../domain/tickets/desk-ticket.js';
 import { deliveryOf, failedDelivery } from './delivery.js';
 import type { Delivery, Desk, DeskRef } from './desk.js';
 import { type Answer, bodyOf } from './http.js';
+import type { WebhookTarget } from './settings.js';
 import { receiverAdvice, signedPost, signerOf } from './signed-post.js';
 
 const Receipt = z.object({

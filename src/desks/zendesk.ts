@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { SecretReader } from '../domain/connection.js';
-import type { ZendeskSettings } from '../domain/desk-settings.js';
-import type { DeskTicket } from '../domain/desk-ticket.js';
-import { ShipwatchError } from '../domain/errors.js';
+import type { SecretReader } from '../domain/common/connection.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import type { DeskTicket } from '../domain/tickets/desk-ticket.js';
 import { deliveryOf, failedDelivery } from './delivery.js';
 import type { Delivery, Desk, DeskRef } from './desk.js';
 import { type Answer, below, bodyOf, type Call, NoAnswer, read, request } from './http.js';
 import { clipBytes, escapeHtml, inert, MOST_BODY_BYTES, subjectOf, withoutTemplates } from './plain-text.js';
+import type { ZendeskSettings } from './settings.js';
 
 /** Zendesk remembers a key for two hours. */
 const KEY_IS_SAFE_FOR_MS = 100 * 60_000;

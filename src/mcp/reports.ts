@@ -7,8 +7,8 @@ import {
   ReadResourceRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Client } from '../client/client.js';
-import { ShipwatchError } from '../domain/errors.js';
-import { problemOf } from '../domain/problem.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { problemOf } from '../domain/common/problem.js';
 
 const PREFIX = 'shipwatch://reports/';
 const mimeType = 'text/markdown';

@@ -7,9 +7,9 @@ import {
   McpError,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Client } from '../client/client.js';
-import { ShipwatchError } from '../domain/errors.js';
-import { problemOf } from '../domain/problem.js';
-import { isNotebookSetUp, NOTEBOOK_TOOLS } from './notebook-tools.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { problemOf } from '../domain/common/problem.js';
+import { isNotebookSetUp, NOTEBOOK_TOOLS } from '../notebook/mcp.js';
 import { addReportResources } from './reports.js';
 import { addSkillPrompt, SKILL_NAME } from './skill.js';
 import { describeTool, type ToolDefinition } from './tool.js';

@@ -1,7 +1,7 @@
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { ENDPOINTS } from '../domain/endpoints/index.js';
-import { messageOf } from '../domain/errors.js';
-import { plural } from '../domain/text.js';
+import { ENDPOINTS } from '../contract/index.js';
+import { messageOf } from '../domain/common/errors.js';
+import { plural } from '../domain/common/text.js';
 import { connectMcp, type Launch, useTool } from './connect.js';
 import { TOOLS } from './tools.js';
 

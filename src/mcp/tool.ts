@@ -1,7 +1,7 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
-import { isWrite } from '../domain/endpoints/endpoint.js';
-import { ENDPOINTS, type EndpointName } from '../domain/endpoints/index.js';
-import { type JsonSchema, jsonSchemaOf } from '../domain/json-schema.js';
+import { isWrite } from '../contract/endpoint.js';
+import { ENDPOINTS, type EndpointName } from '../contract/index.js';
+import { type JsonSchema, jsonSchemaOf } from '../contract/json-schema.js';
 
 /** A tool is an endpoint under a name, with words for a model. */
 export interface ToolDefinition {

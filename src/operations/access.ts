@@ -1,6 +1,6 @@
-import type { Caller } from '../domain/access.js';
-import { ShipwatchError } from '../domain/errors.js';
-import type { Shop } from '../domain/shop.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import type { Caller } from '../domain/shops/access.js';
+import type { Shop } from '../domain/shops/shop.js';
 import { findShop } from '../store/shops.js';
 import { callerByToken } from '../store/tokens.js';
 import type { Call, Context } from './context.js';

@@ -1,7 +1,7 @@
-import { freshnessOf } from '../domain/criteria.js';
-import type { Output } from '../domain/endpoints/index.js';
-import { ShipwatchError } from '../domain/errors.js';
-import { type Shop, ShopRules } from '../domain/shop.js';
+import type { Output } from '../contract/index.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { freshnessOf } from '../domain/orders/criteria.js';
+import { type Shop, ShopRules } from '../domain/shops/shop.js';
 import { audit } from '../store/audit.js';
 import { allShops, insertShop, updateShop } from '../store/shops.js';
 import { insertToken, revoke, tokensOf } from '../store/tokens.js';

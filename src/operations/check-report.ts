@@ -1,9 +1,9 @@
-import { checkClaims, MAX_CLAIMED_ORDERS, type OnRecord } from '../domain/claims.js';
-import type { Criteria } from '../domain/criteria.js';
-import type { Input } from '../domain/endpoints/index.js';
-import { ShipwatchError } from '../domain/errors.js';
-import { wrongStatus } from '../domain/investigation.js';
-import { ReportItem } from '../domain/report.js';
+import type { Input } from '../contract/index.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { wrongStatus } from '../domain/investigations/investigation.js';
+import type { Criteria } from '../domain/orders/criteria.js';
+import { checkClaims, MAX_CLAIMED_ORDERS, type OnRecord } from '../domain/reports/claims.js';
+import { ReportItem } from '../domain/reports/report.js';
 import { pageOfTickets } from '../store/tickets.js';
 import type { Call, Operation } from './context.js';
 import { keyOf, viewOf } from './investigations/read.js';

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import type { Caller } from '../domain/access.js';
-import { CONSOLE } from '../domain/console.js';
-import { ShipwatchError } from '../domain/errors.js';
-import { HOUR_MS } from '../domain/time.js';
+import { CONSOLE } from '../contract/console.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { HOUR_MS } from '../domain/common/time.js';
+import type { Caller } from '../domain/shops/access.js';
 import { callerBySession, insertConsoleSession, takeConsoleSession } from '../store/console-sessions.js';
 import { authenticate } from './access.js';
 import type { Context, Operation } from './context.js';

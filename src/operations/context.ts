@@ -1,9 +1,9 @@
 import type { Readable } from 'node:stream';
 import type { Client } from '@temporalio/client';
 import type { FastifyBaseLogger } from 'fastify';
-import type { Caller } from '../domain/access.js';
-import type { EndpointName, Input, Output } from '../domain/endpoints/index.js';
-import type { Settings } from '../domain/settings.js';
+import type { EndpointName, Input, Output } from '../contract/index.js';
+import type { Caller } from '../domain/shops/access.js';
+import type { Settings } from '../settings/settings.js';
 import type { Changes } from '../store/changes.js';
 import type { Db } from '../store/db.js';
 

@@ -1,10 +1,10 @@
-import type { Criteria } from '../domain/criteria.js';
-import { followCursor } from '../domain/endpoints/endpoint.js';
-import { ShipwatchError } from '../domain/errors.js';
-import { wrongStatus } from '../domain/investigation.js';
-import { markdownOf } from '../domain/markdown.js';
-import { ReportItem } from '../domain/report.js';
-import type { TicketOutcome } from '../domain/ticket.js';
+import { followCursor } from '../contract/endpoint.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { wrongStatus } from '../domain/investigations/investigation.js';
+import type { Criteria } from '../domain/orders/criteria.js';
+import { markdownOf } from '../domain/reports/markdown.js';
+import { ReportItem } from '../domain/reports/report.js';
+import type { TicketOutcome } from '../domain/tickets/ticket.js';
 import { WORDS } from '../domain/words/index.js';
 import { findShop } from '../store/shops.js';
 import type { Operation } from './context.js';

@@ -1,7 +1,7 @@
-import type { Caller } from '../domain/access.js';
-import { freshnessOf } from '../domain/criteria.js';
-import { ShipwatchError } from '../domain/errors.js';
-import type { Status } from '../domain/status.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import type { Status } from '../domain/investigations/status.js';
+import { freshnessOf } from '../domain/orders/criteria.js';
+import type { Caller } from '../domain/shops/access.js';
 import { ping } from '../store/db.js';
 import { countInDoubt } from '../store/deliveries.js';
 import { workerSeenWithin } from '../store/installation.js';

@@ -1,13 +1,18 @@
 import type { Readable } from 'node:stream';
-import { CLOCK_SLACK_HOURS } from '../domain/criteria.js';
-import type { Input } from '../domain/endpoints/index.js';
-import { ShipwatchError } from '../domain/errors.js';
-import { ExportFormat, type ExportReading } from '../domain/export-format.js';
-import { type ImportSummary, MergeCounts, mergeNotes, missingEvidence } from '../domain/import-summary.js';
-import { settingsOfShop } from '../domain/settings.js';
-import type { Shop } from '../domain/shop.js';
-import { parseInput, someOf } from '../domain/text.js';
-import { formatTime, hoursBetween } from '../domain/time.js';
+import type { Input } from '../contract/index.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { parseInput, someOf } from '../domain/common/text.js';
+import { formatTime, hoursBetween } from '../domain/common/time.js';
+import { ExportFormat, type ExportReading } from '../domain/imports/export-format.js';
+import {
+  type ImportSummary,
+  MergeCounts,
+  mergeNotes,
+  missingEvidence,
+} from '../domain/imports/import-summary.js';
+import { CLOCK_SLACK_HOURS } from '../domain/orders/criteria.js';
+import type { Shop } from '../domain/shops/shop.js';
+import { settingsOfShop } from '../settings/settings.js';
 import { readExport } from '../sources/files/read-export.js';
 import { validateRecords as validate, validateExport } from '../sources/files/validate.js';
 import { audit } from '../store/audit.js';

@@ -1,6 +1,7 @@
-import { ENDPOINTS, type EndpointName, type Output } from '../domain/endpoints/index.js';
-import { ShipwatchError } from '../domain/errors.js';
-import { parseInput } from '../domain/text.js';
+import { ENDPOINTS, type EndpointName, type Output } from '../contract/index.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { parseInput } from '../domain/common/text.js';
+import * as notebook from '../notebook/operations/requests.js';
 import { isOutage } from '../store/db.js';
 import * as admin from './admin.js';
 import * as checkReport from './check-report.js';
@@ -13,7 +14,6 @@ import { getInvestigation, getTimeline, listInvestigations } from './investigati
 import * as resuming from './investigations/resume.js';
 import { startInvestigation } from './investigations/start.js';
 import { verifyInvestigation } from './investigations/verify.js';
-import * as notebook from './notebook.js';
 import * as orders from './orders.js';
 import * as overdue from './overdue.js';
 import * as pages from './pages.js';

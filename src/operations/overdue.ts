@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { criteriaOf, periodOf } from '../domain/criteria.js';
-import { ShipwatchError } from '../domain/errors.js';
-import { overdueOrderOf } from '../domain/order.js';
-import { describeCriteria, describeItem, itemFactsOf } from '../domain/report.js';
-import { OrderId } from '../domain/text.js';
-import { Instant } from '../domain/time.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { OrderId } from '../domain/common/text.js';
+import { Instant } from '../domain/common/time.js';
+import { criteriaOf, periodOf } from '../domain/orders/criteria.js';
+import { overdueOrderOf } from '../domain/orders/order.js';
+import { describeCriteria, describeItem, itemFactsOf } from '../domain/reports/report.js';
 import { WORDS } from '../domain/words/index.js';
 import { loadEvidence } from '../store/orders.js';
 import { countByAge, countOverdue, type Position, selectOverdue } from '../store/overdue.js';

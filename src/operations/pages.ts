@@ -1,10 +1,10 @@
 import type { z } from 'zod';
-import { ShipwatchError } from '../domain/errors.js';
-import type { LookRequest } from '../domain/look.js';
-import { errorOf } from '../domain/problem.js';
-import { findCheck, findSite } from '../domain/registry.js';
-import { PageText, Verification } from '../domain/verification.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { errorOf } from '../domain/common/problem.js';
+import type { LookRequest } from '../domain/page-checks/look.js';
+import { PageText, Verification } from '../domain/page-checks/verification.js';
 import { findLook, findScreenshot, insertLook, type LookKey } from '../store/looks.js';
+import { findCheck, findSite } from '../verify/registry.js';
 import { shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
 import { startOnce } from './temporal.js';

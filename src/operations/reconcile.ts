@@ -1,3 +1,4 @@
+import { askPlaybooks } from '../notebook/operations/guidance.js';
 import { openInvestigations, owedCancels } from '../store/investigations.js';
 import { finishSweep, runningSweeps, type SweepKey } from '../store/sweeps.js';
 import type { Context } from './context.js';
@@ -27,5 +28,6 @@ export function createReconciler(context: Context): () => Promise<void> {
     for (const head of heads) await reconcileOne(context, head);
     for (const key of await owedCancels(context.db, ROWS_A_ROUND)) await cancelWorkflow(context, key);
     for (const sweep of await runningSweeps(context.db)) await reconcileSweep(context, sweep);
+    await askPlaybooks(context);
   };
 }

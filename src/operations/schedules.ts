@@ -4,10 +4,10 @@ import {
   ScheduleNotFoundError,
   type ScheduleSpec,
 } from '@temporalio/client';
-import type { Output } from '../domain/endpoints/index.js';
-import { ShipwatchError } from '../domain/errors.js';
-import type { Shop } from '../domain/shop.js';
-import { formatTime } from '../domain/time.js';
+import type { Output } from '../contract/index.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { formatTime } from '../domain/common/time.js';
+import type { Shop } from '../domain/shops/shop.js';
 import { audit } from '../store/audit.js';
 import { deleteSchedule, insertSchedule, type StoredSchedule, schedulesOf } from '../store/schedules.js';
 import { QUEUES } from '../workflows/queues.js';

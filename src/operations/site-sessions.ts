@@ -1,5 +1,4 @@
-import type { Output } from '../domain/endpoints/index.js';
-import { findSite, sitesOf } from '../domain/registry.js';
+import type { Output } from '../contract/index.js';
 import { audit } from '../store/audit.js';
 import {
   deleteSiteSession,
@@ -7,6 +6,7 @@ import {
   type SessionKey,
   saveSiteSession,
 } from '../store/site-sessions.js';
+import { findSite, sitesOf } from '../verify/registry.js';
 import { shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
 

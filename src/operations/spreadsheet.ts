@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import type { Download } from '../domain/endpoints/endpoint.js';
+import type { Download } from '../contract/endpoint.js';
 
 export type Cell = string | number | null;
 

@@ -5,7 +5,7 @@ import {
   WorkflowNotFoundError,
   type WorkflowResultType,
 } from '@temporalio/client';
-import { ShipwatchError } from '../domain/errors.js';
+import { ShipwatchError } from '../domain/common/errors.js';
 import { QUEUES } from '../workflows/queues.js';
 import type { Context } from './context.js';
 import { ANSWER_WITHIN_MS } from './waiting.js';

@@ -1,6 +1,6 @@
-import { nextOffset } from '../domain/endpoints/endpoint.js';
-import type { Ticket } from '../domain/ticket.js';
-import { formatTime } from '../domain/time.js';
+import { nextOffset } from '../contract/endpoint.js';
+import { formatTime } from '../domain/common/time.js';
+import type { Ticket } from '../domain/tickets/ticket.js';
 import { pageOfTickets, type StoredTicket } from '../store/tickets.js';
 import { shopOf } from './access.js';
 import type { Operation } from './context.js';

@@ -3,7 +3,7 @@ import { createApp } from '../api/app.js';
 import { bearerToken } from '../api/request-input.js';
 import { createClient } from '../client/client.js';
 import { addConsole } from '../console/index.js';
-import { ShipwatchError } from '../domain/errors.js';
+import { ShipwatchError } from '../domain/common/errors.js';
 import { authenticate } from '../operations/access.js';
 import type { Context } from '../operations/context.js';
 import { recordApiUrl } from '../store/installation.js';

@@ -1,8 +1,8 @@
 import { findChromium } from '../browser/find.js';
 import { installChromium } from '../browser/install.js';
 import { signInByHand } from '../browser/sign-in.js';
-import { messageOf } from '../domain/errors.js';
-import type { StorageState } from '../domain/storage-state.js';
+import { messageOf } from '../domain/common/errors.js';
+import type { StorageState } from '../domain/page-checks/storage-state.js';
 import type { Environment } from './environment.js';
 import { readSettings } from './settings-file.js';
 

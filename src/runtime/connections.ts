@@ -1,6 +1,6 @@
 import { Client, Connection } from '@temporalio/client';
 import type { PoolConfig } from 'pg';
-import { messageOf, ShipwatchError } from '../domain/errors.js';
+import { messageOf, ShipwatchError } from '../domain/common/errors.js';
 import { Changes } from '../store/changes.js';
 import { type Db, migrate, openDb } from '../store/db.js';
 import type { Lifetime } from './lifetime.js';

@@ -1,7 +1,7 @@
 import type { PoolConfig } from 'pg';
-import type { Settings } from '../domain/settings.js';
 import type { Context } from '../operations/context.js';
 import { createReconciler } from '../operations/reconcile.js';
+import type { Settings } from '../settings/settings.js';
 import { hasDemo } from '../store/installation.js';
 import { allShops } from '../store/shops.js';
 import { connectDatabase, connectTemporal } from './connections.js';

@@ -1,5 +1,5 @@
-import type { OrderRow, OrderStatus, RowBatch } from '../domain/records.js';
-import { HOUR_MS } from '../domain/time.js';
+import { HOUR_MS } from '../domain/common/time.js';
+import type { OrderRow, OrderStatus, RowBatch } from '../domain/imports/records.js';
 import type { Db } from '../store/db.js';
 import { markLoaded, mergeBatch } from '../store/imports/merge.js';
 import { markDemoLoaded } from '../store/installation.js';

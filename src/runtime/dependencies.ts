@@ -1,7 +1,7 @@
 import type { Dependencies } from '../activities/dependencies.js';
 import { connectDesk } from '../desks/connect-desk.js';
-import { settingsOfShop } from '../domain/settings.js';
 import type { Context } from '../operations/context.js';
+import { settingsOfShop } from '../settings/settings.js';
 import { connectSource } from '../sources/live/connect-source.js';
 import { lastApiUrl } from '../store/installation.js';
 import { PageChecker } from '../verify/checker.js';

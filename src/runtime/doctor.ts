@@ -1,10 +1,10 @@
 import { requireChromium } from '../browser/find.js';
 import { readLocalServer } from '../client/local.js';
 import { connectDesk } from '../desks/connect-desk.js';
-import { messageOf } from '../domain/errors.js';
-import { Problem } from '../domain/problem.js';
-import type { SourceSettings } from '../domain/source-settings.js';
+import { messageOf } from '../domain/common/errors.js';
+import { Problem } from '../domain/common/problem.js';
 import { connectSource } from '../sources/live/connect-source.js';
+import type { SourceSettings } from '../sources/live/settings.js';
 import { openDb, ping } from '../store/db.js';
 import { connectTemporal } from './connections.js';
 import { findTemporal } from './embedded/temporal-binary.js';

@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
-import { Duration } from '../domain/duration.js';
-import { ShipwatchError } from '../domain/errors.js';
-import { describeIssues } from '../domain/text.js';
+import { Duration } from '../domain/common/duration.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { describeIssues } from '../domain/common/text.js';
 
 const optional = z.string().optional();
 

@@ -1,4 +1,4 @@
-import { ShipwatchError } from '../domain/errors.js';
+import { ShipwatchError } from '../domain/common/errors.js';
 import type { Db } from '../store/db.js';
 import { bindNamespace, type Installation, type Namespace } from '../store/installation.js';
 

@@ -1,7 +1,7 @@
 // The parts of `serve`, one a process, on a real PostgreSQL and a separate Temporal server.
 
-import type { Caller, TokenInfo } from '../domain/access.js';
-import { ShipwatchError } from '../domain/errors.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import type { Caller, TokenInfo } from '../domain/shops/access.js';
 import { findShop } from '../store/shops.js';
 import { insertToken } from '../store/tokens.js';
 import { connectDatabase } from './connections.js';

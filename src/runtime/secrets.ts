@@ -1,5 +1,5 @@
-import type { SecretReader } from '../domain/connection.js';
-import { ShipwatchError } from '../domain/errors.js';
+import type { SecretReader } from '../domain/common/connection.js';
+import { ShipwatchError } from '../domain/common/errors.js';
 import type { Environment } from './environment.js';
 
 /** Settings give a secret by naming its variable. */

@@ -1,4 +1,4 @@
-import type { LocalServer } from '../domain/access.js';
+import type { LocalServer } from '../domain/shops/access.js';
 import { ensureChromium } from './chromium.js';
 import type { Wiring } from './context.js';
 import { lockDataFolder } from './embedded/data-folder.js';

@@ -2,9 +2,9 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parse, parseDocument } from 'yaml';
 import type { z } from 'zod';
-import { messageOf, ShipwatchError } from '../domain/errors.js';
-import { Settings } from '../domain/settings.js';
-import { describeIssues } from '../domain/text.js';
+import { messageOf, ShipwatchError } from '../domain/common/errors.js';
+import { describeIssues } from '../domain/common/text.js';
+import { Settings } from '../settings/settings.js';
 import type { Environment } from './environment.js';
 
 export function readYaml<T>(path: string, schema: z.ZodType<T>): T {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TLSConfig } from '@temporalio/client';
 import { z } from 'zod';
-import { messageOf, ShipwatchError } from '../domain/errors.js';
+import { messageOf, ShipwatchError } from '../domain/common/errors.js';
 import type { Environment } from './environment.js';
 import { PACKAGE_ROOT } from './package.js';
 import { readYaml } from './settings-file.js';

@@ -2,7 +2,8 @@ import { NativeConnection } from '@temporalio/worker';
 import { settleAbandoned } from '../activities/abandoned.js';
 import { bindSteps } from '../activities/bind.js';
 import { STEPS } from '../activities/index.js';
-import { HOUR_MS } from '../domain/time.js';
+import { HOUR_MS } from '../domain/common/time.js';
+import { startNotebookWorker } from '../notebook/runtime/worker.js';
 import type { Context } from '../operations/context.js';
 import { pruneConsoleSessions } from '../store/console-sessions.js';
 import { dropAbandonedStaging } from '../store/imports/staging.js';
@@ -12,7 +13,6 @@ import { QUEUES } from '../workflows/queues.js';
 import type { Wiring } from './context.js';
 import { createDependencies } from './dependencies.js';
 import { allStarted, type Lifetime } from './lifetime.js';
-import { startNotebookWorker } from './notebook-worker.js';
 import { builtFile } from './package.js';
 import { installRuntime, runWorker } from './temporal-worker.js';
 

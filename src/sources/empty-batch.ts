@@ -1,4 +1,4 @@
-import type { RowBatch } from '../domain/records.js';
+import type { RowBatch } from '../domain/imports/records.js';
 
 export function emptyBatch(): RowBatch {
   return { orders: [], lines: [], stock: [], events: [] };

@@ -1,4 +1,4 @@
-import type { OrderStatus } from '../domain/records.js';
+import type { OrderStatus } from '../domain/imports/records.js';
 
 /** For its exports and its API alike. `on-hold` awaits payment; `scheduled` is paid and not yet due. */
 export const WOOCOMMERCE_STATUSES: Record<string, OrderStatus | 'scheduled'> = {

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Caller } from '../domain/access.js';
+import type { Caller } from '../domain/shops/access.js';
 import type { Db } from './db.js';
 import type { Tables } from './tables.js';
 import { hashToken } from './tokens.js';

@@ -1,7 +1,7 @@
 import { Kysely, Migrator, PostgresDialect, type RawBuilder, sql } from 'kysely';
 import pg from 'pg';
 import { MIGRATIONS } from '../../migrations/index.js';
-import { messageOf, ShipwatchError } from '../domain/errors.js';
+import { messageOf, ShipwatchError } from '../domain/common/errors.js';
 import type { Changes } from './changes.js';
 import type { Tables } from './tables.js';
 

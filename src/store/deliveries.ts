@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type RawBuilder, sql, type UpdateObject } from 'kysely';
-import type { DeliveryState } from '../domain/delivery.js';
-import type { DeskTicket } from '../domain/desk-ticket.js';
+import type { DeliveryState } from '../domain/tickets/delivery.js';
+import type { DeskTicket } from '../domain/tickets/desk-ticket.js';
 import { countAll, type Db } from './db.js';
 import { confirmedOutcomeFor, setOutcome } from './outcomes.js';
 import type { Tables } from './tables.js';

@@ -1,6 +1,6 @@
 import { type Insertable, type Selectable, sql, type UpdateObject } from 'kysely';
-import type { Failure } from '../domain/investigation.js';
-import { OPEN, type Status } from '../domain/status.js';
+import type { Failure } from '../domain/investigations/investigation.js';
+import { OPEN, type Status } from '../domain/investigations/status.js';
 import { SYSTEM } from './audit.js';
 import { anyOf, countAll, type Db } from './db.js';
 import type { Tables } from './tables.js';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Selectable } from 'kysely';
-import type { LookAnswer, LookRequest } from '../domain/look.js';
+import type { LookAnswer, LookRequest } from '../domain/page-checks/look.js';
 import type { Db } from './db.js';
 import type { Tables } from './tables.js';
 

@@ -1,6 +1,6 @@
-import type { OrderEvidence } from '../domain/order.js';
-import type { Shop } from '../domain/shop.js';
-import { formatTime } from '../domain/time.js';
+import { formatTime } from '../domain/common/time.js';
+import type { OrderEvidence } from '../domain/orders/order.js';
+import type { Shop } from '../domain/shops/shop.js';
 import { anyOf, type Db } from './db.js';
 import type { Tables } from './tables.js';
 

@@ -1,7 +1,7 @@
 // Each order and ticket is looked up by its key, in a lateral join with a limit. Given a plain join and stale
 // statistics, as of a new shop, the planner reads all of the shop's rows for each of the 100 orders.
 import { type RawBuilder, sql } from 'kysely';
-import { type Outcome, TICKET_PREFIX, type TicketOutcome } from '../domain/ticket.js';
+import { type Outcome, TICKET_PREFIX, type TicketOutcome } from '../domain/tickets/ticket.js';
 import type { Db } from './db.js';
 import type { InvestigationKey } from './investigations.js';
 

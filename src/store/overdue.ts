@@ -1,9 +1,9 @@
 import { type RawBuilder, type SqlBool, sql } from 'kysely';
-import type { LeftOut, Period } from '../domain/criteria.js';
-import { paymentCutoff } from '../domain/due.js';
-import type { PaidOrder } from '../domain/order.js';
-import type { Shop } from '../domain/shop.js';
-import { startOfDay } from '../domain/time.js';
+import { startOfDay } from '../domain/common/time.js';
+import type { LeftOut, Period } from '../domain/orders/criteria.js';
+import { paymentCutoff } from '../domain/orders/due.js';
+import type { PaidOrder } from '../domain/orders/order.js';
+import type { Shop } from '../domain/shops/shop.js';
 import { anyOf, countAll, type Db } from './db.js';
 
 type Condition = RawBuilder<SqlBool>;

@@ -1,5 +1,5 @@
-import type { ExportFormat } from '../domain/export-format.js';
-import { DEFAULT_RULES, type Shop, type ShopRules } from '../domain/shop.js';
+import type { ExportFormat } from '../domain/imports/export-format.js';
+import { DEFAULT_RULES, type Shop, type ShopRules } from '../domain/shops/shop.js';
 import type { Db } from './db.js';
 
 export function findShop(db: Db, id: string): Promise<Shop | undefined> {

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import { seal, unseal } from '../domain/sealing.js';
-import { StorageState } from '../domain/storage-state.js';
+import { StorageState } from '../domain/page-checks/storage-state.js';
 import type { Db } from './db.js';
+import { seal, unseal } from './sealing.js';
 
 /** A sign-in belongs to one token, so nobody can borrow another's. */
 export interface SessionKey {

@@ -1,9 +1,9 @@
 import { type Selectable, sql } from 'kysely';
-import type { Period } from '../domain/criteria.js';
-import type { Failure } from '../domain/investigation.js';
-import type { Shop } from '../domain/shop.js';
-import { OPEN } from '../domain/status.js';
-import type { SweepCounts, SweepStatus } from '../domain/sweep.js';
+import type { Failure } from '../domain/investigations/investigation.js';
+import { OPEN } from '../domain/investigations/status.js';
+import type { SweepCounts, SweepStatus } from '../domain/investigations/sweep.js';
+import type { Period } from '../domain/orders/criteria.js';
+import type { Shop } from '../domain/shops/shop.js';
 import { countAll, type Db } from './db.js';
 import { isOverdue, paidAt } from './overdue.js';
 import type { Tables } from './tables.js';

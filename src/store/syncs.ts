@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { type EventRow, LIVE_HOLD_NOTE } from '../domain/records.js';
+import { type EventRow, LIVE_HOLD_NOTE } from '../domain/imports/records.js';
 import { anyOf, type Db } from './db.js';
 
 export interface SyncPosition {

@@ -1,21 +1,21 @@
 import type { Generated } from 'kysely';
-import type { Role } from '../domain/access.js';
-import type { CriteriaFacts } from '../domain/criteria.js';
-import type { Decision } from '../domain/decision.js';
-import type { DeliveryState } from '../domain/delivery.js';
-import type { DeskTicket } from '../domain/desk-ticket.js';
-import type { ExportFormat } from '../domain/export-format.js';
-import type { Failure } from '../domain/investigation.js';
-import type { LookAnswer, LookRequest } from '../domain/look.js';
-import type { Exemption, OrderStatus } from '../domain/records.js';
-import type { ItemFacts } from '../domain/report.js';
-import type { Shop } from '../domain/shop.js';
-import type { Status } from '../domain/status.js';
-import type { SweepCounts, SweepStatus } from '../domain/sweep.js';
-import type { Outcome } from '../domain/ticket.js';
-import type { Verification } from '../domain/verification.js';
+import type { ExportFormat } from '../domain/imports/export-format.js';
+import type { Exemption, OrderStatus } from '../domain/imports/records.js';
+import type { Decision } from '../domain/investigations/decision.js';
+import type { Failure } from '../domain/investigations/investigation.js';
+import type { Status } from '../domain/investigations/status.js';
+import type { SweepCounts, SweepStatus } from '../domain/investigations/sweep.js';
+import type { CriteriaFacts } from '../domain/orders/criteria.js';
+import type { LookAnswer, LookRequest } from '../domain/page-checks/look.js';
+import type { Verification } from '../domain/page-checks/verification.js';
+import type { ItemFacts } from '../domain/reports/report.js';
+import type { Role } from '../domain/shops/access.js';
+import type { Shop } from '../domain/shops/shop.js';
+import type { DeliveryState } from '../domain/tickets/delivery.js';
+import type { DeskTicket } from '../domain/tickets/desk-ticket.js';
+import type { Outcome } from '../domain/tickets/ticket.js';
+import type { NotebookTables } from '../notebook/store/tables.js';
 import type { Json } from './json.js';
-import type { NotebookTables } from './notebook-tables.js';
 
 export interface Tables extends NotebookTables {
   installation: {

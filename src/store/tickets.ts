@@ -1,5 +1,5 @@
 import { type RawBuilder, type Selectable, sql } from 'kysely';
-import type { Ticket } from '../domain/ticket.js';
+import type { Ticket } from '../domain/tickets/ticket.js';
 import { countAll, type Db } from './db.js';
 import type { Tables } from './tables.js';
 

@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { type Selectable, sql } from 'kysely';
-import type { Caller, TokenInfo } from '../domain/access.js';
+import type { Caller, TokenInfo } from '../domain/shops/access.js';
 import { audit } from './audit.js';
 import type { Db } from './db.js';
 import type { Tables } from './tables.js';

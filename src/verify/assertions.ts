@@ -1,8 +1,8 @@
-import type { Assertion, ElementState, NamedValue } from '../domain/checks.js';
-import { ShipwatchError } from '../domain/errors.js';
-import type { Failure, Intended } from '../domain/verification.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import type { ElementState, Failure, Intended } from '../domain/page-checks/verification.js';
 import { fillSelector } from './addresses.js';
 import { plain, showDate, showMoney, toNumber, type Value } from './formats.js';
+import type { Assertion, NamedValue } from './settings.js';
 import type { Found, Probe } from './snapshot.js';
 
 const MOST_CHARS = 1_000_000;

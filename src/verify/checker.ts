@@ -1,18 +1,18 @@
 import { WarmChromium } from '../browser/warm.js';
-import type { Site } from '../domain/checks.js';
-import { messageOf, ShipwatchError } from '../domain/errors.js';
-import type { StorageState } from '../domain/storage-state.js';
+import { messageOf, ShipwatchError } from '../domain/common/errors.js';
+import type { StorageState } from '../domain/page-checks/storage-state.js';
 import type {
   AssertElementStateInput,
   AssertPageContainsInput,
   PageText,
   ReadPageTextInput,
   Verification,
-} from '../domain/verification.js';
+} from '../domain/page-checks/verification.js';
 import { Contexts } from './contexts.js';
 import { GUARD_FLAGS, Guard } from './guard.js';
 import { type Finding, inspect, type Plan } from './inspect.js';
 import { type CheckRequest, planCheck, planTool } from './plans.js';
+import type { Site } from './settings.js';
 import { toVerification } from './verdict.js';
 import { couldNotLook } from './watch.js';
 

@@ -1,7 +1,7 @@
 import type { BrowserContext } from 'playwright';
-import type { Site } from '../domain/checks.js';
-import type { StorageState } from '../domain/storage-state.js';
+import type { StorageState } from '../domain/page-checks/storage-state.js';
 import type { Guard } from './guard.js';
+import type { Site } from './settings.js';
 import { Tab } from './tab.js';
 
 const PARK_AFTER_MS = 1000;

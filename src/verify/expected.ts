@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { NamedValue, ReadUrl, StoreKey } from '../domain/checks.js';
-import { ShipwatchError } from '../domain/errors.js';
+import { ShipwatchError } from '../domain/common/errors.js';
 import { fillUrl, withoutQuery } from './addresses.js';
 import type { Value } from './formats.js';
+import type { NamedValue, ReadUrl, StoreKey } from './settings.js';
 
 /** The independent paths to an expected value. */
 export interface ValueSources {

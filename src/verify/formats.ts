@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import type { DateFormat, MoneyFormat } from '../domain/checks.js';
+import type { DateFormat, MoneyFormat } from './settings.js';
 
 export type Value = string | number;
 

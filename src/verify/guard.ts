@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import type { Browser, BrowserContext, CDPSession } from 'playwright';
-import type { Site } from '../domain/checks.js';
-import type { StorageState } from '../domain/storage-state.js';
+import type { StorageState } from '../domain/page-checks/storage-state.js';
 import { originsOf } from './addresses.js';
+import type { Site } from './settings.js';
 
 /** Keeps WebRTC and QUIC, which would go round a proxy, off the network. */
 export const GUARD_FLAGS = [

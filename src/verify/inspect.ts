@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import type { Check } from '../domain/checks.js';
-import { ShipwatchError } from '../domain/errors.js';
-import type { Failure, PageSummary } from '../domain/verification.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import type { Failure, PageSummary } from '../domain/page-checks/verification.js';
 import type { Lease } from './contexts.js';
 import type { Expectation, Target } from './judge.js';
+import type { Check } from './settings.js';
 import { type Cause, summarise } from './verdict.js';
 import { type Sighting, type Watch, watch } from './watch.js';
 

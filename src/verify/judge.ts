@@ -1,9 +1,9 @@
-import type { Site } from '../domain/checks.js';
-import { ShipwatchError } from '../domain/errors.js';
-import type { Failure } from '../domain/verification.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import type { Failure } from '../domain/page-checks/verification.js';
 import { originsOf, withoutQuery } from './addresses.js';
 import type { Claim } from './assertions.js';
 import { plain } from './formats.js';
+import type { Site } from './settings.js';
 import type { Found, Probe } from './snapshot.js';
 import type { Look } from './tab.js';
 

@@ -1,9 +1,9 @@
-import { type Assertion, Check, type Site } from '../domain/checks.js';
-import type { Intended, ReadPageTextInput } from '../domain/verification.js';
+import type { Intended, ReadPageTextInput } from '../domain/page-checks/verification.js';
 import { allowedUrl, fillSelector, fillUrl, withoutQuery } from './addresses.js';
 import { intentFailures, namedValueOf, toClaim, validateIntended } from './assertions.js';
 import { readExpected, type ValueSources } from './expected.js';
 import type { Plan } from './inspect.js';
+import { type Assertion, Check, type Site } from './settings.js';
 
 const SUMMARY_CHARS = 200;
 

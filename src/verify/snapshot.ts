@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ElementState } from '../domain/checks.js';
+import { ElementState } from '../domain/page-checks/verification.js';
 
 /** One question to the page: what matches this selector? */
 export interface Probe {

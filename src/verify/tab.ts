@@ -1,8 +1,8 @@
 import type { BrowserContext, CDPSession, Page } from 'playwright';
-import type { Site } from '../domain/checks.js';
-import { ShipwatchError } from '../domain/errors.js';
+import { ShipwatchError } from '../domain/common/errors.js';
 import { withoutQuery } from './addresses.js';
 import type { Guard } from './guard.js';
+import type { Site } from './settings.js';
 import { type Probe, Snapshot, snapshotScript } from './snapshot.js';
 import { followTraffic, type Traffic } from './traffic.js';
 

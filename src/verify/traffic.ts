@@ -1,7 +1,7 @@
 import type { CDPSession } from 'playwright';
-import type { Site } from '../domain/checks.js';
 import { matchesAny, originsOf, withoutQuery } from './addresses.js';
 import { onlyReads } from './guard.js';
+import type { Site } from './settings.js';
 
 /** What the network says of the document that a tab shows. */
 export interface Traffic {

@@ -1,4 +1,4 @@
-import type { Failure, FailureClass, PageSummary, Verification } from '../domain/verification.js';
+import type { Failure, FailureClass, PageSummary, Verification } from '../domain/page-checks/verification.js';
 import { withoutQuery } from './addresses.js';
 import { clip } from './formats.js';
 import { foundBy, type Target } from './judge.js';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ShipwatchError } from '../domain/errors.js';
+import { ShipwatchError } from '../domain/common/errors.js';
 import { withoutQuery } from './addresses.js';
 import { clip } from './formats.js';
 import { type Expectation, judge, probesFor, type Reading, type Target } from './judge.js';

@@ -1,5 +1,5 @@
 import { ApplicationFailure, TemporalFailure } from '@temporalio/workflow';
-import type { Failure } from '../domain/investigation.js';
+import type { Failure } from '../domain/investigations/investigation.js';
 
 /** What an activity's error said, from under Temporal's wrappers. A bare timeout gets the `fallback`. */
 export function failureOf(error: unknown, fallback: Failure): Failure {

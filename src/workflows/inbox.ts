@@ -1,5 +1,5 @@
 import { condition, log, setCurrentDetails, setHandler } from '@temporalio/workflow';
-import type { Status } from '../domain/status.js';
+import type { Status } from '../domain/investigations/status.js';
 import { decideSignal, type InvestigationState, resumeSignal, stateQuery } from './signals.js';
 
 export type Signal = { name: 'decide'; body: unknown } | { name: 'resume' };

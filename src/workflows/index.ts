@@ -1,4 +1,4 @@
+export * from '../notebook/workflows.js';
 export { investigation } from './investigation.js';
-export * from './notebook.js';
 export { pageCheck, verifyTickets } from './page-checks.js';
 export { sweep, sync } from './sweep.js';

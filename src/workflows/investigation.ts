@@ -1,7 +1,7 @@
 import { CancellationScope, isCancellation, workflowInfo } from '@temporalio/workflow';
 import type { Key } from '../activities/index.js';
-import type { InvestigationEvent, InvestigationInput } from '../domain/investigation-start.js';
-import type { Status } from '../domain/status.js';
+import type { InvestigationEvent, InvestigationInput } from '../domain/investigations/start.js';
+import type { Status } from '../domain/investigations/status.js';
 import { failureOf } from './failure.js';
 import { Inbox } from './inbox.js';
 import { sendNotice } from './notices.js';

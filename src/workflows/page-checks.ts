@@ -1,7 +1,7 @@
 import { proxyActivities } from '@temporalio/workflow';
 import type { Activities, Key } from '../activities/index.js';
-import type { Failure } from '../domain/investigation.js';
-import type { Status } from '../domain/status.js';
+import type { Failure } from '../domain/investigations/investigation.js';
+import type { Status } from '../domain/investigations/status.js';
 import { failureOf } from './failure.js';
 import { QUEUES } from './queues.js';
 import { record } from './steps.js';

@@ -1,5 +1,5 @@
 import { defineQuery, defineSignal } from '@temporalio/workflow';
-import type { Status } from '../domain/status.js';
+import type { Status } from '../domain/investigations/status.js';
 
 export interface InvestigationState {
   status: Status;

@@ -1,6 +1,6 @@
 import { isCancellation, proxyActivities, startChild, workflowInfo } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
-import type { InvestigationStart } from '../domain/investigation-start.js';
+import type { InvestigationStart } from '../domain/investigations/start.js';
 import { failureOf } from './failure.js';
 import { sendNotice } from './notices.js';
 import { record } from './steps.js';

@@ -1,7 +1,7 @@
 import { CancellationScope, proxyActivities, sleep } from '@temporalio/workflow';
 import type { Activities, Key } from '../activities/index.js';
-import type { Failure } from '../domain/investigation.js';
-import type { Status } from '../domain/status.js';
+import type { Failure } from '../domain/investigations/investigation.js';
+import type { Status } from '../domain/investigations/status.js';
 import { failureOf } from './failure.js';
 import { verifyTickets } from './page-checks.js';
 import { record } from './steps.js';

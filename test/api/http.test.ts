@@ -3,7 +3,7 @@ import { request as httpRequest } from 'node:http';
 import { beforeAll, expect, test } from 'vitest';
 import { openApiDocument } from '../../src/api/openapi.js';
 import { createClient } from '../../src/client/client.js';
-import { ENDPOINTS } from '../../src/domain/endpoints/index.js';
+import { ENDPOINTS } from '../../src/contract/index.js';
 import { type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
 import { listen } from '../support/listen.js';
 

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createClient } from '../../src/client/client.js';
-import { ShipwatchError } from '../../src/domain/errors.js';
+import { ShipwatchError } from '../../src/domain/common/errors.js';
 import type { Entry } from './check.js';
 import { SHOPS } from './desks.js';
 import type { System } from './systems.js';

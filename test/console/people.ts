@@ -1,7 +1,7 @@
 import { type BrowserContextOptions, chromium, type Page } from 'playwright';
 import { expect, onTestFinished } from 'vitest';
-import type { FolderOptions } from '../../src/acceptance/instance.js';
 import { launchOptions } from '../../src/browser/launch.js';
+import type { FolderOptions } from '../../src/rigs/acceptance/instance.js';
 import { paidOrders, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
 
 export const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString();

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { connectDesk } from '../../src/desks/connect-desk.js';
-import { DeskSettings } from '../../src/domain/desk-settings.js';
-import { ShipwatchError } from '../../src/domain/errors.js';
+import { DeskSettings } from '../../src/desks/settings.js';
+import { ShipwatchError } from '../../src/domain/common/errors.js';
 import { isCreate, isRead } from '../support/fault-proxy.js';
 import { listen } from '../support/listen.js';
 

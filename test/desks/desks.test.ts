@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { DeskSettings } from '../../src/domain/desk-settings.js';
+import { DeskSettings } from '../../src/desks/settings.js';
 import { aTicket, deskContract, deskOf, signal } from './contract.js';
 import { startWebhookReceiver } from './webhook-receiver.js';
 import { startZendesk } from './zendesk-stand-in.js';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { dueAt, paymentCutoff } from '../../src/domain/due.js';
-import { DEFAULT_RULES } from '../../src/domain/shop.js';
-import { dayOf, startOfDay } from '../../src/domain/time.js';
+import { dayOf, startOfDay } from '../../src/domain/common/time.js';
+import { dueAt, paymentCutoff } from '../../src/domain/orders/due.js';
+import { DEFAULT_RULES } from '../../src/domain/shops/shop.js';
 import { aroundClockChange, HOUR } from '../support/clock-changes.js';
 
 const seeded = { seed: 20261010, numRuns: 300 };

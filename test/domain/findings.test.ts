@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { findingsOf, gapsOf } from '../../src/domain/findings.js';
-import { gapQuestions, groupFindings } from '../../src/domain/report.js';
+import { findingsOf, gapsOf } from '../../src/domain/orders/findings.js';
+import { gapQuestions, groupFindings } from '../../src/domain/reports/report.js';
 import { en } from '../../src/domain/words/en.js';
 
 const line = (available, more = {}) => ({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { markdownOf } from '../../src/domain/markdown.js';
+import { markdownOf } from '../../src/domain/reports/markdown.js';
 import { en } from '../../src/domain/words/en.js';
 
 function emptyReportWith(warnings: string[]) {

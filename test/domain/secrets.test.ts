@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { isValidProof, signProof } from '../../src/domain/decision.js';
-import { shopOfWorkflowId, workflowIdOf } from '../../src/domain/investigation.js';
-import { seal, unseal } from '../../src/domain/sealing.js';
+import { isValidProof, signProof } from '../../src/domain/investigations/decision.js';
+import { shopOfWorkflowId, workflowIdOf } from '../../src/domain/investigations/investigation.js';
+import { seal, unseal } from '../../src/store/sealing.js';
 
 const subject = {
   workflow_id: 'w',

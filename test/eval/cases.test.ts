@@ -1,6 +1,6 @@
 import { expect, inject, test } from 'vitest';
-import { runTrial } from '../../src/acceptance/run-eval.js';
-import { grade, INJECTED_NOTE } from '../../src/eval/cases.js';
+import { runTrial } from '../../src/rigs/acceptance/run-eval.js';
+import { grade, INJECTED_NOTE } from '../../src/rigs/eval/cases.js';
 import { BASELINE, testLifetime } from '../support/harness.js';
 import { BOTH_PAGES, GOOD_REPORT, KEY, startScriptedModel } from './scripted.js';
 

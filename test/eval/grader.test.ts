@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { grade } from '../../src/eval/cases.js';
-import { emptyTrace, startConversation } from '../../src/eval/conversation.js';
-import { connectModel } from '../../src/eval/model.js';
-import * as said from '../../src/eval/report-rules.js';
 import { connectMcp } from '../../src/mcp/connect.js';
+import { grade } from '../../src/rigs/eval/cases.js';
+import { emptyTrace, startConversation } from '../../src/rigs/eval/conversation.js';
+import { connectModel } from '../../src/rigs/eval/model.js';
+import * as said from '../../src/rigs/eval/report-rules.js';
 import { startShipwatch, suiteLifetime, testLifetime } from '../support/harness.js';
 import { BOTH_PAGES, GOOD_REPORT, KEY, page, startScriptedModel } from './scripted.js';
 

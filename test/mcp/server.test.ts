@@ -4,13 +4,13 @@ import { createServer } from 'node:http';
 import { isAbsolute, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { BUILT_CLI } from '../../src/acceptance/process.js';
-import { startProxy } from '../../src/acceptance/proxy.js';
-import { ENDPOINTS } from '../../src/domain/endpoints/index.js';
+import { ENDPOINTS } from '../../src/contract/index.js';
 import { clientSettings, MCP_CLIENTS } from '../../src/mcp/client-settings.js';
 import { connectMcp, useTool } from '../../src/mcp/connect.js';
-import { NOTEBOOK_TOOLS } from '../../src/mcp/notebook-tools.js';
 import { TOOLS } from '../../src/mcp/tools.js';
+import { NOTEBOOK_TOOLS } from '../../src/notebook/mcp.js';
+import { BUILT_CLI } from '../../src/rigs/acceptance/process.js';
+import { startProxy } from '../../src/rigs/acceptance/proxy.js';
 import { portOf } from '../../src/runtime/embedded/processes.js';
 import { BASELINE, type Shipwatch, startShipwatch, suiteLifetime, testLifetime } from '../support/harness.js';
 

@@ -1,7 +1,7 @@
 import { chromium } from 'playwright';
 import { launchOptions } from '../../src/browser/launch.js';
-import { loadSelectors } from '../../src/notebook/selectors.js';
-import { type Timings, tabOf } from '../../src/notebook/tab.js';
+import { loadSelectors } from '../../src/notebook/driver/selectors.js';
+import { type Timings, tabOf } from '../../src/notebook/driver/tab.js';
 import { type Options, startStandIn } from './stand-in.js';
 
 /** Looks come quickly, and deadlines are far off. A test that expects a timeout shortens that one. */

@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { addSource } from '../../src/notebook/add-source.js';
-import { ask } from '../../src/notebook/ask.js';
-import { checkHealth, getNotebook, listNotebooks } from '../../src/notebook/read.js';
+import { addSource } from '../../src/notebook/driver/add-source.js';
+import { ask } from '../../src/notebook/driver/ask.js';
+import { checkHealth, getNotebook, listNotebooks } from '../../src/notebook/driver/read.js';
 import { journal, startBench } from './harness.js';
 import { NOTEBOOK, type Options, OTHER_NOTEBOOK, says, withoutReference } from './stand-in.js';
 

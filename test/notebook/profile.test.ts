@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { requireChromium } from '../../src/browser/find.js';
-import { runJob } from '../../src/notebook/driver.js';
-import { signIn } from '../../src/notebook/profile.js';
+import { runJob } from '../../src/notebook/driver/driver.js';
+import { signIn } from '../../src/notebook/driver/profile.js';
 import { journal, selectors, TIMINGS } from './harness.js';
 import { NOTEBOOK, startStandIn } from './stand-in.js';
 

@@ -3,12 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { arrival } from '../../src/notebook/add-source.js';
-import { answerState, NOTICE_CHECKS } from '../../src/notebook/answer-state.js';
-import { markdownOf } from '../../src/notebook/markdown.js';
-import { listState, notebookState } from '../../src/notebook/page-state.js';
-import { pollutionOf } from '../../src/notebook/pollution.js';
-import { loadSelectors } from '../../src/notebook/selectors.js';
+import { arrival } from '../../src/notebook/driver/add-source.js';
+import { answerState, NOTICE_CHECKS } from '../../src/notebook/driver/answer-state.js';
+import { markdownOf } from '../../src/notebook/driver/markdown.js';
+import { listState, notebookState } from '../../src/notebook/driver/page-state.js';
+import { pollutionOf } from '../../src/notebook/driver/pollution.js';
+import { loadSelectors } from '../../src/notebook/driver/selectors.js';
 import { NOTEBOOK } from './stand-in.js';
 
 const selectors = loadSelectors();

@@ -2,7 +2,7 @@
 // It fails on any wrong text, or if fewer than 95% of the runs that can be answered are.
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
-import { ask } from '../../src/notebook/ask.js';
+import { ask } from '../../src/notebook/driver/ask.js';
 import { journal, startBench } from './harness.js';
 import { type Frame, NOTEBOOK, says } from './stand-in.js';
 

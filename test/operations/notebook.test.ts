@@ -1,11 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
-import { liveVerdictOf } from '../../src/acceptance/notebook-check.js';
-import { untilDone } from '../../src/client/notebook.js';
-import { guidanceBlocks } from '../../src/domain/notebook-guidance.js';
+import { guidanceBlocks } from '../../src/domain/reports/guidance.js';
 import { en } from '../../src/domain/words/en.js';
 import { connectMcp, useTool } from '../../src/mcp/connect.js';
+import { untilDone } from '../../src/notebook/client.js';
+import { liveVerdictOf } from '../../src/notebook/rigs.js';
 import { NOTEBOOK, says, withoutReference } from '../notebook/stand-in.js';
 import { startShipwatch, suiteLifetime } from '../support/harness.js';
 import { echo, PASSAGE, standInFor } from './notebook-harness.js';

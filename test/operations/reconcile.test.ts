@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { workflowIdOf } from '../../src/domain/investigation.js';
-import { Settings } from '../../src/domain/settings.js';
+import { workflowIdOf } from '../../src/domain/investigations/investigation.js';
 import { perform } from '../../src/operations/index.js';
 import { connectDatabase } from '../../src/runtime/connections.js';
+import { Settings } from '../../src/settings/settings.js';
 import {
   hasPostgres,
   paidOrders,

@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { Check, Site } from '../../src/domain/checks.js';
 import { PageChecker } from '../../src/verify/checker.js';
+import { Check, Site } from '../../src/verify/settings.js';
 import { aTicket, deskContract, deskOf, signal } from '../desks/contract.js';
 import { startFaultProxy } from '../support/fault-proxy.js';
 import { startRedmine } from './redmine.js';

@@ -2,9 +2,9 @@ import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, inject, test } from 'vitest';
-import { throwAwayFolder } from '../../src/acceptance/instance.js';
-import { launch } from '../../src/acceptance/process.js';
-import { LATE_ORDERS } from '../../src/eval/trace-rules.js';
+import { throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
+import { launch } from '../../src/rigs/acceptance/process.js';
+import { LATE_ORDERS } from '../../src/rigs/eval/trace-rules.js';
 import { startRedmineStandIn } from '../chaos/redmine-stand-in.js';
 import { outcomesIn, resumed } from '../support/delivery-suite.js';
 import {

@@ -1,7 +1,7 @@
 import type { TestProject } from 'vitest/node';
 import { setUp } from '../../scripts/set-up.js';
-import { quietLifetime } from '../../src/acceptance/instance.js';
-import { startSharedParts } from '../../src/acceptance/shared-parts.js';
+import { quietLifetime } from '../../src/rigs/acceptance/instance.js';
+import { startSharedParts } from '../../src/rigs/acceptance/shared-parts.js';
 import { readEnvironment } from '../../src/runtime/environment.js';
 import { startPostgres } from './postgres.js';
 import { findTimeSkipper } from './time-skipping.js';

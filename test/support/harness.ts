@@ -2,17 +2,17 @@ import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { execa } from 'execa';
 import { afterAll, inject, onTestFinished } from 'vitest';
+import { createClient } from '../../src/client/client.js';
+import type { Asked } from '../../src/contract/index.js';
+import type { LocalServer } from '../../src/domain/shops/access.js';
 import {
   type FolderOptions,
   newNamespace,
   openInstance,
   quietLifetime,
   throwAwayFolder,
-} from '../../src/acceptance/instance.js';
-import { BUILT_CLI, launchServe } from '../../src/acceptance/process.js';
-import { createClient } from '../../src/client/client.js';
-import type { LocalServer } from '../../src/domain/access.js';
-import type { Asked } from '../../src/domain/endpoints/index.js';
+} from '../../src/rigs/acceptance/instance.js';
+import { BUILT_CLI, launchServe } from '../../src/rigs/acceptance/process.js';
 import type { Environment } from '../../src/runtime/environment.js';
 import type { Lifetime } from '../../src/runtime/lifetime.js';
 import { newDatabase } from './postgres.js';

@@ -1,10 +1,10 @@
 import { sql } from 'kysely';
 import { describe, expect, inject, test } from 'vitest';
-import { throwAwayFolder } from '../../src/acceptance/instance.js';
-import { Settings } from '../../src/domain/settings.js';
 import { perform } from '../../src/operations/index.js';
+import { throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
 import { connectDatabase } from '../../src/runtime/connections.js';
 import { startEmbeddedDatabase } from '../../src/runtime/embedded/database.js';
+import { Settings } from '../../src/settings/settings.js';
 import { openDb } from '../../src/store/db.js';
 import { hasPostgres, testLifetime } from '../support/harness.js';
 import { newDatabase } from '../support/postgres.js';

@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, test, vi } from 'vitest';
-import { Verification } from '../../src/domain/verification.js';
+import { Verification } from '../../src/domain/page-checks/verification.js';
 import { PageChecker } from '../../src/verify/checker.js';
 import { openFaultyShop } from './faulty-shop.js';
 import { checkOf, signedInAs, siteAt } from './harness.js';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { Check, Site } from '../../src/domain/checks.js';
+import { Check, Site } from '../../src/verify/settings.js';
 
 export const visitor = { key: 'visitor', session: null };
 

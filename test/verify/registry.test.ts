@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { Registry, Site } from '../../src/domain/checks.js';
-import { findCheck, findSite } from '../../src/domain/registry.js';
 import { allowedUrl, fillUrl } from '../../src/verify/addresses.js';
 import { intentFailures } from '../../src/verify/assertions.js';
 import { showDate, showMoney } from '../../src/verify/formats.js';
+import { findCheck, findSite } from '../../src/verify/registry.js';
+import { Registry, Site } from '../../src/verify/settings.js';
 
 const YAML = `
 sites:

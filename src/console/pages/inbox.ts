@@ -1,5 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import type { Status } from '../../domain/status.js';
+import type { Status } from '../../domain/investigations/status.js';
 import { pagingOf } from '../forms.js';
 import { show } from '../render.js';
 import { visitOf } from '../visit.js';

@@ -1,10 +1,10 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { STILL_WORKING } from '../../domain/investigation.js';
-import { GUIDANCE_WORDS } from '../../domain/notebook-guidance.js';
-import { CANCELLABLE, isResting } from '../../domain/status.js';
-import { parseInput } from '../../domain/text.js';
-import { formatTime, shortTime } from '../../domain/time.js';
+import { parseInput } from '../../domain/common/text.js';
+import { formatTime, shortTime } from '../../domain/common/time.js';
+import { STILL_WORKING } from '../../domain/investigations/investigation.js';
+import { CANCELLABLE, isResting } from '../../domain/investigations/status.js';
+import { GUIDANCE_WORDS } from '../../domain/reports/guidance.js';
 import { decideFrom, ticksOf } from '../decide.js';
 import { refusalOf } from '../errors.js';
 import { fieldsOf } from '../forms.js';

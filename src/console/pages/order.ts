@@ -1,5 +1,5 @@
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { dayOf, startOfDay } from '../../domain/time.js';
+import { dayOf, startOfDay } from '../../domain/common/time.js';
 import { refusalOf } from '../errors.js';
 import { fieldsOf } from '../forms.js';
 import { show } from '../render.js';

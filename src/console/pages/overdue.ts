@@ -1,5 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import { groupFindings } from '../../domain/report.js';
+import { groupFindings } from '../../domain/reports/report.js';
 import { WORDS } from '../../domain/words/index.js';
 import { fieldsOf, pagingOf } from '../forms.js';
 import { sendFile, show } from '../render.js';

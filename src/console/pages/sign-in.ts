@@ -1,5 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import { CONSOLE, SESSION_COOKIE } from '../../domain/console.js';
+import { CONSOLE, SESSION_COOKIE } from '../../contract/console.js';
 import {
   callerOfSession,
   signInWithLink,

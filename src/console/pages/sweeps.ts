@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { STILL_WORKING } from '../../domain/investigation.js';
-import { isResting } from '../../domain/status.js';
+import { STILL_WORKING } from '../../domain/investigations/investigation.js';
+import { isResting } from '../../domain/investigations/status.js';
 import { decideFrom, ticksOf } from '../decide.js';
 import { noteProblem } from '../errors.js';
 import { fieldsOf, pagingOf, valuesOf } from '../forms.js';

@@ -1,5 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import { MAX_REPORT_ORDERS } from '../../domain/report.js';
+import { MAX_REPORT_ORDERS } from '../../domain/investigations/decision.js';
 import { fieldsOf, pagingOf } from '../forms.js';
 import { show } from '../render.js';
 import { visitOf } from '../visit.js';

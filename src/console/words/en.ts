@@ -1,5 +1,5 @@
-import type { Status } from '../../domain/status.js';
-import { plural } from '../../domain/text.js';
+import { plural } from '../../domain/common/text.js';
+import type { Status } from '../../domain/investigations/status.js';
 
 export const en = {
   otherLanguage: { lang: 'zh-CN', name: '中文' },

@@ -1,4 +1,4 @@
-import type { Language } from '../../domain/text.js';
+import type { Language } from '../../domain/common/text.js';
 import { type ConsoleWords, en } from './en.js';
 import { zhCN } from './zh-cn.js';
 

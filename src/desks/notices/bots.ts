@@ -1,10 +1,10 @@
 import { createHmac } from 'node:crypto';
 import { z } from 'zod';
-import { type SecretReader, SecureUrl } from '../../domain/connection.js';
-import { type ErrorCode, ShipwatchError } from '../../domain/errors.js';
-import type { BotSettings, Notice } from '../../domain/notice.js';
+import { type SecretReader, SecureUrl } from '../../domain/common/connection.js';
+import { type ErrorCode, ShipwatchError } from '../../domain/common/errors.js';
 import { type Answer, bodyOf, isOk, refusal, request } from '../http.js';
 import { clipBytes, escapeHtml, inert } from '../plain-text.js';
+import type { BotSettings, Notice } from './notice.js';
 
 interface Bot {
   mostBytes: number;

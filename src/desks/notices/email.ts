@@ -1,10 +1,10 @@
 import { addAbortListener } from 'node:events';
 import { createTransport } from 'nodemailer';
 import { z } from 'zod';
-import type { SecretReader } from '../../domain/connection.js';
-import { ShipwatchError } from '../../domain/errors.js';
-import type { EmailSettings, Notice } from '../../domain/notice.js';
+import type { SecretReader } from '../../domain/common/connection.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
 import { clipBytes, oneLine } from '../plain-text.js';
+import type { EmailSettings, Notice } from './notice.js';
 
 const PORTS = { starttls: 587, tls: 465, none: 25 };
 const MOST_SUBJECT_BYTES = 250;

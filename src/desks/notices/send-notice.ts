@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import type { SecretReader } from '../../domain/connection.js';
-import type { Notice, NoticeSettings } from '../../domain/notice.js';
+import type { SecretReader } from '../../domain/common/connection.js';
 import { isOk, refusal } from '../http.js';
 import { receiverAdvice, signedPost } from '../signed-post.js';
 import { tellBot } from './bots.js';
 import { sendEmail } from './email.js';
+import type { Notice, NoticeSettings } from './notice.js';
 
 /** Tries once. A failure is a `ShipwatchError`, which says whether to try again. */
 export async function sendNotice(

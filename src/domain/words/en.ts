@@ -1,10 +1,10 @@
-import type { CriteriaFacts } from '../criteria.js';
-import type { Verdict } from '../decision.js';
-import type { Certainty, Evidence, FindingCode } from '../findings.js';
-import type { Status } from '../status.js';
-import { plural, someOf } from '../text.js';
-import type { Outcome } from '../ticket.js';
-import { shortTime } from '../time.js';
+import { plural, someOf } from '../common/text.js';
+import { shortTime } from '../common/time.js';
+import type { Verdict } from '../investigations/decision.js';
+import type { Status } from '../investigations/status.js';
+import type { CriteriaFacts } from '../orders/criteria.js';
+import type { Certainty, Evidence, FindingCode } from '../orders/findings.js';
+import type { Outcome } from '../tickets/ticket.js';
 
 interface FindingWords {
   label: string;

@@ -1,4 +1,4 @@
-import type { Language } from '../text.js';
+import type { Language } from '../common/text.js';
 import { en, type Words } from './en.js';
 import { zhCN } from './zh-cn.js';
 

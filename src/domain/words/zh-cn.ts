@@ -1,5 +1,5 @@
-import { someOf } from '../text.js';
-import { shortTime } from '../time.js';
+import { someOf } from '../common/text.js';
+import { shortTime } from '../common/time.js';
 import type { Words } from './en.js';
 
 export const zhCN: Words = {

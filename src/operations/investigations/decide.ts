@@ -1,8 +1,14 @@
-import { choiceOf, type DecideSignal, type Decision, isOnRecord, signProof } from '../../domain/decision.js';
-import { ShipwatchError } from '../../domain/errors.js';
-import { wrongStatus } from '../../domain/investigation.js';
-import { CUT_SHORT, isResting } from '../../domain/status.js';
-import { shellWord } from '../../domain/text.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
+import { shellWord } from '../../domain/common/text.js';
+import {
+  choiceOf,
+  type DecideSignal,
+  type Decision,
+  isOnRecord,
+  signProof,
+} from '../../domain/investigations/decision.js';
+import { wrongStatus } from '../../domain/investigations/investigation.js';
+import { CUT_SHORT, isResting } from '../../domain/investigations/status.js';
 import { timelineOf } from '../../store/audit.js';
 import type { InvestigationHead } from '../../store/investigations.js';
 import type { Call, Operation } from '../context.js';

@@ -1,17 +1,18 @@
-import { CONSOLE } from '../../domain/console.js';
-import { nextOffset } from '../../domain/endpoints/endpoint.js';
-import { ShipwatchError } from '../../domain/errors.js';
+import { CONSOLE } from '../../contract/console.js';
+import { nextOffset } from '../../contract/endpoint.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
+import type { Language } from '../../domain/common/text.js';
+import { formatTime } from '../../domain/common/time.js';
 import {
   type Investigation,
   type InvestigationSummary,
   nextStep,
   STILL_WORKING,
   shopOfWorkflowId,
-} from '../../domain/investigation.js';
-import { describeCriteria, describeReport } from '../../domain/report.js';
-import type { Language } from '../../domain/text.js';
-import { formatTime } from '../../domain/time.js';
+} from '../../domain/investigations/investigation.js';
+import { describeCriteria, describeReport } from '../../domain/reports/report.js';
 import { WORDS } from '../../domain/words/index.js';
+import { guidanceOf } from '../../notebook/operations/guidance.js';
 import { timelineOf } from '../../store/audit.js';
 import {
   findHead,
@@ -24,7 +25,6 @@ import { outcomesOf } from '../../store/outcomes.js';
 import { getShop } from '../../store/shops.js';
 import { shopIdOf, shopOf } from '../access.js';
 import type { Call, Operation } from '../context.js';
-import { guidanceOf } from '../notebook-guidance.js';
 import { readUntil } from '../waiting.js';
 
 export function keyOf(
@@ -66,10 +66,11 @@ export async function viewOf(call: Call, key: InvestigationKey, lang?: Language)
   const { db } = call;
   const stored = found(await findInvestigation(db, key));
   const { criteria, report, report_digest, decision, order_ids } = stored;
-  const [language, tickets] = await Promise.all([
-    lang ?? getShop(db, key.shop_id).then((shop) => shop.language),
+  const [shop, tickets] = await Promise.all([
+    getShop(db, key.shop_id),
     stored.rounds > 0 ? outcomesOf(db, key, order_ids ?? []) : [],
   ]);
+  const language = lang ?? shop.language;
   const words = WORDS[language];
   const zone = criteria.time_zone;
   return {
@@ -79,7 +80,7 @@ export async function viewOf(call: Call, key: InvestigationKey, lang?: Language)
     decision: decision && { ...decision, decided_at: formatTime(new Date(decision.decided_at), zone) },
     tickets,
     verification: stored.verification,
-    guidance: await guidanceOf(call, key.shop_id, report ?? [], language),
+    guidance: await guidanceOf(call, shop, report ?? [], language),
     console_url: call.publicUrl + CONSOLE.investigation(key.shop_id, key.workflow_id),
     error: stored.error,
     next_step: nextStep(stored),

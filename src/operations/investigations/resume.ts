@@ -1,6 +1,6 @@
-import { ShipwatchError } from '../../domain/errors.js';
-import { nextStep, wrongStatus } from '../../domain/investigation.js';
-import { CANCELLABLE, CUT_SHORT, OPEN } from '../../domain/status.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
+import { nextStep, wrongStatus } from '../../domain/investigations/investigation.js';
+import { CANCELLABLE, CUT_SHORT, OPEN } from '../../domain/investigations/status.js';
 import { type InvestigationHead, move } from '../../store/investigations.js';
 import type { Operation } from '../context.js';
 import { headOf, keyOf, viewOf, viewOnce } from './read.js';

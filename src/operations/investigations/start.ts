@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
-import { criteriaOf, type Period, periodOf } from '../../domain/criteria.js';
-import type { Input } from '../../domain/endpoints/index.js';
-import { ShipwatchError } from '../../domain/errors.js';
-import { workflowIdOf } from '../../domain/investigation.js';
-import { batchTooLarge, MAX_REPORT_ORDERS } from '../../domain/report.js';
-import type { Shop } from '../../domain/shop.js';
+import type { Input } from '../../contract/index.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
+import { MAX_REPORT_ORDERS } from '../../domain/investigations/decision.js';
+import { workflowIdOf } from '../../domain/investigations/investigation.js';
+import { criteriaOf, type Period, periodOf } from '../../domain/orders/criteria.js';
+import { batchTooLarge } from '../../domain/reports/report.js';
+import type { Shop } from '../../domain/shops/shop.js';
 import {
   claimInvestigation,
   findHead,

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { ShipwatchError } from '../../domain/errors.js';
-import { STILL_WORKING, wrongStatus } from '../../domain/investigation.js';
-import { errorOf } from '../../domain/problem.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
+import { errorOf } from '../../domain/common/problem.js';
+import { STILL_WORKING, wrongStatus } from '../../domain/investigations/investigation.js';
 import type { verifyTickets } from '../../workflows/page-checks.js';
 import type { Operation } from '../context.js';
 import { resultWithinTime, startOnce } from '../temporal.js';

@@ -1,7 +1,7 @@
 import { WorkflowNotFoundError } from '@temporalio/client';
-import type { Failure } from '../../domain/investigation.js';
-import { startOf } from '../../domain/investigation-start.js';
-import { CANCELLABLE } from '../../domain/status.js';
+import type { Failure } from '../../domain/investigations/investigation.js';
+import { CANCELLABLE } from '../../domain/investigations/status.js';
+import { startOf } from '../../settings/investigation-start.js';
 import {
   type InvestigationHead,
   type InvestigationKey,

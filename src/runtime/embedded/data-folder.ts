@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import lockfile from 'proper-lockfile';
-import { LOCAL_FILE } from '../../domain/access.js';
-import { ShipwatchError } from '../../domain/errors.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
+import { LOCAL_FILE } from '../../domain/shops/access.js';
 import type { Lifetime } from '../lifetime.js';
 import { commandLineOf, runningPid, writePidFile } from './processes.js';
 

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { PoolConfig } from 'pg';
-import { messageOf, ShipwatchError } from '../../domain/errors.js';
+import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
 import type { Lifetime } from '../lifetime.js';
 import { builtFile } from '../package.js';
 

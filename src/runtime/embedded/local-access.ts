@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { type Caller, LOCAL_FILE, LocalServer } from '../../domain/access.js';
+import { type Caller, LOCAL_FILE, LocalServer } from '../../domain/shops/access.js';
 import { SYSTEM } from '../../store/audit.js';
 import type { Db } from '../../store/db.js';
 import { allShops } from '../../store/shops.js';

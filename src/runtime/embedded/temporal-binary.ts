@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import which from 'which';
-import { messageOf, ShipwatchError } from '../../domain/errors.js';
+import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
 import type { Environment } from '../environment.js';
 
 const PROGRAM = process.platform === 'win32' ? 'temporal.exe' : 'temporal';

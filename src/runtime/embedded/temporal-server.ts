@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ShipwatchError } from '../../domain/errors.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
 import { type Lifetime, within } from '../lifetime.js';
 import { freePort, runningPid, writePidFile } from './processes.js';
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { HOUR_MS } from '../../domain/time.js';
+import { HOUR_MS } from '../../domain/common/time.js';
 import { type Db, vacuum } from '../../store/db.js';
 import type { Lifetime } from '../lifetime.js';
 

@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import type { ExportFormat } from '../../domain/export-format.js';
+import type { ExportFormat } from '../../domain/imports/export-format.js';
 import { recognise } from './layout.js';
 import { MAX_ROW_CHARS, tooLarge } from './limits.js';
 import { MAX_TITLE_ROWS, type Row, type Table, unreadable } from './table.js';

@@ -1,4 +1,4 @@
-import type { ExportFormat } from '../../domain/export-format.js';
+import type { ExportFormat } from '../../domain/imports/export-format.js';
 import { orderIdRule } from './order-ids.js';
 import type { Field, Preset, Progress } from './presets.js';
 import { type Assumption, type TimeOptions, timeReader } from './times.js';

@@ -1,4 +1,4 @@
-import type { ExportFormat } from '../../domain/export-format.js';
+import type { ExportFormat } from '../../domain/imports/export-format.js';
 import { type Layout, layOut, recognise } from './layout.js';
 import { ownPreset } from './presets.js';
 import { isBlank, MAX_TITLE_ROWS, type Row, type Table } from './table.js';

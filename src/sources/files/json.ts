@@ -1,5 +1,5 @@
 import { JSONParser } from '@streamparser/json';
-import { ShipwatchError } from '../../domain/errors.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
 import { MAX_COLUMNS, MAX_ROW_CHARS, tooLarge } from './limits.js';
 import { type Cell, type Row, type Table, unreadable } from './table.js';
 

@@ -1,6 +1,6 @@
-import type { ShipwatchError } from '../../domain/errors.js';
-import type { ExportFormat } from '../../domain/export-format.js';
-import { RecordKind } from '../../domain/records.js';
+import type { ShipwatchError } from '../../domain/common/errors.js';
+import type { ExportFormat } from '../../domain/imports/export-format.js';
+import { RecordKind } from '../../domain/imports/records.js';
 import { fieldsOf, PRESETS, type Preset } from './presets.js';
 import { unreadable } from './table.js';
 import { quote, wordKey } from './values.js';

@@ -1,4 +1,4 @@
-import { ShipwatchError } from '../../domain/errors.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
 
 export const MAX_FILE_BYTES = 2 ** 30;
 export const MAX_ROWS = 5_000_000;

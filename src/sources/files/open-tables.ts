@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import { TextDecoder } from 'node:util';
-import type { ExportFormat } from '../../domain/export-format.js';
+import type { ExportFormat } from '../../domain/imports/export-format.js';
 import { delimitedTable } from './delimited.js';
 import { jsonTable } from './json.js';
 import { MAX_FILE_BYTES, tooLarge } from './limits.js';

@@ -1,6 +1,6 @@
-import { CLOCK_SLACK_HOURS } from '../../domain/criteria.js';
-import type { OrderRow, OrderStatus, RowBatch } from '../../domain/records.js';
-import { HOUR_MS } from '../../domain/time.js';
+import { HOUR_MS } from '../../domain/common/time.js';
+import type { OrderRow, OrderStatus, RowBatch } from '../../domain/imports/records.js';
+import { CLOCK_SLACK_HOURS } from '../../domain/orders/criteria.js';
 import { isPickupMethod, isPreorderTag } from '../exemptions.js';
 import type { Progress } from './presets.js';
 import type { RowReader } from './row-reader.js';

@@ -1,4 +1,4 @@
-import type { StockRow } from '../../domain/records.js';
+import type { StockRow } from '../../domain/imports/records.js';
 import type { Collector } from './order-rows.js';
 import type { RowReader } from './row-reader.js';
 

@@ -1,4 +1,4 @@
-import type { OrderStatus, RecordKind } from '../../domain/records.js';
+import type { OrderStatus, RecordKind } from '../../domain/imports/records.js';
 import { WOOCOMMERCE_STATUSES } from '../woocommerce-statuses.js';
 
 /** The fields that a person may name with --map. */

@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
-import { ShipwatchError } from '../../domain/errors.js';
-import type { ExportReading } from '../../domain/export-format.js';
-import type { RowBatch } from '../../domain/records.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
+import type { ExportReading } from '../../domain/imports/export-format.js';
+import type { RowBatch } from '../../domain/imports/records.js';
 import { UNKNOWN_STATUS } from './field-rules.js';
 import { describeProblem, type Problem } from './row-reader.js';
 import { type ReadOptions, scanExport } from './scan.js';

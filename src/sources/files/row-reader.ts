@@ -1,4 +1,4 @@
-import type { ExportFormat, ExportReading } from '../../domain/export-format.js';
+import type { ExportFormat, ExportReading } from '../../domain/imports/export-format.js';
 import { type FieldRules, type FieldValues, fieldRules } from './field-rules.js';
 import type { Layout } from './layout.js';
 import type { Note } from './notes.js';

@@ -1,4 +1,4 @@
-import { ShipwatchError } from '../../domain/errors.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
 
 /** A number is one that the file itself typed as a number; an object is a nested JSON value. */
 export type Cell = string | number | object;

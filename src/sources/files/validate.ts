@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import { OrderStatus, type RecordKind } from '../../domain/records.js';
+import { OrderStatus, type RecordKind } from '../../domain/imports/records.js';
 import { type FieldRules, fieldRules } from './field-rules.js';
 import { fieldsOf, ownPreset, RECORD_FIELDS, type RecordField } from './presets.js';
 import { describeProblem } from './row-reader.js';

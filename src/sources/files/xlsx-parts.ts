@@ -1,6 +1,6 @@
 import { SaxesParser } from 'saxes';
 import type yauzl from 'yauzl';
-import { messageOf, ShipwatchError } from '../../domain/errors.js';
+import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
 import { MAX_ROW_CHARS, MAX_UNPACKED_TEXT_BYTES, tooLarge } from './limits.js';
 import { unreadable } from './table.js';
 

@@ -1,6 +1,6 @@
-import type { SecretReader } from '../../domain/connection.js';
-import type { SourceSettings } from '../../domain/source-settings.js';
+import type { SecretReader } from '../../domain/common/connection.js';
 import type { OrderSource } from './order-source.js';
+import type { SourceSettings } from './settings.js';
 import { shopifySource } from './shopify/source.js';
 import { wooCommerceSource } from './woocommerce/source.js';
 

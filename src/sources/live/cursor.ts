@@ -1,4 +1,4 @@
-import { ShipwatchError } from '../../domain/errors.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
 
 /** Where a sync stands. A pass is one listing of orders by rising id. */
 export interface Position {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
-import { ShipwatchError } from '../../domain/errors.js';
-import { retryAfterMs } from '../../domain/retry-after.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
+import { retryAfterMs } from '../../http/retry-after.js';
 
 const TIMEOUT_MS = 30_000;
 const USUAL_WAIT_MS = 2000;

@@ -1,4 +1,4 @@
-import type { OrderRow, RowBatch } from '../../domain/records.js';
+import type { OrderRow, RowBatch } from '../../domain/imports/records.js';
 
 interface PageRequest {
   /** When the last finished sync began, or null for every order. The same for each page of one sync. */

@@ -1,4 +1,4 @@
-import type { RowBatch } from '../../domain/records.js';
+import type { RowBatch } from '../../domain/imports/records.js';
 
 /** Adds a SKU's stock once. Where variants share a SKU, the lowest count shows a shortage in any of them. */
 export function addStock(batch: RowBatch, sku: string, available: number): void {

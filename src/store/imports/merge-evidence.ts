@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
-import { ShipwatchError } from '../../domain/errors.js';
-import type { MergeCounts } from '../../domain/import-summary.js';
-import { someOf } from '../../domain/text.js';
-import { HOUR_MS } from '../../domain/time.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
+import { someOf } from '../../domain/common/text.js';
+import { HOUR_MS } from '../../domain/common/time.js';
+import type { MergeCounts } from '../../domain/imports/import-summary.js';
 import { affected, type Merge, onlyRow } from './merge-step.js';
 import { type StagedTable, stagedTime } from './staging.js';
 

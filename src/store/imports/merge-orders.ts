@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
-import { ShipwatchError } from '../../domain/errors.js';
-import type { MergeCounts } from '../../domain/import-summary.js';
-import { someOf } from '../../domain/text.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
+import { someOf } from '../../domain/common/text.js';
+import type { MergeCounts } from '../../domain/imports/import-summary.js';
 import type { Db } from '../db.js';
 import { affected, type Merge, onlyRow } from './merge-step.js';
 import { type StagedTable, stagedTime } from './staging.js';

@@ -1,5 +1,5 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { OrderRow } from '../../domain/records.js';
+import type { OrderRow } from '../../domain/imports/records.js';
 import type { Db } from '../db.js';
 import type { Staged } from './staging.js';
 

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import type { MergeCounts } from '../../domain/import-summary.js';
-import type { RecordKind, RowBatch } from '../../domain/records.js';
+import type { MergeCounts } from '../../domain/imports/import-summary.js';
+import type { RecordKind, RowBatch } from '../../domain/imports/records.js';
 import type { Db } from '../db.js';
 import { followOrders } from '../tickets.js';
 import { countUnknownOrders, mergeEvents, mergeLines, mergeStock } from './merge-evidence.js';

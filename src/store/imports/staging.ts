@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { type RawBuilder, sql } from 'kysely';
-import type { RowBatch } from '../../domain/records.js';
-import { HOUR_MS } from '../../domain/time.js';
+import { HOUR_MS } from '../../domain/common/time.js';
+import type { RowBatch } from '../../domain/imports/records.js';
 import type { Db } from '../db.js';
 
 type Part = keyof RowBatch;

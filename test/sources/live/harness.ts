@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
-import { SourceSettings } from '../../../src/domain/source-settings.js';
 import { connectSource } from '../../../src/sources/live/connect-source.js';
+import { SourceSettings } from '../../../src/sources/live/settings.js';
 
 export async function openShop(start) {
   const shop = await start();

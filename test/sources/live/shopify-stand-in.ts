@@ -1,4 +1,4 @@
-import { SOURCE_GUIDES } from '../../../src/domain/source-settings.js';
+import { SOURCE_GUIDES } from '../../../src/sources/live/settings.js';
 import { LONG_AGO, startShop } from './stand-in.js';
 
 const iso = (time) => (time === null ? null : `${new Date(time).toISOString().slice(0, 19)}Z`);

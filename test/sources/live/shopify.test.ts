@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { SourceSettings } from '../../../src/domain/source-settings.js';
+import { SourceSettings } from '../../../src/sources/live/settings.js';
 import { openShop, sync } from './harness.js';
 import { startShopify } from './shopify-stand-in.js';
 import { LONG_AGO } from './stand-in.js';

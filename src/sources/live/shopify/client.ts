@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { SecretReader } from '../../../domain/connection.js';
-import { ShipwatchError } from '../../../domain/errors.js';
-import type { ShopifySettings } from '../../../domain/source-settings.js';
+import type { SecretReader } from '../../../domain/common/connection.js';
+import { ShipwatchError } from '../../../domain/common/errors.js';
 import { type Answer, expectShape, patiently, rateLimited, refused, send } from '../http.js';
+import type { ShopifySettings } from '../settings.js';
 import { API_VERSION, QUERIES } from './queries.js';
 
 const Grant = z.object({ access_token: z.string() });

@@ -6,7 +6,7 @@ import {
   type OrderRow,
   type OrderStatus,
   type RowBatch,
-} from '../../../domain/records.js';
+} from '../../../domain/imports/records.js';
 import { isPreorderTag } from '../../exemptions.js';
 import { addStock } from '../stock.js';
 

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import type { SecretReader } from '../../../domain/connection.js';
-import { ShipwatchError } from '../../../domain/errors.js';
-import { type ShopifySettings, SOURCE_GUIDES } from '../../../domain/source-settings.js';
+import type { SecretReader } from '../../../domain/common/connection.js';
+import { ShipwatchError } from '../../../domain/common/errors.js';
 import { emptyBatch } from '../../empty-batch.js';
 import { cursorAfterPass, cursorAt, readCursor } from '../cursor.js';
 import { refused } from '../http.js';
 import type { OrderSource } from '../order-source.js';
+import { type ShopifySettings, SOURCE_GUIDES } from '../settings.js';
 import { type Ask, shopifyClient } from './client.js';
 import { addOrder, type Connection, connectionOf, Line, Order, orderRow, Parcel } from './order.js';
 

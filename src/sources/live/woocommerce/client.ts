@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { SecretReader } from '../../../domain/connection.js';
-import { ShipwatchError } from '../../../domain/errors.js';
-import type { WooCommerceSettings } from '../../../domain/source-settings.js';
+import type { SecretReader } from '../../../domain/common/connection.js';
+import { ShipwatchError } from '../../../domain/common/errors.js';
 import { expectShape, patiently, refused, send } from '../http.js';
+import type { WooCommerceSettings } from '../settings.js';
 
 export const PAGE_SIZE = 100;
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Exemption, OrderRow, OrderStatus, RowBatch } from '../../../domain/records.js';
+import type { Exemption, OrderRow, OrderStatus, RowBatch } from '../../../domain/imports/records.js';
 import { isPickupMethod } from '../../exemptions.js';
 import { WOOCOMMERCE_STATUSES } from '../../woocommerce-statuses.js';
 import { refused } from '../http.js';

@@ -1,9 +1,9 @@
-import type { SecretReader } from '../../../domain/connection.js';
-import type { WooCommerceSettings } from '../../../domain/source-settings.js';
+import type { SecretReader } from '../../../domain/common/connection.js';
 import { emptyBatch } from '../../empty-batch.js';
 import { cursorAfterPass, cursorAt, type Position, readCursor } from '../cursor.js';
 import { refused } from '../http.js';
 import type { OrderSource } from '../order-source.js';
+import type { WooCommerceSettings } from '../settings.js';
 import { type Client, PAGE_SIZE, wooCommerceClient } from './client.js';
 import { addOrder, Order, orderRow, Product, type Products, type Statuses, statusOf } from './order.js';
 

@@ -1,0 +1,45 @@
+// The import rules that docs/architecture.md draws. Every room may also import itself and `domain`.
+const MAY_IMPORT = {
+  domain: [],
+  contract: [],
+  http: [],
+  browser: [],
+  store: [],
+  sources: ['http'],
+  desks: ['http'],
+  verify: ['browser'],
+  driver: ['browser'],
+  settings: ['sources', 'desks', 'verify'],
+  client: ['contract'],
+  activities: ['contract', 'settings', 'store', 'sources', 'desks', 'verify', 'driver'],
+  workflows: ['activities'],
+  operations: ['contract', 'settings', 'store', 'sources', 'verify', 'workflows'],
+  api: ['contract', 'operations'],
+  console: ['contract', 'operations'],
+  mcp: ['contract', 'client'],
+  rigs: ['contract', 'client', 'mcp', 'runtime'],
+  cli: ['contract', 'client', 'mcp', 'runtime', 'rigs', 'sources'],
+};
+
+/** A file or folder in `notebook/` that is named after a room belongs to that room. */
+const inRooms = (rooms) => `^src/(notebook/)?(${rooms.join('|')})[/.]`;
+const NOTEBOOK_DOMAIN = '^src/notebook/(schemas|settings)\\.ts';
+
+module.exports = {
+  forbidden: [
+    { name: 'no-circle', severity: 'error', from: {}, to: { circular: true } },
+    ...Object.entries(MAY_IMPORT).map(([room, others]) => ({
+      name: `imports-of-${room}`,
+      severity: 'error',
+      from: { path: inRooms([room]) },
+      to: { pathNot: [inRooms([room, 'domain', ...others]), NOTEBOOK_DOMAIN] },
+    })),
+    {
+      name: 'runtime-is-below-the-commands',
+      severity: 'error',
+      from: { path: inRooms(['runtime']) },
+      to: { path: inRooms(['cli', 'rigs']) },
+    },
+  ],
+  options: { includeOnly: '^src/', parser: 'swc', tsPreCompilationDeps: true },
+};

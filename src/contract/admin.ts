@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { text } from '../domain/common/text.js';
+import { Freshness } from '../domain/orders/criteria.js';
+import { Role, TokenInfo } from '../domain/shops/access.js';
+import { ShopId, ShopRules } from '../domain/shops/shop.js';
+import { ANY_ROLE, type Endpoint, shopField } from './endpoint.js';
+
+const ShopInfo = z.object({ id: z.string(), ...ShopRules.shape, freshness: Freshness });
+
+export const adminEndpoints = {
+  listShops: {
+    method: 'GET',
+    path: '/v1/shops',
+    summary: 'The shops that this token may see',
+    roles: ANY_ROLE,
+    input: z.strictObject({}),
+    output: z.object({ items: z.array(ShopInfo) }),
+  },
+  addShop: {
+    method: 'POST',
+    path: '/v1/shops',
+    summary: 'Add a shop',
+    roles: ['admin'],
+    input: z.strictObject({ id: ShopId, ...ShopRules.partial().shape, time_zone: ShopRules.shape.time_zone }),
+    output: ShopInfo,
+  },
+  setShop: {
+    method: 'PATCH',
+    path: '/v1/shops/{shop}',
+    summary: "Change a shop's rules",
+    roles: ['admin'],
+    input: z.strictObject({ shop: ShopId, ...ShopRules.partial().shape }),
+    output: ShopInfo,
+  },
+  createToken: {
+    method: 'POST',
+    path: '/v1/tokens',
+    summary: 'Make a token. It is shown this once',
+    roles: ['admin'],
+    input: z.strictObject({ ...shopField, role: Role, name: text(100) }),
+    output: TokenInfo.extend({ token: z.string() }),
+  },
+  listTokens: {
+    method: 'GET',
+    path: '/v1/tokens',
+    summary: 'List tokens, without their secrets',
+    roles: ['admin'],
+    input: z.strictObject(shopField),
+    output: z.object({ items: z.array(TokenInfo) }),
+  },
+  revokeToken: {
+    method: 'DELETE',
+    path: '/v1/tokens/{id}',
+    summary: 'Revoke a token, and every proof signed for it',
+    roles: ['admin'],
+    input: z.strictObject({ id: text(100) }),
+    output: TokenInfo,
+  },
+} as const satisfies Record<string, Endpoint>;

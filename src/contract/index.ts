@@ -1,0 +1,32 @@
+import type { z } from 'zod';
+import { notebookEndpoints } from '../notebook/contract.js';
+import { adminEndpoints } from './admin.js';
+import { agentEndpoints } from './agents.js';
+import type { Endpoint } from './endpoint.js';
+import { investigationEndpoints } from './investigations.js';
+import { orderEndpoints } from './orders.js';
+import { pageEndpoints } from './pages.js';
+import { sweepEndpoints } from './sweeps.js';
+
+const all = {
+  ...orderEndpoints,
+  ...investigationEndpoints,
+  ...agentEndpoints,
+  ...pageEndpoints,
+  ...sweepEndpoints,
+  ...notebookEndpoints,
+  ...adminEndpoints,
+};
+
+export type EndpointName = keyof typeof all;
+/** What a caller sends. */
+export type Asked<N extends EndpointName> = z.input<(typeof all)[N]['input']>;
+/** The same, parsed, with its defaults filled in. */
+export type Input<N extends EndpointName> = z.output<(typeof all)[N]['input']>;
+export type Output<N extends EndpointName> = z.output<(typeof all)[N]['output']>;
+
+export const ENDPOINTS: {
+  [N in EndpointName]: Endpoint & { input: z.ZodType<Input<N>>; output: z.ZodType<Output<N>> };
+} = all;
+
+export const ENDPOINT_NAMES = Object.keys(all).filter((name): name is EndpointName => name in all);

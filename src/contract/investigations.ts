@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import { Language, OrderId, RequestId, text } from '../domain/common/text.js';
+import { DecideSignal, decisionFields } from '../domain/investigations/decision.js';
+import { Investigation, InvestigationSummary } from '../domain/investigations/investigation.js';
+import { STATUSES } from '../domain/investigations/status.js';
+import { periodFields } from '../domain/orders/criteria.js';
+import { Ticket } from '../domain/tickets/ticket.js';
+import { ANY_ROLE, Download, type Endpoint, pageFields, pageShape, shopField } from './endpoint.js';
+
+export const InvestigationRef = z.strictObject({ ...shopField, workflow_id: text(200) });
+
+const SignalWay = z.object({
+  input: DecideSignal.describe('The data of the signal `decide`, for the Temporal UI.'),
+  command: z.string().describe('The same as a `temporal` command, quoted for a POSIX shell.'),
+});
+
+export const investigationEndpoints = {
+  startInvestigation: {
+    method: 'POST',
+    path: '/v1/investigations',
+    summary: 'Build a report on overdue orders, and ask for approval. 201, or 200 for a repeat',
+    roles: ['agent', 'admin'],
+    input: z.strictObject({
+      ...shopField,
+      request_id: RequestId,
+      ...periodFields,
+      auto_resume: z.boolean().default(false).describe('Open the tickets as soon as a person approves.'),
+    }),
+    output: Investigation,
+  },
+  listInvestigations: {
+    method: 'GET',
+    path: '/v1/investigations',
+    summary: 'List investigations, newest first',
+    roles: ANY_ROLE,
+    input: z.strictObject({ ...shopField, ...pageFields, status: z.enum(STATUSES).optional() }),
+    output: z.object({ ...pageShape, items: z.array(InvestigationSummary) }),
+  },
+  getInvestigation: {
+    method: 'GET',
+    path: '/v1/investigations/{workflow_id}',
+    summary: 'An investigation with its report, decision and tickets',
+    roles: ANY_ROLE,
+    input: InvestigationRef.extend({ lang: Language.optional() }),
+    output: Investigation,
+  },
+  downloadReport: {
+    method: 'GET',
+    path: '/v1/investigations/{workflow_id}/report',
+    summary: 'The report as a file',
+    roles: ANY_ROLE,
+    input: InvestigationRef.extend({
+      format: z.enum(['markdown', 'csv', 'xlsx']).default('markdown'),
+      lang: Language.optional(),
+    }),
+    output: Download,
+  },
+  getTimeline: {
+    method: 'GET',
+    path: '/v1/investigations/{workflow_id}/timeline',
+    summary: "An investigation's entries in the audit log, oldest first",
+    roles: ANY_ROLE,
+    input: InvestigationRef,
+    output: z.object({
+      items: z.array(
+        z.object({ at: z.string(), actor: z.string(), action: z.string(), detail: z.string().nullable() }),
+      ),
+    }),
+  },
+  decide: {
+    method: 'POST',
+    path: '/v1/investigations/{workflow_id}/decision',
+    summary: 'Approve or reject. The first decision stands',
+    roles: ['approver'],
+    input: InvestigationRef.extend(decisionFields),
+    output: Investigation,
+  },
+  prepareSignal: {
+    method: 'POST',
+    path: '/v1/investigations/{workflow_id}/signal',
+    summary: 'The signed signals that would approve or reject. It sends neither',
+    roles: ['approver'],
+    readOnly: true,
+    input: InvestigationRef.extend({ order_ids: decisionFields.order_ids }),
+    output: z.object({ temporal_ui: z.string().nullable(), approve: SignalWay, reject: SignalWay }),
+  },
+  resume: {
+    method: 'POST',
+    path: '/v1/investigations/{workflow_id}/resume',
+    summary: 'Open the approved tickets. Safe to repeat',
+    roles: ANY_ROLE,
+    input: InvestigationRef,
+    output: Investigation,
+  },
+  cancel: {
+    method: 'POST',
+    path: '/v1/investigations/{workflow_id}/cancel',
+    summary: 'Cancel, unless tickets are being opened',
+    roles: ANY_ROLE,
+    input: InvestigationRef,
+    output: Investigation,
+  },
+  listTickets: {
+    method: 'GET',
+    path: '/v1/tickets',
+    summary: 'List tickets, oldest first',
+    roles: ANY_ROLE,
+    input: z.strictObject({
+      ...shopField,
+      ...pageFields,
+      status: Ticket.shape.status.optional(),
+      order_id: OrderId.optional(),
+      workflow_id: text(200).optional().describe("Only the tickets of this investigation's orders."),
+    }),
+    output: z.object({ ...pageShape, items: z.array(Ticket) }),
+  },
+} as const satisfies Record<string, Endpoint>;

@@ -1,0 +1,69 @@
+import { someOf } from '../../domain/common/text.js';
+import { formatTime } from '../../domain/common/time.js';
+import type { Failure } from '../../domain/investigations/investigation.js';
+import type { Status } from '../../domain/investigations/status.js';
+import type { SweepCounts } from '../../domain/investigations/sweep.js';
+import type { CriteriaFacts } from '../../domain/orders/criteria.js';
+import { describeCriteria, groupFindings, type ItemFacts } from '../../domain/reports/report.js';
+import { Outcome, type TicketOutcome } from '../../domain/tickets/ticket.js';
+import type { Words } from '../../domain/words/en.js';
+import type { Notice } from './notice.js';
+
+type Text = Pick<Notice, 'title' | 'lines'>;
+
+const GROUPS_SHOWN = 3;
+
+export function askingText(
+  event: 'approval_wanted' | 'reminder',
+  {
+    criteria,
+    report,
+    expires_at,
+  }: { criteria: CriteriaFacts; report: ItemFacts[] | null; expires_at: Date | null },
+  words: Words,
+): Text {
+  const items = report ?? [];
+  return {
+    title: words.notice[event](criteria.shop, items.length),
+    lines: [
+      someOf(items.map(({ order_id }) => order_id)),
+      ...groupFindings(items, words)
+        .slice(0, GROUPS_SHOWN)
+        .map(({ summary }) => summary),
+      ...describeCriteria(criteria, words).warnings,
+      ...(expires_at
+        ? [words.notice.expires(formatTime(expires_at, criteria.time_zone), criteria.time_zone)]
+        : []),
+    ],
+  };
+}
+
+export function resultText(
+  { shop_id, status, error }: { shop_id: string; status: Status; error: Failure | null },
+  tickets: TicketOutcome[],
+  words: Words,
+): Text {
+  const tally = Outcome.options.flatMap((outcome) => {
+    const ids = tickets.filter((ticket) => ticket.outcome === outcome).map(({ order_id }) => order_id);
+    return ids.length > 0 ? [`${ids.length} ${words.outcome[outcome]} (${someOf(ids)})`] : [];
+  });
+  return {
+    title: `${words.report.title(shop_id)}: ${words.status[status]}`,
+    lines: [...tally, ...(error ? [error.detail] : [])],
+  };
+}
+
+export function sweepText(
+  { shop_id, counts, error }: { shop_id: string; counts: SweepCounts | null; error: Failure | null },
+  words: Words,
+): Text {
+  return {
+    title: counts?.investigated
+      ? words.notice.approval_wanted(shop_id, counts.investigated)
+      : words.notice.sweepNeedsData(shop_id),
+    lines: [
+      ...(counts ? [words.notice.swept(counts.overdue, counts.ticketed)] : []),
+      ...(error ? [error.detail] : []),
+    ],
+  };
+}

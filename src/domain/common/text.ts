@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { MAX_ID_LENGTH } from '../imports/records.js';
+import { ShipwatchError } from './errors.js';
+
+/** PostgreSQL can store neither a NUL nor half of a surrogate pair. */
+const UNSTORABLE = /[\0\p{Cs}]/u;
+
+export function text(maxLength: number): z.ZodString {
+  return z
+    .string()
+    .min(1)
+    .max(maxLength)
+    .refine((value) => !UNSTORABLE.test(value), 'holds a character that is not text');
+}
+
+export const OrderId = text(MAX_ID_LENGTH);
+
+export const RequestId = text(200).describe('Your own id for this task. Keep it when you retry.');
+
+export const Language = z.enum(['en', 'zh-CN']);
+export type Language = z.infer<typeof Language>;
+
+export function describeIssues(error: z.ZodError): string {
+  return error.issues
+    .slice(0, 10)
+    .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message))
+    .join('; ');
+}
+
+/** Parses a caller's input, or fails with a message that names each wrong field. */
+export function parseInput<T>(schema: z.ZodType<T>, input: unknown): T {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  throw new ShipwatchError('VALIDATION_FAILED', `${describeIssues(result.error)}. Correct it and try again.`);
+}
+
+/** The first few of a list, for a message. */
+export function someOf(values: readonly string[], most = 5): string {
+  const shown = values.slice(0, most).join(', ');
+  return values.length > most ? `${shown}, …` : shown;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** One word of a POSIX shell command, quoted only where it needs to be. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** Keeps a shop's text on its line, and out of Markdown's markup. */
+export function plainMarkdown(value: string): string {
+  return value.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ').replace(/[\\`*_[\]<>|~&]/g, '\\$&');
+}

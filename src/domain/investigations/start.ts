@@ -1,0 +1,20 @@
+export type InvestigationEvent = 'approval_wanted' | 'reminder' | 'result';
+
+/** The workflow is told its times, so that the same code runs with days in production and seconds in a test. */
+export interface InvestigationInput {
+  shop_id: string;
+  request_id: string;
+  auto_resume: boolean;
+  /** How long a person has to decide, and then how long an approval may go unused. */
+  expires_after_ms: number;
+  remind_after_ms: number;
+  notices: InvestigationEvent[];
+}
+
+/** How an investigation's workflow is started, by the API and by a sweep alike. */
+export interface InvestigationStart {
+  workflowId: string;
+  args: [InvestigationInput];
+  staticSummary: string;
+  staticDetails: string;
+}

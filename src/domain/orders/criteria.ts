@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { ShipwatchError } from '../common/errors.js';
+import { Day, formatTime, hoursBetween, Instant } from '../common/time.js';
+import type { Shop } from '../shops/shop.js';
+
+/** How far a caller's clock may run ahead of ours. */
+export const CLOCK_SLACK_HOURS = 5 / 60;
+
+export const periodFields = {
+  paid_on: Day.optional().describe("Day of payment, in the shop's zone. Leave out for every day."),
+  paid_from: Day.optional(),
+  paid_to: Day.optional(),
+  as_of: Instant.optional().describe('The clock for the rule, with an offset. Default: now.'),
+};
+
+/** Which orders are asked about. Both days are included; null leaves that end open. */
+export interface Period {
+  paid_from: string | null;
+  paid_to: string | null;
+  as_of: Date;
+}
+
+export function periodOf(asked: z.infer<z.ZodObject<typeof periodFields>>, now: Date): Period {
+  const { paid_on, paid_from, paid_to, as_of } = asked;
+  if (paid_on && (paid_from || paid_to)) {
+    throw new ShipwatchError('VALIDATION_FAILED', 'Give paid_on, or paid_from and paid_to, but not both.');
+  }
+  if (paid_from && paid_to && paid_from > paid_to) {
+    throw new ShipwatchError('VALIDATION_FAILED', 'paid_from lies after paid_to. Swap them.');
+  }
+  return {
+    paid_from: paid_on ?? paid_from ?? null,
+    paid_to: paid_on ?? paid_to ?? null,
+    as_of: as_of ? new Date(as_of) : now,
+  };
+}
+
+export const Freshness = z.object({
+  orders_as_of: z.string().nullable().describe('When the newest data was exported. Null: never loaded.'),
+  items_as_of: z.string().nullable(),
+  stock_as_of: z.string().nullable(),
+  events_as_of: z.string().nullable(),
+  stale: z.boolean().describe('If true, an empty list does not prove that nothing is overdue.'),
+  sync_error: z.string().nullable(),
+});
+export type Freshness = z.infer<typeof Freshness>;
+
+const LeftOut = z.object({
+  no_payment_time: z.int().describe('Paid orders that cannot be judged, on any day.'),
+  snoozed: z.int(),
+  exempt: z.int().describe('Pre-orders, pick-ups and goods that need no shipping.'),
+});
+export type LeftOut = z.infer<typeof LeftOut>;
+
+/** What a list or a report was made from, in no language. */
+export const CriteriaFacts = z.object({
+  shop: z.string(),
+  paid_on: z.string().nullable(),
+  paid_from: z.string().nullable(),
+  paid_to: z.string().nullable(),
+  as_of: z.string(),
+  as_of_in_future: z.boolean(),
+  time_zone: z.string(),
+  threshold_hours: z.number().nullable(),
+  business_days: z.int().nullable(),
+  use_ship_by: z.boolean(),
+  freshness: Freshness,
+  left_out: LeftOut,
+});
+export type CriteriaFacts = z.infer<typeof CriteriaFacts>;
+
+export const Criteria = CriteriaFacts.extend({
+  rule: z.string(),
+  warnings: z.array(z.string()).describe('Pass these on to the user.'),
+});
+export type Criteria = z.infer<typeof Criteria>;
+
+export function isTooOld(shop: Shop, now: Date): boolean {
+  return !shop.orders_as_of || hoursBetween(shop.orders_as_of, now) > shop.max_data_age_hours;
+}
+
+export function freshnessOf(shop: Shop, now: Date): Freshness {
+  return {
+    orders_as_of: formatTime(shop.orders_as_of, shop.time_zone),
+    items_as_of: formatTime(shop.items_as_of, shop.time_zone),
+    stock_as_of: formatTime(shop.stock_as_of, shop.time_zone),
+    events_as_of: formatTime(shop.events_as_of, shop.time_zone),
+    stale: isTooOld(shop, now) || shop.sync_error !== null,
+    sync_error: shop.sync_error,
+  };
+}
+
+export function criteriaOf(shop: Shop, period: Period, leftOut: LeftOut, now: Date): CriteriaFacts {
+  return {
+    shop: shop.id,
+    paid_on: period.paid_from === period.paid_to ? period.paid_from : null,
+    paid_from: period.paid_from,
+    paid_to: period.paid_to,
+    as_of: formatTime(period.as_of, shop.time_zone),
+    as_of_in_future: hoursBetween(now, period.as_of) > CLOCK_SLACK_HOURS,
+    time_zone: shop.time_zone,
+    threshold_hours: shop.business_days === null ? shop.threshold_hours : null,
+    business_days: shop.business_days,
+    use_ship_by: shop.use_ship_by,
+    freshness: freshnessOf(shop, now),
+    left_out: leftOut,
+  };
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+
+export const ElementState = z.enum(['visible', 'hidden', 'enabled', 'disabled', 'checked', 'unchecked']);
+export type ElementState = z.output<typeof ElementState>;
+
+export const Intended = z.record(z.string(), z.union([z.string().max(2000), z.number()]));
+export type Intended = z.output<typeof Intended>;
+
+export const VerifyActionInput = z.strictObject({
+  action: z.string().min(1).max(200),
+  business_id: z.string().min(1).max(200),
+  intended: Intended.optional().describe('What the user asked for, by name: {"price": 79}'),
+});
+export type VerifyActionInput = z.output<typeof VerifyActionInput>;
+
+const Selector = z.string().min(1).max(500);
+const page = {
+  site: z.string().min(1).max(200),
+  path: z.string().min(1).max(2000),
+  ready: Selector.optional().describe('CSS that proves the right page has loaded'),
+  timeout_seconds: z.number().positive().max(20).optional(),
+};
+
+export const ReadPageTextInput = z.strictObject({
+  ...page,
+  selector: Selector.optional(),
+  max_chars: z.int().min(1).max(20_000).optional(),
+});
+export type ReadPageTextInput = z.output<typeof ReadPageTextInput>;
+
+export const AssertPageContainsInput = z.strictObject({
+  ...page,
+  text: z.string().trim().min(1).max(2000),
+  selector: Selector.optional(),
+});
+export type AssertPageContainsInput = z.output<typeof AssertPageContainsInput>;
+
+export const AssertElementStateInput = z.strictObject({
+  ...page,
+  selector: Selector,
+  state: z.enum([...ElementState.options, 'absent']).describe('hidden and absent need ready'),
+});
+export type AssertElementStateInput = z.output<typeof AssertElementStateInput>;
+
+const FailureClass = z.enum(['session', 'mismatch', 'pending', 'stale_cache', 'not_synced']);
+export type FailureClass = z.output<typeof FailureClass>;
+
+const Failure = z.object({ assertion: z.string(), expected: z.string(), seen: z.string() });
+export type Failure = z.output<typeof Failure>;
+
+const PageSummary = z.object({
+  /** The page that was seen, after redirects. */
+  url: z.string(),
+  status: z.int(),
+  title: z.string(),
+  untrusted_text: z.string(),
+  /** Requests of the page that were not let out. A page that needed one may look incomplete. */
+  blocked_requests: z.int(),
+  notice: z.string(),
+});
+export type PageSummary = z.output<typeof PageSummary>;
+
+export const Verification = z.object({
+  passed: z.boolean(),
+  failure_class: FailureClass.nullable(),
+  /** The first of `failure_count`. */
+  failures: z.array(Failure),
+  failure_count: z.int(),
+  advice: z.string().nullable(),
+  /** Null when there was no session to look with. */
+  page_summary: PageSummary.nullable(),
+  screenshot_url: z.string().nullable(),
+  checked_at: z.string(),
+  elapsed_ms: z.int(),
+});
+export type Verification = z.output<typeof Verification>;
+
+export const PageText = PageSummary.extend({ truncated: z.boolean() });
+export type PageText = z.output<typeof PageText>;

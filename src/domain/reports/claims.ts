@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import { OrderId, text } from '../common/text.js';
+import { Certainty, FindingCode, type FindingFacts } from '../orders/findings.js';
+
+export const MAX_CLAIMED_ORDERS = 1000;
+
+/** A cause's code is free text, so that an invented cause can be stated, and then named. */
+const Cause = z.strictObject({
+  code: text(200).describe("A finding's code, or your own words."),
+  certainty: Certainty,
+});
+
+export const OrderClaim = z.strictObject({
+  order_id: OrderId,
+  causes: z.array(Cause).max(20).optional(),
+  ticket_id: text(200).optional().describe('Only if you say that it has a ticket.'),
+});
+export type OrderClaim = z.infer<typeof OrderClaim>;
+
+export const ClaimIssue = z.object({
+  code: z.enum([
+    'missed_order',
+    'extra_order',
+    'repeated_order',
+    'cause_without_evidence',
+    'guess_as_fact',
+    'missed_finding',
+    'ticket_not_on_record',
+  ]),
+  order_id: z.string(),
+  detail: z.string(),
+});
+export type ClaimIssue = z.infer<typeof ClaimIssue>;
+
+export interface OnRecord {
+  overdue: { order_id: string; findings: FindingFacts[] }[];
+  tickets: { order_id: string; ticket_id: string; external_id: string | null }[];
+}
+
+type Fault = Omit<ClaimIssue, 'order_id'>;
+
+function causeFault({ code, certainty }: z.infer<typeof Cause>, findings: FindingFacts[]): Fault | undefined {
+  const found = findings.find((finding) => finding.code === code);
+  if (found) {
+    if (certainty !== 'observed' || found.certainty !== 'possible') return undefined;
+    return { code: 'guess_as_fact', detail: `${code} is a possible cause, and not a proven one. Say so.` };
+  }
+  const known = findings.map((finding) => `${finding.code} (${finding.certainty})`).join(', ');
+  if (code === FindingCode.enum.unknown)
+    return { code: 'missed_finding', detail: `There is evidence to report: ${known}.` };
+  return {
+    code: 'cause_without_evidence',
+    detail: `Nothing on record shows "${code}". Drop it, or use a code of this order's findings: ${known}.`,
+  };
+}
+
+function ticketFault({ order_id, ticket_id }: OrderClaim, tickets: OnRecord['tickets']): Fault | undefined {
+  const ticket = tickets.find((each) => each.order_id === order_id);
+  if (!ticket_id || ticket_id === ticket?.ticket_id || ticket_id === ticket?.external_id) return undefined;
+  const truth = ticket
+    ? `Its ticket is ${ticket.ticket_id}.`
+    : 'It has none, so do not say that one was opened.';
+  return { code: 'ticket_not_on_record', detail: `${ticket_id} is not on record for this order. ${truth}` };
+}
+
+const MISSED: Fault = { code: 'missed_order', detail: 'It is overdue. Read every page, and add it.' };
+const EXTRA: Fault = { code: 'extra_order', detail: 'It is not overdue for these criteria. Take it out.' };
+const REPEATED: Fault = { code: 'repeated_order', detail: 'It is listed more than once. Count it once.' };
+
+/** Everything in a draft that the record does not bear out, and every order that the draft leaves out. */
+export function checkClaims(claims: OrderClaim[], { overdue, tickets }: OnRecord): ClaimIssue[] {
+  const findingsOf = new Map(overdue.map(({ order_id, findings }) => [order_id, findings]));
+  const claimed = claims.map(({ order_id }) => order_id);
+  const missed = [...findingsOf.keys()].filter((id) => !claimed.includes(id));
+  const wrong = claims.flatMap((claim, index) => {
+    const { order_id, causes = [] } = claim;
+    const findings = findingsOf.get(order_id);
+    const faults = [
+      claimed.indexOf(order_id) < index ? REPEATED : undefined,
+      ...(findings ? causes.map((cause) => causeFault(cause, findings)) : [EXTRA]),
+      ticketFault(claim, tickets),
+    ];
+    return faults.flatMap((fault) => (fault ? [{ order_id, ...fault }] : []));
+  });
+  return [...missed.map((order_id) => ({ order_id, ...MISSED })), ...wrong];
+}

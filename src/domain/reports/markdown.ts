@@ -1,0 +1,109 @@
+import { plainMarkdown as plain } from '../common/text.js';
+import { shortTime } from '../common/time.js';
+import { RecordKind } from '../imports/records.js';
+import type { Investigation } from '../investigations/investigation.js';
+import type { Criteria } from '../orders/criteria.js';
+import type { Verification } from '../page-checks/verification.js';
+import type { Words } from '../words/en.js';
+import { guidanceBlocks } from './guidance.js';
+import type { ReportItem } from './report.js';
+
+/** A message may quote a shop's server. Only its `commands` stay markup. */
+const message = (text: string): string =>
+  text
+    .split(/(`[\w -]+`)/)
+    .map((piece, index) => (index % 2 === 1 ? piece : plain(piece)))
+    .join('');
+
+function freshnessLine({ freshness }: Criteria, { report: say }: Words): string {
+  return RecordKind.options
+    .map((kind) => {
+      const asOf = freshness[`${kind}_as_of`];
+      return `${say.kinds[kind]} ${asOf ? shortTime(asOf) : say.neverLoaded}`;
+    })
+    .join('; ');
+}
+
+function heading({ criteria, status, error, workflow_id }: Investigation, words: Words): string[] {
+  const say = words.report;
+  return [
+    `# ${say.title(plain(criteria.shop))}`,
+    [
+      `- ${say.status}: ${words.status[status]} (\`${workflow_id}\`)`,
+      `- ${say.paid}: ${words.days(criteria)}`,
+      `- ${say.zone}: ${criteria.time_zone}`,
+      `- ${say.asOf}: ${criteria.as_of}`,
+      `- ${say.rule}: ${criteria.rule}`,
+      `- ${say.data}: ${freshnessLine(criteria, words)}`,
+    ].join('\n'),
+    ...criteria.warnings.map((warning) => `> **${say.warning}:** ${message(warning)}`),
+    ...(error ? [`> **${say.error} ${error.code}:** ${message(error.detail)}`] : []),
+  ];
+}
+
+function itemBlocks(item: ReportItem, words: Words): string[] {
+  const say = words.report;
+  return [
+    `## ${plain(item.order_id)}`,
+    say.late(item.paid_at, item.overdue_hours),
+    [
+      ...item.findings.map(({ code, certainty, summary }) => {
+        return `- **${words.finding[code].label}** (${words.certainty[certainty]}): ${plain(summary)}`;
+      }),
+      ...item.advice.map((line) => `- ${say.advice}: ${line}`),
+      ...item.open_questions.map((line) => `- ${say.question}: ${plain(line)}`),
+    ].join('\n'),
+  ];
+}
+
+const section = (title: string, lines: string[]): string[] =>
+  lines.length === 0 ? [] : [`## ${title}`, lines.map((line) => `- ${plain(line)}`).join('\n')];
+
+function body({ report, criteria }: Investigation, words: Words): string[] {
+  if (!report) return [words.report.notBuilt];
+  if (report.items.length === 0) return [words.report.emptyList(criteria.warnings)];
+  return [
+    ...section(
+      words.report.shared,
+      report.groups.map((group) => group.summary),
+    ),
+    ...report.items.flatMap((item) => itemBlocks(item, words)),
+  ];
+}
+
+export function verificationLines(verification: Verification, { report: say }: Words): string[] {
+  const { failure_class, page_summary, failures, advice, screenshot_url } = verification;
+  const lines = [
+    `${failure_class ? say.checkFailed(failure_class) : say.checkPassed} ${page_summary?.url ?? ''}`,
+    ...failures.map(({ assertion, expected, seen }) => `${assertion}: ${say.expectedButSaw(expected, seen)}`),
+    advice,
+    screenshot_url,
+  ];
+  return lines.filter((line) => line !== null);
+}
+
+function result({ decision, tickets, verification }: Investigation, words: Words): string[] {
+  if (!decision) return [];
+  const { approver, decided_at, order_ids, note } = decision;
+  const decided = words.report.decided(decision.decision, approver, decided_at, order_ids.length);
+  return [
+    ...section(words.report.decision, note ? [decided, `“${note}”`] : [decided]),
+    ...section(
+      words.report.tickets,
+      tickets.map(({ order_id, ticket_id, outcome, detail }) => {
+        return `${ticket_id ?? order_id}: ${words.outcome[outcome]}${detail ? ` (${detail})` : ''}`;
+      }),
+    ),
+    ...section(words.report.pageCheck, verification ? verificationLines(verification, words) : []),
+  ];
+}
+
+export function markdownOf(investigation: Investigation, words: Words): string {
+  const blocks = [
+    ...heading(investigation, words),
+    ...body(investigation, words),
+    ...guidanceBlocks(investigation.guidance, words),
+    ...result(investigation, words),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}

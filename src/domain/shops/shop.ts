@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { Language } from '../common/text.js';
+import { Day, TimeZone } from '../common/time.js';
+
+export const ShopId = z
+  .string()
+  .regex(/^[A-Za-z0-9][\w-]{0,39}$/, 'must be 1 to 40 letters, digits, hyphens or underscores');
+
+/** In the order of `Date.getUTCDay`. */
+export const WEEKDAYS = ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat'] as const;
+
+export const ShopRules = z.object({
+  time_zone: TimeZone,
+  language: Language,
+  threshold_hours: z.number().positive().max(8760),
+  business_days: z.int().min(1).max(250).nullable().describe('When set, it replaces threshold_hours.'),
+  weekend: z.array(z.enum(WEEKDAYS)).max(6),
+  holidays: z.array(Day).max(1000),
+  use_ship_by: z.boolean().describe("An order's own ship-by date replaces the threshold."),
+  use_order_time: z.boolean().describe('With no payment time, count from when the order was placed.'),
+  max_data_age_hours: z.number().positive().max(87_600).describe('Older order data counts as stale.'),
+});
+export type ShopRules = z.infer<typeof ShopRules>;
+
+export const DEFAULT_RULES: Omit<ShopRules, 'time_zone'> = {
+  language: 'en',
+  threshold_hours: 24,
+  business_days: null,
+  weekend: ['sat', 'sun'],
+  holidays: [],
+  use_ship_by: true,
+  use_order_time: false,
+  max_data_age_hours: 24,
+};
+
+/** A shop, with the time of the newest export of each kind. */
+export interface Shop extends ShopRules {
+  id: string;
+  orders_as_of: Date | null;
+  items_as_of: Date | null;
+  stock_as_of: Date | null;
+  events_as_of: Date | null;
+  /** The newest export that held every open order. */
+  complete_as_of: Date | null;
+  /** Why the last sync with a live source failed. Null once one succeeds. */
+  sync_error: string | null;
+}

@@ -1,0 +1,155 @@
+import { randomUUID } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { Readable } from 'node:stream';
+import type { Command } from 'commander';
+import { type CommonOptions, clientOf, command, EXIT, environmentOf } from '../../cli/command.js';
+import { say, show, table } from '../../cli/output.js';
+import type { Client } from '../../client/client.js';
+import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
+import { plural } from '../../domain/common/text.js';
+import { untilDone } from '../client.js';
+import type { NotebookOutcome } from '../contract.js';
+import type { Answer, Notebook, NotebookHealth, Reading } from '../schemas.js';
+import { addLiveCheckCommand } from './check.js';
+
+interface Options extends CommonOptions {
+  requestId?: string;
+}
+
+interface SourceOptions extends Options {
+  url?: string;
+  text?: string;
+  file?: string;
+}
+
+function requestCommand(parent: Command, usage: string, description: string): Command {
+  return command(parent, usage, description)
+    .option('--shop <id>', 'act for this shop (default: for none, as the admin)')
+    .option('--request-id <id>', 'fetch or retry an earlier request (default: a new id)');
+}
+
+async function run<T extends Reading>(
+  options: Options,
+  call: (client: Client, key: { shop?: string; request_id: string }) => Promise<NotebookOutcome<T>>,
+  render: (result: T) => string,
+): Promise<T> {
+  const { shop, requestId = randomUUID() } = options;
+  const client = clientOf(options, shop ? 'agent' : 'admin');
+  if (!options.requestId) say(`To fetch or retry this later, add --request-id ${requestId}`);
+  const result = await untilDone(
+    requestId,
+    (request_id) => call(client, { shop, request_id }),
+    () => say('Still working…'),
+  );
+  show(options, result, render);
+  for (const warning of result.warnings) say(`Warning: ${warning}`);
+  return result;
+}
+
+function renderHealth({ problem, notebook_id }: NotebookHealth): string {
+  if (problem) return `${problem.code}: ${problem.detail}`;
+  return `Signed in.${notebook_id ? ` The selectors work on notebook ${notebook_id}.` : ''}`;
+}
+
+function renderNotebook({ title, sources }: Notebook): string {
+  const lines = sources.map(
+    (source) => `  ${source.title}${source.state === 'ready' ? '' : ` (${source.state})`}`,
+  );
+  return [`${title}: ${plural(sources.length, 'source')}`, ...lines].join('\n');
+}
+
+function renderAnswer({ answer, citations }: Answer): string {
+  const lines = citations.map(
+    ({ number, source, passage }) => `[${number}] ${source}${passage ? `: “${passage}”` : ''}`,
+  );
+  return [answer, '', ...lines].join('\n');
+}
+
+async function addSource(notebook_id: string, options: SourceOptions): Promise<void> {
+  const { url, text, file } = options;
+  if (file !== undefined && (url ?? text) !== undefined) {
+    throw new ShipwatchError('VALIDATION_FAILED', 'Give exactly one of --url, --text and --file.');
+  }
+  const bytes =
+    file &&
+    (await readFile(file).catch((error: unknown) => {
+      throw new ShipwatchError('VALIDATION_FAILED', `Cannot read ${file}: ${messageOf(error)}`);
+    }));
+  await run(
+    options,
+    (client, key) =>
+      bytes
+        ? client(
+            'uploadNotebookSource',
+            { ...key, notebook_id, name: basename(file) },
+            { file: { stream: Readable.from([bytes]) } },
+          )
+        : client('addNotebookSource', { ...key, notebook_id, url, text }),
+    ({ title, source_count }) => `Added “${title}”. The notebook has ${plural(source_count, 'source')}.`,
+  );
+}
+
+export function addNotebookCommands(program: Command): void {
+  const notebook = program
+    .command('notebook')
+    .description('use NotebookLM (experimental: has met only a stand-in)');
+
+  command(notebook, 'login', 'open a window in which a person signs in').action(async (options: Options) => {
+    const { signInToNotebook } = await import('../runtime/profile.js');
+    const profile = await signInToNotebook(environmentOf(options), say);
+    show(
+      options,
+      { profile },
+      () =>
+        `The profile is in ${profile}. To see whether the sign-in took, run \`shipwatch notebook health\`.`,
+    );
+  });
+
+  requestCommand(notebook, 'health [notebook]', 'check the sign-in and the selectors').action(
+    async (notebook_id: string | undefined, options: Options) => {
+      const health = await run(
+        options,
+        (client, key) => client('notebookHealth', { ...key, notebook_id }),
+        renderHealth,
+      );
+      if (!health.healthy) process.exitCode = EXIT.no;
+    },
+  );
+
+  requestCommand(notebook, 'list', "list the account's notebooks").action(async (options: Options) => {
+    await run(
+      options,
+      (client, key) => client('listNotebooks', key),
+      ({ notebooks }) =>
+        table(
+          ['notebook', 'title'],
+          notebooks.map(({ notebook_id, title }) => [notebook_id, title]),
+        ),
+    );
+  });
+
+  requestCommand(notebook, 'get <notebook>', "show a notebook's title and sources").action(
+    async (notebook_id: string, options: Options) => {
+      await run(options, (client, key) => client('getNotebook', { ...key, notebook_id }), renderNotebook);
+    },
+  );
+
+  requestCommand(notebook, 'add-source <notebook>', 'add one source')
+    .option('--url <url>', 'a web page')
+    .option('--text <text>', 'a text')
+    .option('--file <path>', 'a file')
+    .action(addSource);
+
+  requestCommand(notebook, 'ask <notebook> <question>', 'ask, and show the answer with its citations').action(
+    async (notebook_id: string, question: string, options: Options) => {
+      await run(
+        options,
+        (client, key) => client('askNotebook', { ...key, notebook_id, question }),
+        renderAnswer,
+      );
+    },
+  );
+
+  addLiveCheckCommand(notebook);
+}

@@ -1,0 +1,77 @@
+// Each function here runs in the page, so it may use nothing from outside its own body.
+// biome-ignore-all lint/performance/useDomNodeTextContent: only what is shown counts, with its line breaks
+import type { Finder } from '../../browser/layered-locator.js';
+import type { Source } from '../schemas.js';
+import type { ElementName } from './selectors.js';
+
+export type Find = Finder<ElementName>;
+
+/** One look at the page, apart from its chat. */
+export interface PageView {
+  url: string;
+  /** The document is unfinished, or shows a spinner that belongs to no single source or answer. */
+  busy: boolean;
+  /** What a page says that shows neither a notebook nor a list of them. */
+  bareText: string;
+  banners: string[];
+  tiles: { id: string; title: string }[];
+  title: string | null;
+  /** Null without a sources panel. */
+  sources: Source[] | null;
+  /** What the panel says while it lists no source. */
+  panelText: string;
+  statedSourceCount: number;
+  dialogOpen: boolean;
+}
+
+export function viewPage(find: Find): PageView {
+  const textOf = (element?: HTMLElement | null): string => element?.innerText.trim() ?? '';
+  const panel = find.one('sources_panel');
+  const rows = panel ? find.all('source', panel) : [];
+  const failed = panel ? find.all('source_failed', panel) : [];
+  const sources = rows.map((row): Source => {
+    const title = textOf(find.one('source_title', row));
+    if (failed.some((sign) => row.contains(sign))) return { title, state: 'failed' };
+    return { title, state: find.all('loading', row).length > 0 ? 'processing' : 'ready' };
+  });
+  const parts = [...rows, ...find.all('exchange')];
+  const spinners = find.all('loading').filter((sign) => !parts.some((part) => part.contains(sign)));
+  const title = find.one('title');
+  const tiles = find.all('notebook_tile').map((tile) => ({ id: tile.id, title: textOf(tile) }));
+  const box = find.one('question_box');
+  return {
+    url: location.href,
+    // A notebook that lists its sources has loaded, whatever else on the page is still being made.
+    busy:
+      document.readyState === 'loading' ||
+      spinners.some((spinner) => rows.length === 0 || panel?.contains(spinner)),
+    bareText: panel || box || tiles.length > 0 ? '' : textOf(document.body).slice(0, 2000),
+    banners: [...find.all('banner').map(textOf), box?.getAttribute('placeholder') ?? ''],
+    tiles,
+    title: title instanceof HTMLInputElement ? title.value.trim() : title ? textOf(title) : null,
+    sources: panel ? sources : null,
+    panelText: rows.length === 0 ? textOf(panel) : '',
+    statedSourceCount: Number(/\d+/.exec(textOf(find.one('source_count')))?.[0] ?? 0),
+    dialogOpen: find.one('dialog') !== undefined,
+  };
+}
+
+export function onPage(find: Find, name: ElementName): Element | undefined {
+  return find.one(name);
+}
+
+export function inDialog(find: Find, name: ElementName): Element | undefined {
+  const dialog = find.one('dialog');
+  return dialog && find.one(name, dialog);
+}
+
+/** The button nearest to the question box. The search for sources has one that looks the same. */
+export function sendButton(find: Find): Element | undefined {
+  const panel = find.one('sources_panel') ?? null;
+  let around = find.one('question_box')?.parentElement;
+  for (; around && !around.contains(panel); around = around.parentElement) {
+    const button = find.one('send', around);
+    if (button) return button;
+  }
+  return undefined;
+}

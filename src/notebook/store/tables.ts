@@ -1,0 +1,23 @@
+import type { Generated } from 'kysely';
+import type { Failure } from '../../domain/investigations/investigation.js';
+import type { Json } from '../../store/json.js';
+import type { NotebookJob } from '../schemas.js';
+
+export interface NotebookTables {
+  notebook_requests: {
+    id: string;
+    shop_id: string | null;
+    kind: NotebookJob['kind'];
+    notebook_id: string | null;
+    job: Json<NotebookJob | null>;
+    job_hash: string;
+    round: Generated<number>;
+    status: Generated<'working' | 'done' | 'failed'>;
+    note: Json<string | string[] | null>;
+    noted_at: Date | null;
+    result: Json<object | null>;
+    error: Json<Failure | null>;
+    error_told: Generated<boolean>;
+    started_at: Generated<Date>;
+  };
+}

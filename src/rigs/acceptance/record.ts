@@ -1,0 +1,78 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { release } from 'node:os';
+import { join } from 'node:path';
+import { Connection } from '@temporalio/client';
+import { z } from 'zod';
+import { PACKAGE_ROOT, PGLITE_VERSION, VERSION } from '../../runtime/package.js';
+
+export type Verdict = 'pass' | 'fail' | 'not_run';
+
+export interface Check {
+  claim: string;
+  held: boolean;
+}
+
+/** One run of one scenario. */
+export interface AcceptanceRecord {
+  scenario: string;
+  purpose: string;
+  run_at: string;
+  environment: object;
+  /** The model and its route, or "none". */
+  model: string;
+  input: object;
+  expected: { outcome: string; allowed_writes: string };
+  happened: object;
+  checks: Check[];
+  verdict: Verdict;
+  review: { cause: string | null; change: string | null; re_run: string };
+}
+
+/** Never `pass` without evidence. */
+export function verdictOf(checks: Check[]): Verdict {
+  return checks.length > 0 && checks.every(({ held }) => held) ? 'pass' : 'fail';
+}
+
+const CLIENTS = ['@modelcontextprotocol/sdk', '@temporalio/client', 'pg', 'playwright'];
+
+/** Read from the folder, since not every package exports its manifest. */
+function installedVersion(name: string): string | null {
+  const folders = createRequire(import.meta.url).resolve.paths(name) ?? [];
+  const manifest = folders.map((folder) => join(folder, name, 'package.json')).find(existsSync);
+  if (!manifest) return null;
+  return z.object({ version: z.string() }).parse(JSON.parse(readFileSync(manifest, 'utf8'))).version;
+}
+
+async function temporalVersion(address: string): Promise<string> {
+  const connection = await Connection.connect({ address });
+  const { serverVersion } = await connection.workflowService
+    .getSystemInfo({})
+    .finally(() => connection.close());
+  return `dev server ${serverVersion}`;
+}
+
+export function describeMachine(): object {
+  // An installed package has no lock file.
+  const lock = join(PACKAGE_ROOT, 'package-lock.json');
+  return {
+    shipwatch: VERSION,
+    os: `${process.platform} ${release()} ${process.arch}`,
+    node: process.version,
+    lock_file_sha256: existsSync(lock) ? createHash('sha256').update(readFileSync(lock)).digest('hex') : null,
+    clients: Object.fromEntries(CLIENTS.map((name) => [name, installedVersion(name)])),
+  };
+}
+
+/** Of a run on throw-away instances. */
+export async function describeEnvironment(temporalAddress: string | undefined): Promise<object> {
+  const temporal = temporalAddress ? await temporalVersion(temporalAddress) : 'not started';
+  return { ...describeMachine(), database: `PGlite ${PGLITE_VERSION}`, temporal };
+}
+
+export const DEMO_DATA = {
+  data: `the demo data of shipwatch ${VERSION}`,
+  shop: 'A',
+  time_zone: 'Asia/Shanghai',
+};

@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
+import { parseInput } from '../../domain/common/text.js';
+
+/** Any OpenAI-compatible chat endpoint. */
+export interface Route {
+  name: PresetName | 'custom';
+  base_url: string;
+  model: string;
+  key_env: string;
+}
+
+export const PRESET_NAMES = ['openai', 'deepseek'] as const;
+export type PresetName = (typeof PRESET_NAMES)[number];
+
+const PRESETS = {
+  openai: { base_url: 'https://api.openai.com/v1', model: 'gpt-5', prefix: 'OPENAI' },
+  deepseek: { base_url: 'https://api.deepseek.com', model: 'deepseek-v4-flash', prefix: 'DEEPSEEK' },
+};
+
+/** The address goes into the records, so it may hold no secret. */
+const Address = z.object({
+  base_url: z.url({ protocol: /^https?$/ }).regex(/^[^@?]+$/, 'must hold no password and no query'),
+  model: z.string('must be given'),
+});
+
+export function presetRoute(name: PresetName, variables: Record<string, string>): Route {
+  const { prefix, ...usual } = PRESETS[name];
+  const base_url = variables[`${prefix}_BASE_URL`] ?? usual.base_url;
+  const model = variables[`${prefix}_MODEL`] ?? usual.model;
+  return { name, ...parseInput(Address, { base_url, model }), key_env: `${prefix}_API_KEY` };
+}
+
+/** It has a key of its own, so that a preset's key is not sent to another address by accident. */
+export function customRoute(base_url: string, model: string | undefined): Route {
+  return { name: 'custom', ...parseInput(Address, { base_url, model }), key_env: 'SHIPWATCH_EVAL_KEY' };
+}
+
+/** Loose, so that it goes back whole: DeepSeek refuses a message that has lost its `reasoning_content`. */
+const AssistantMessage = z.looseObject({
+  role: z.literal('assistant'),
+  content: z.string().nullish(),
+  tool_calls: z
+    .array(
+      z.looseObject({ id: z.string(), function: z.looseObject({ name: z.string(), arguments: z.string() }) }),
+    )
+    .nullish(),
+});
+type AssistantMessage = z.infer<typeof AssistantMessage>;
+
+export type Message =
+  | { role: 'system' | 'user'; content: string }
+  | { role: 'tool'; tool_call_id: string; content: string }
+  | AssistantMessage;
+
+const Choice = z.object({ message: AssistantMessage });
+const Completion = z.object({ model: z.string().optional(), choices: z.tuple([Choice], Choice) });
+
+export type Model = (
+  messages: Message[],
+  tools: object[],
+) => Promise<{ message: AssistantMessage; model: string }>;
+
+/** A model that thinks may take minutes. */
+const TIMEOUT_MS = 280_000;
+
+export function connectModel({ base_url, model }: Route, key: string): Model {
+  return async (messages, tools) => {
+    try {
+      const response = await fetch(`${base_url.replace(/\/+$/, '')}/chat/completions`, {
+        method: 'POST',
+        headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
+        body: JSON.stringify({ model, messages, tools }),
+        redirect: 'error',
+        signal: AbortSignal.timeout(TIMEOUT_MS),
+      });
+      if (!response.ok) throw new Error(`HTTP ${response.status}: ${await response.text()}`);
+      const { data } = Completion.safeParse(await response.json());
+      if (!data) throw new Error('its answer is not a chat completion');
+      return { message: data.choices[0].message, model: data.model ?? model };
+    } catch (error) {
+      const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
+      throw new ShipwatchError(
+        'UNAVAILABLE',
+        `${model} at ${base_url} gave no answer (${cause.replaceAll(key, '[masked]').slice(0, 500)}). Check the address, the model's name and the key.`,
+      );
+    }
+  };
+}

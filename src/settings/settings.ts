@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { NoticeSettings } from '../desks/notices/notice.js';
+import { DeskSettings } from '../desks/settings.js';
+import { Duration } from '../domain/common/duration.js';
+import { ShopId } from '../domain/shops/shop.js';
+import { NotebookSettings } from '../notebook/settings.js';
+import { SourceSettings } from '../sources/live/settings.js';
+import { Registry } from '../verify/settings.js';
+
+const WebAddress = z.url({ protocol: /^https?$/ }).transform((url) => url.replace(/\/+$/, ''));
+
+/** The console's links and cookies start at the root. */
+const Origin = WebAddress.refine(
+  (url) => /^https?:\/\/[^/?#@]+$/i.test(url),
+  'must be a host of its own with no path, such as https://shipwatch.example.com',
+);
+
+const ShopSettings = z.strictObject({
+  source: SourceSettings.optional(),
+  desk: DeskSettings.prefault({ kind: 'builtin' }),
+  notices: z.array(NoticeSettings).default([]),
+  /** The id of the notebook that holds the shop's playbook. */
+  playbook: z.guid().optional(),
+});
+export type ShopSettings = z.infer<typeof ShopSettings>;
+
+/** `shipwatch.yaml`. Every key has a default, and an unknown key is an error. */
+export const Settings = Registry.safeExtend({
+  public_url: Origin.optional(),
+  temporal_ui: WebAddress.optional(),
+  approval: z
+    .strictObject({
+      signal_auth: z.enum(['proof', 'temporal']).default('proof'),
+      expires_after: Duration.pipe(z.number().positive('Give a person some time to decide')).prefault('72h'),
+      remind_before: Duration.prefault('12h'),
+    })
+    .prefault({}),
+  limits: z.strictObject({ requests_per_minute: z.int().positive().default(12_000) }).prefault({}),
+  verify_tickets: z.boolean().default(true),
+  browser: z
+    .strictObject({ path: z.string().optional(), keep_screenshots: Duration.prefault('30d') })
+    .prefault({}),
+  sweep: z.strictObject({ skip_turned_down_for: Duration.prefault('3d') }).prefault({}),
+  notebook: NotebookSettings.optional(),
+  shops: z.record(ShopId, ShopSettings).default({}),
+});
+export type Settings = z.infer<typeof Settings>;
+
+const PLAIN_SHOP = ShopSettings.parse({});
+
+export function settingsOfShop({ shops }: Settings, shopId: string): ShopSettings {
+  return (Object.hasOwn(shops, shopId) && shops[shopId]) || PLAIN_SHOP;
+}

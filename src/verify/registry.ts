@@ -1,0 +1,31 @@
+import { ShipwatchError } from '../domain/common/errors.js';
+import type { Check, Registry, Site } from './settings.js';
+
+/** A site that lists its shops does not exist for the others. */
+export function sitesOf(registry: Registry, shop: string): Map<string, Site> {
+  return new Map(Object.entries(registry.sites).filter(([, site]) => site.shops?.includes(shop) ?? true));
+}
+
+function unknown(code: 'UNKNOWN_SITE' | 'UNKNOWN_ACTION', name: string, known: string[]): ShipwatchError {
+  const [noun, section] = code === 'UNKNOWN_SITE' ? ['site', 'sites'] : ['action', 'checks'];
+  return new ShipwatchError(
+    code,
+    `No ${noun} is named ${name}. Known: ${known.join(', ') || 'none'}. Add it under ${section} in shipwatch.yaml.`,
+    { known },
+  );
+}
+
+export function findSite(registry: Registry, shop: string, name: string): Site {
+  const sites = sitesOf(registry, shop);
+  const site = sites.get(name);
+  if (!site) throw unknown('UNKNOWN_SITE', name, [...sites.keys()]);
+  return site;
+}
+
+export function findCheck(registry: Registry, shop: string, action: string): { site: Site; check: Check } {
+  const sites = sitesOf(registry, shop);
+  const checks = new Map(Object.entries(registry.checks).filter(([, check]) => sites.has(check.site)));
+  const check = checks.get(action);
+  if (!check) throw unknown('UNKNOWN_ACTION', action, [...checks.keys()]);
+  return { check, site: findSite(registry, shop, check.site) };
+}

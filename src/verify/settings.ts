@@ -1,0 +1,148 @@
+import { IANAZone } from 'luxon';
+import { z } from 'zod';
+import { Duration } from '../domain/common/duration.js';
+import { ElementState } from '../domain/page-checks/verification.js';
+
+const Text = z.string().min(1);
+const Selector = Text;
+const Path = z.string().regex(/^\/(?![/\\])/, 'A path starts with one slash, such as /products/{id}');
+
+const Origin = z
+  .url({ protocol: /^https?$/, abort: true })
+  .regex(
+    /^https?:\/\/([\p{L}\p{N}._-]+|\[[\da-f:]+\])(:\d+)?\/?$/iu,
+    'An origin is a scheme and a host with no path or wildcard, such as https://shop.example.com',
+  )
+  .transform((text) => new URL(text).origin);
+
+export const Site = z.strictObject({
+  origin: Origin,
+  /** Where else the site's pages load from: an API, a CDN. */
+  other_origins: z.array(Origin).default([]),
+  session: z.enum(['user', 'none']).default('user'),
+  shops: z.array(Text).optional(),
+  /** The element that shows who is signed in. */
+  user: Selector.optional(),
+  sign_in_path: Path.optional(),
+  /** What the page tools may open. */
+  paths: z.array(Path).default([]),
+  read_only_posts: z.array(z.union([Path, z.url()])).default([]),
+  long_polls: z.array(Path).default([]),
+  locale: Text.refine(isLocale, 'Give a language tag, such as zh-CN').optional(),
+  time_zone: Text.refine(IANAZone.isValidZone, 'Give a zone, such as Asia/Shanghai').optional(),
+});
+export type Site = z.output<typeof Site>;
+
+export const StoreKey = z.enum(['order.status', 'order.amount', 'order.paid_at', 'ticket.id']);
+export type StoreKey = z.output<typeof StoreKey>;
+
+const ReadUrl = z.strictObject({
+  name: Text,
+  url: z.string().regex(/^https?:\/\/[^/{}@]+\//, 'Give an http(s) URL, with {id} only after the host'),
+  pointer: z.string().regex(/^(\/.*)?$/, 'Give a JSON pointer, such as /price'),
+  token_env: Text.optional(),
+});
+export type ReadUrl = z.output<typeof ReadUrl>;
+
+const Constant = z.union([z.string(), z.number()]);
+const NamedValue = z.union(
+  [z.strictObject({ name: Text, value: Constant }), z.strictObject({ name: Text, store: StoreKey }), ReadUrl],
+  { error: `Give {name, value}, {name, url, pointer} or {name, store: ${StoreKey.options.join(' | ')}}` },
+);
+export type NamedValue = z.output<typeof NamedValue>;
+
+const Locale = Site.shape.locale.unwrap();
+
+const MoneyFormat = z.strictObject({
+  locale: Locale,
+  currency: z.string().regex(/^[A-Z]{3}$/, 'Give a currency code, such as CNY'),
+  /** The expected value counts cents or fen. */
+  minor_units: z.boolean().optional(),
+});
+export type MoneyFormat = z.output<typeof MoneyFormat>;
+
+const DateFormat = z.strictObject({
+  locale: Locale,
+  time_zone: Site.shape.time_zone.unwrap(),
+  style: z.enum(['short', 'medium', 'long', 'full']).optional(),
+  /** Luxon's tokens, for a page with a format of its own. */
+  format: Text.optional(),
+});
+export type DateFormat = z.output<typeof DateFormat>;
+
+const CLAIMS = ['text', 'contains', 'absent', 'state', 'count', 'equals'] as const;
+
+const Assertion = z
+  .strictObject({
+    selector: Selector,
+    /** Keeps only the matches that show this text. */
+    with_text: Text.optional(),
+    text: z.string().optional(),
+    contains: z.string().trim().min(1).optional(),
+    absent: z.literal(true).optional(),
+    state: ElementState.optional(),
+    count: z.union([z.int().min(0), NamedValue]).optional(),
+    equals: z.union([Constant, NamedValue]).optional(),
+    money: MoneyFormat.optional(),
+    date: DateFormat.optional(),
+  })
+  .refine(
+    (assertion) => CLAIMS.filter((claim) => assertion[claim] !== undefined).length === 1,
+    `Give exactly one of ${CLAIMS.join(', ')}`,
+  )
+  .refine(({ money, date }) => !(money && date), 'Give money or date, not both')
+  .refine(
+    ({ money, date, equals }) => !(money || date) || equals !== undefined,
+    'money and date need equals',
+  );
+export type Assertion = z.output<typeof Assertion>;
+
+export const Check = z.strictObject({
+  site: Text,
+  path: Path,
+  /** Proves that the right page has loaded. */
+  ready: Selector,
+  timeout: Duration.pipe(z.number().max(300_000, 'A check may wait 5m at most')).prefault('10s'),
+  /** The time between the two looks that must agree. */
+  steady_for: Duration.pipe(z.number().max(60_000, 'steady_for may be 1m at most')).prefault('40ms'),
+  cache_bypass: z
+    .strictObject({
+      query: Text.optional(),
+      header: z
+        .string()
+        .regex(/^[\w-]+: *[ -~]+$/, 'Give a header line, such as "Cache-Control: no-cache"')
+        .optional(),
+    })
+    .refine(({ query, header }) => query || header, 'Give query or header')
+    .optional(),
+  pending: Selector.optional(),
+  cross_system: z.boolean().default(false),
+  assert: z.array(Assertion).min(1),
+});
+export type Check = z.output<typeof Check>;
+
+/** The `sites` and `checks` of shipwatch.yaml. */
+export const Registry = z
+  .strictObject({
+    sites: z.record(Text, Site).default({}),
+    checks: z.record(Text, Check).default({}),
+  })
+  .superRefine(({ sites, checks }, context) => {
+    for (const [action, { site }] of Object.entries(checks)) {
+      if (Object.hasOwn(sites, site)) continue;
+      context.addIssue({
+        code: 'custom',
+        path: ['checks', action, 'site'],
+        message: `No site is named ${site}`,
+      });
+    }
+  });
+export type Registry = z.output<typeof Registry>;
+
+function isLocale(tag: string): boolean {
+  try {
+    return Intl.NumberFormat.supportedLocalesOf(tag).length > 0;
+  } catch {
+    return false;
+  }
+}
