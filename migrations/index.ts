@@ -4,6 +4,7 @@ import notebook from './0003-notebook.js';
 import sweeps from './0004-sweeps.js';
 import desks from './0005-desks.js';
 import announceChanges from './0006-announce-changes.js';
+import reasons from './0007-reasons.js';
 
 /** Applied in the order of their names. Never edit a released one: add the next. */
 export const MIGRATIONS: Record<string, string> = {
@@ -13,4 +14,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0004-sweeps': sweeps,
   '0005-desks': desks,
   '0006-announce-changes': announceChanges,
+  '0007-reasons': reasons,
 };

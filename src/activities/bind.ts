@@ -1,5 +1,6 @@
-import { ApplicationFailure, CancelledFailure } from '@temporalio/activity';
+import { ApplicationFailure, CancelledFailure, Context } from '@temporalio/activity';
 import { messageOf, ShipwatchError } from '../domain/common/errors.js';
+import { reasonOf } from '../domain/common/reasons.js';
 import { isOutage } from '../store/db.js';
 
 type Step<D> = (dependencies: D, ...args: never[]) => Promise<unknown>;
@@ -11,16 +12,22 @@ export type Bound<Steps> = {
     : never;
 };
 
-/** Temporal's retry rule: an error's code says whether to try again, and anything unforeseen is tried again. */
+/** An error that nobody foresaw rarely passes by itself. */
+const ATTEMPTS_AT_THE_UNFORESEEN = 8;
+
+/** Temporal's retry rule. An error's code says whether to try again, and its reason travels with it. */
 function asFailure(error: unknown): Error {
   if (error instanceof CancelledFailure) return error;
   if (!(error instanceof ShipwatchError)) {
-    return ApplicationFailure.retryable(messageOf(error), isOutage(error) ? 'UNAVAILABLE' : 'INTERNAL');
+    if (isOutage(error)) return ApplicationFailure.retryable(messageOf(error), 'UNAVAILABLE');
+    const nonRetryable = Context.current().info.attempt >= ATTEMPTS_AT_THE_UNFORESEEN;
+    return ApplicationFailure.create({ type: 'INTERNAL', message: messageOf(error), nonRetryable });
   }
   const wait = error.extra.retry_after_ms;
   return ApplicationFailure.create({
     type: error.code,
     message: error.message,
+    details: [reasonOf(error)],
     nonRetryable: !error.retryable,
     nextRetryDelay: typeof wait === 'number' && wait > 0 ? wait : undefined,
   });

@@ -42,8 +42,9 @@ export async function withScreenshot(
   { db, links }: Dependencies,
   shopId: string,
   { verification, screenshot }: CheckResult,
+  forPeople = false,
 ): Promise<Verification> {
   if (!screenshot) return verification;
-  const id = await insertScreenshot(db, shopId, screenshot);
+  const id = await insertScreenshot(db, shopId, screenshot, forPeople);
   return { ...verification, screenshot_url: `${(await links()).publicUrl}/v1/screenshots/${id}` };
 }

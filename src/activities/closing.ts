@@ -1,16 +1,16 @@
-import type { Failure } from '../domain/investigations/investigation.js';
-import { CANCELLABLE, EXPIRABLE, type Status } from '../domain/investigations/status.js';
-import { markFailed, move } from '../store/investigations.js';
+import type { Reason } from '../domain/common/reasons.js';
+import { CANCELLABLE, type Status } from '../domain/investigations/status.js';
+import { markExpired, markFailed, move } from '../store/investigations.js';
 import type { Dependencies, Key } from './dependencies.js';
 
-export async function expire({ db }: Dependencies, key: Key): Promise<Status> {
-  return (await move(db, key, { from: EXPIRABLE, to: 'expired' })).status;
+export function expire({ db }: Dependencies, key: Key): Promise<Status> {
+  return markExpired(db, key);
 }
 
 export async function cancel({ db }: Dependencies, key: Key): Promise<Status> {
   return (await move(db, key, { from: CANCELLABLE, to: 'cancelled', actor: 'Temporal' })).status;
 }
 
-export function fail({ db }: Dependencies, key: Key, failure: Failure): Promise<Status> {
-  return markFailed(db, key, failure);
+export function fail({ db }: Dependencies, key: Key, reason: Reason): Promise<Status> {
+  return markFailed(db, key, reason);
 }

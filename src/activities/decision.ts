@@ -1,4 +1,5 @@
-import { plural } from '../domain/common/text.js';
+import { z } from 'zod';
+import { type Reason, sayReason } from '../domain/common/reasons.js';
 import {
   type Choice,
   choiceOf,
@@ -9,88 +10,79 @@ import {
 } from '../domain/investigations/decision.js';
 import type { Status } from '../domain/investigations/status.js';
 import { audit, SYSTEM } from '../store/audit.js';
-import { findHead, type InvestigationHead, move } from '../store/investigations.js';
+import { findHead, type InvestigationHead, markExpired, move } from '../store/investigations.js';
 import { callerByTokenId } from '../store/tokens.js';
 import type { Dependencies, Key } from './dependencies.js';
+import { cameTooLate, type SignalRef } from './signal-time.js';
 
-type Checked = { refusal: string } | { signal: DecideSignal; choice: Choice; tokenId: string | null };
+type Checked = { refusal: Reason } | { decision: Decision; tokenId: string | null };
 
-const COPY_AGAIN = 'Copy its data from `shipwatch show ID --signal`.';
-
-/** Refusals go into workflow history and the Temporal UI, so they never repeat what the signal said. */
 async function check(
   { db, settings, secret }: Dependencies,
   head: InvestigationHead,
   body: unknown,
 ): Promise<Checked> {
   const { data: signal } = DecideSignal.safeParse(body);
-  if (!signal) return { refusal: `\`decide\` was malformed. ${COPY_AGAIN}` };
+  if (!signal) return { refusal: { code: 'malformed' } };
+  const { approver, proof, note } = signal;
   let choice: Choice;
   try {
     choice = choiceOf(signal, head.order_ids ?? []);
   } catch {
-    return {
-      refusal: '`decide` named orders that it cannot: only an approval may, and only from this report.',
-    };
+    return { refusal: { code: 'foreign_orders' } };
   }
-  if (signal.proof === undefined) {
-    if (settings.approval.signal_auth === 'temporal') return { signal, choice, tokenId: null };
-    return { refusal: `\`decide\` had no proof. ${COPY_AGAIN}` };
-  }
-  const tokenId = tokenIdOfProof(signal.proof);
-  const subject = {
+  const decision: Decision = {
     ...choice,
-    workflow_id: head.workflow_id,
-    report_digest: head.report_digest ?? '',
-    token_id: tokenId,
-    approver: signal.approver,
+    approver,
+    note: note || null,
+    decided_at: new Date().toISOString(),
   };
-  if (!isValidProof(secret, subject, signal.proof)) {
-    return {
-      refusal: `\`decide\` had a proof for another workflow, report, approver, decision, set of orders or SHIPWATCH_SECRET. ${COPY_AGAIN}`,
-    };
-  }
-  if (!(await callerByTokenId(db, tokenId)))
-    return { refusal: "`decide` had a proof whose approver's token is revoked." };
-  return { signal, choice, tokenId };
+  if (proof === undefined)
+    return settings.approval.signal_auth === 'temporal'
+      ? { decision, tokenId: null }
+      : { refusal: { code: 'no_proof' } };
+
+  const tokenId = tokenIdOfProof(proof);
+  const { workflow_id, report_digest } = head;
+  const subject = { ...choice, workflow_id, report_digest: report_digest ?? '', token_id: tokenId, approver };
+  const coversNote = isValidProof(secret, { ...subject, note }, proof);
+  // A note may be added to a printed signal, but it is then not known to be the approver's.
+  if (!coversNote && !isValidProof(secret, subject, proof)) return { refusal: { code: 'wrong_proof' } };
+  if (!(await callerByTokenId(db, tokenId))) return { refusal: { code: 'token_revoked' } };
+  return { decision: { ...decision, note_unsigned: !coversNote }, tokenId };
 }
 
-/** Checks a `decide` signal and records it. The first valid one wins. A bad one is a result, never an error. */
+/** Checks a `decide` signal and records it. The first valid one wins. `refusal` is for the Temporal UI to show. */
 export async function recordDecision(
   dependencies: Dependencies,
   key: Key,
   body: unknown,
   expiresAfterMs: number,
+  signal: SignalRef,
 ): Promise<{ status: Status; refusal?: string }> {
   const { db } = dependencies;
   const head = await findHead(db, key);
   if (head?.status !== 'awaiting_approval') return { status: head?.status ?? 'failed' };
+  if (await cameTooLate(dependencies, head, signal)) return { status: await markExpired(db, key) };
 
   const checked = await check(dependencies, head, body);
   if ('refusal' in checked) {
-    const { shop_id, workflow_id } = key;
-    await audit(db, {
-      shop_id,
-      workflow_id,
+    const entry = {
+      shop_id: key.shop_id,
+      workflow_id: key.workflow_id,
       actor: SYSTEM,
       action: 'signal_ignored',
-      detail: checked.refusal,
-    });
-    return { status: head.status, refusal: checked.refusal };
+    };
+    await audit(db, { ...entry, reason: checked.refusal, signal_id: z.uuid().safeParse(signal.id).data });
+    return { status: head.status, refusal: sayReason(checked.refusal, 'en') };
   }
-  const { signal, choice, tokenId } = checked;
-  const approved = choice.decision === 'approve';
-  const decision: Decision = {
-    ...choice,
-    approver: signal.approver,
-    note: signal.note || null,
-    decided_at: new Date().toISOString(),
-  };
+  const { decision, tokenId } = checked;
+  const approved = decision.decision === 'approve';
   const { status } = await move(db, key, {
     from: ['awaiting_approval'],
     to: approved ? 'approved' : 'rejected',
-    actor: signal.approver,
-    detail: approved ? plural(choice.order_ids.length, 'order') : undefined,
+    actor: decision.approver,
+    reason: approved ? { code: 'orders', count: decision.order_ids.length } : undefined,
     set: {
       decision: JSON.stringify(decision),
       approver_token_id: tokenId,

@@ -1,3 +1,4 @@
+import type { Client } from '@temporalio/client';
 import type { Desk } from '../desks/desk.js';
 import type { Settings } from '../settings/settings.js';
 import type { OrderSource } from '../sources/live/order-source.js';
@@ -6,6 +7,9 @@ import type { PageChecker } from '../verify/checker.js';
 
 export interface Dependencies {
   db: Db;
+  temporal: Client;
+  /** Whether Temporal has our search attributes. */
+  searchable: boolean;
   settings: Settings;
   /** The key of approval proofs. */
   secret: string;

@@ -1,10 +1,11 @@
 import { ShipwatchError } from '../domain/common/errors.js';
-import type { Failure } from '../domain/investigations/investigation.js';
+import { describeFailure, type Reason } from '../domain/common/reasons.js';
 import type { LookAnswer, LookRequest } from '../domain/page-checks/look.js';
 import type { Db } from '../store/db.js';
+import { seenWithin } from '../store/installation.js';
 import { answerLook, findLook, type LookKey } from '../store/looks.js';
 import { findOrder } from '../store/orders.js';
-import { pageOfTickets } from '../store/tickets.js';
+import { findTicket } from '../store/tickets.js';
 import { findCheck, findSite } from '../verify/registry.js';
 import type { StoreKey } from '../verify/settings.js';
 import { savedSessionOf, withScreenshot } from './browser-access.js';
@@ -12,11 +13,7 @@ import type { Dependencies } from './dependencies.js';
 import { withHeartbeat } from './heartbeat.js';
 
 async function readStore(db: Db, shopId: string, key: StoreKey, orderId: string): Promise<string | null> {
-  if (key === 'ticket.id') {
-    return (
-      (await pageOfTickets(db, shopId, { order_id: orderId, limit: 1, offset: 0 })).rows[0]?.ticket_id ?? null
-    );
-  }
+  if (key === 'ticket.id') return (await findTicket(db, shopId, orderId))?.ticket_id ?? null;
   const order = await findOrder(db, shopId, orderId);
   const values = {
     'order.status': order?.status,
@@ -60,7 +57,7 @@ async function look(
 export async function lookAtPage(dependencies: Dependencies, key: LookKey): Promise<void> {
   const stored = await findLook(dependencies.db, key);
   if (!stored || stored.answer) return;
-  const answer = await withHeartbeat((signal) => look(dependencies, stored, signal)).catch(
+  const answer = await withHeartbeat(({ signal }) => look(dependencies, stored, signal)).catch(
     (error: unknown) => {
       if (!(error instanceof ShipwatchError) || error.retryable) throw error;
       return { problem: { ...error.extra, code: error.code, detail: error.message } };
@@ -69,6 +66,10 @@ export async function lookAtPage(dependencies: Dependencies, key: LookKey): Prom
   await answerLook(dependencies.db, key, answer);
 }
 
-export function failLook({ db }: Dependencies, key: LookKey, problem: Failure): Promise<void> {
-  return answerLook(db, key, { problem });
+export function failLook({ db }: Dependencies, key: LookKey, reason: Reason): Promise<void> {
+  return answerLook(db, key, { problem: describeFailure(reason, 'en') });
+}
+
+export function hasBrowserWorker({ db }: Dependencies): Promise<boolean> {
+  return seenWithin(db, 'browser_seen_at', 30);
 }

@@ -1,9 +1,10 @@
+import { Context } from '@temporalio/activity';
 import { CONSOLE } from '../contract/console.js';
 import type { Notice } from '../desks/notices/notice.js';
 import { sendNotice } from '../desks/notices/send-notice.js';
 import { askingText, resultText, sweepText } from '../desks/notices/text.js';
 import { ShipwatchError } from '../domain/common/errors.js';
-import type { Failure } from '../domain/investigations/investigation.js';
+import { type Reason, reasonOf } from '../domain/common/reasons.js';
 import type { InvestigationEvent } from '../domain/investigations/start.js';
 import { WORDS } from '../domain/words/index.js';
 import { settingsOfShop } from '../settings/settings.js';
@@ -15,41 +16,54 @@ import { findSweep, type SweepKey } from '../store/sweeps.js';
 import type { Dependencies } from './dependencies.js';
 import { withHeartbeat } from './heartbeat.js';
 
+/** Tells one notice of an investigation from another. Each round of ticketing can have a result. */
+type Occasion = Pick<Extract<Reason, { code: 'notice' }>, 'event' | 'status' | 'round'>;
+
+const idOf = ({ event, status, round }: Occasion): string =>
+  status ? `${event} (${status}, round ${round})` : event;
+
 /**
  * Sends to each channel that the timeline does not name yet, so that a retry repeats only what failed.
- * A refusal goes on the timeline at once; an outage is thrown, to be retried.
+ * A refusal goes on the timeline at once, and an outage does on the last attempt.
  */
 async function broadcast(
-  dependencies: Dependencies,
-  key: InvestigationKey,
-  label: string,
-  content: Omit<Notice, 'id' | 'shop'>,
+  { db, settings, readSecret, installationId }: Dependencies,
+  { shop_id, workflow_id }: InvestigationKey,
+  occasion: Occasion,
+  content: Pick<Notice, 'title' | 'lines' | 'link'>,
 ): Promise<void> {
-  const { db, settings, readSecret, installationId } = dependencies;
-  const { shop_id, workflow_id } = key;
-  const notice = { ...content, shop: shop_id, id: `${installationId} ${workflow_id} ${label}` };
-  const timeline = await timelineOf(db, key);
-  const outages: ShipwatchError[] = [];
+  const id = idOf(occasion);
+  const notice = {
+    ...content,
+    event: occasion.event,
+    shop: shop_id,
+    id: `${installationId} ${workflow_id} ${id}`,
+  };
+  const timeline = await timelineOf(db, { shop_id, workflow_id });
+  const done = timeline.flatMap(({ reason }) =>
+    reason?.code === 'notice' && idOf(reason) === id ? reason.place : [],
+  );
+  const { attempt, retryPolicy } = Context.current().info;
+  let outage: ShipwatchError | undefined;
   for (const [index, channel] of settingsOfShop(settings, shop_id).notices.entries()) {
-    const name = `${label}, to ${channel.kind} (${index + 1})`;
-    if (timeline.some(({ detail }) => detail?.startsWith(name))) continue;
+    if (done.includes(index + 1)) continue;
+    const reason: Reason = { code: 'notice', ...occasion, channel: channel.kind, place: index + 1 };
     const entry = { shop_id, workflow_id, actor: SYSTEM };
     try {
-      await withHeartbeat((signal) => sendNotice(channel, readSecret, notice, signal));
-      await audit(db, { ...entry, action: 'notice_sent', detail: name });
+      await withHeartbeat(({ signal }) => sendNotice(channel, readSecret, notice, signal));
+      await audit(db, { ...entry, action: 'notice_sent', reason });
     } catch (error) {
       if (!(error instanceof ShipwatchError)) throw error;
-      const detail = `${name}: ${error.message}`;
-      if (error.retryable) outages.push(new ShipwatchError(error.code, detail, error.extra));
-      else await audit(db, { ...entry, action: 'notice_failed', detail });
+      if (error.retryable && attempt !== retryPolicy?.maximumAttempts) outage ??= error;
+      else
+        await audit(db, {
+          ...entry,
+          action: 'notice_failed',
+          reason: { ...reason, because: reasonOf(error) },
+        });
     }
   }
-  if (outages[0])
-    throw new ShipwatchError(
-      outages[0].code,
-      outages.map(({ message }) => message).join(' '),
-      outages[0].extra,
-    );
+  if (outage) throw outage;
 }
 
 export async function notify(
@@ -65,13 +79,14 @@ export async function notify(
   const words = WORDS[shop.language];
   const link = (await links()).publicUrl + CONSOLE.investigation(key.shop_id, key.workflow_id);
   if (event !== 'result')
-    return broadcast(dependencies, key, event, { event, link, ...askingText(event, stored, words) });
+    return broadcast(dependencies, key, { event }, { link, ...askingText(event, stored, words) });
   const text = resultText(stored, await outcomesOf(db, key, stored.order_ids ?? []), words);
-  return broadcast(dependencies, key, `result (${stored.status}, round ${stored.rounds})`, {
-    event,
-    link,
-    ...text,
-  });
+  return broadcast(
+    dependencies,
+    key,
+    { event, status: stored.status, round: stored.rounds },
+    { link, ...text },
+  );
 }
 
 /** One notice for a whole sweep, and none for a sweep that found nothing to ask and nothing wrong. */
@@ -82,14 +97,19 @@ export async function notifySweep(dependencies: Dependencies, key: SweepKey): Pr
   ]);
   if (!sweep || (!sweep.error && !sweep.counts?.investigated)) return;
   const link = (await dependencies.links()).publicUrl + CONSOLE.sweep(key.shop_id, key.sweep_id);
-  const content = { event: 'sweep' as const, link, ...sweepText(sweep, WORDS[shop.language]) };
-  return broadcast(dependencies, { shop_id: key.shop_id, workflow_id: key.sweep_id }, 'sweep', content);
+  const content = { link, ...sweepText(sweep, WORDS[shop.language]) };
+  return broadcast(
+    dependencies,
+    { shop_id: key.shop_id, workflow_id: key.sweep_id },
+    { event: 'sweep' },
+    content,
+  );
 }
 
 export function recordNoticeFailure(
   { db }: Dependencies,
   { shop_id, workflow_id }: InvestigationKey,
-  { detail }: Failure,
+  reason: Reason,
 ): Promise<void> {
-  return audit(db, { shop_id, workflow_id, actor: SYSTEM, action: 'notice_failed', detail });
+  return audit(db, { shop_id, workflow_id, actor: SYSTEM, action: 'notice_failed', reason });
 }

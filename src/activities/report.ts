@@ -1,4 +1,3 @@
-import { plural } from '../domain/common/text.js';
 import { MAX_REPORT_ORDERS } from '../domain/investigations/decision.js';
 import type { Status } from '../domain/investigations/status.js';
 import { criteriaOf } from '../domain/orders/criteria.js';
@@ -36,7 +35,7 @@ export async function freezeReport(
   const { status } = await move(db, key, {
     from: ['investigating'],
     to: items.length > 0 ? 'awaiting_approval' : 'no_action',
-    detail: plural(items.length, 'order'),
+    reason: { code: 'orders', count: items.length },
     set: {
       criteria: JSON.stringify(criteria),
       order_ids: orderIds,

@@ -1,31 +1,41 @@
-import { emptyBatch } from '../sources/empty-batch.js';
-import type { TicketKey } from '../store/deliveries.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import { type Reason, reasonOf } from '../domain/common/reasons.js';
+import { emptyBatch } from '../domain/imports/records.js';
 import { mergeBatch } from '../store/imports/merge.js';
-import { findOrder, setAside } from '../store/orders.js';
+import { findOrders, updateOrder } from '../store/orders.js';
+import { followOrders } from '../store/tickets.js';
 import type { Dependencies } from './dependencies.js';
+import type { Work } from './heartbeat.js';
 
 /**
- * What has become of an order, or undefined if it is still paid and unshipped. With a live source the shop itself
- * is asked; if it does not answer, this throws rather than guesses.
+ * Reads these orders again from the shop's live source, and stores them in one merge. Gives those that the shop
+ * refused to show, each with the reason. If the shop does not answer, this throws rather than guesses.
  */
-export async function changeOfOrder(
+export async function rereadOrders(
   { db, sourceOf }: Dependencies,
-  { shop_id, order_id }: TicketKey,
-  signal: AbortSignal,
-): Promise<string | undefined> {
-  const stored = await findOrder(db, shop_id, order_id);
-  if (!stored || stored.absent) return 'absent from the last complete export';
-  if (stored.status !== 'paid') return stored.status;
-  const source = sourceOf(shop_id);
-  if (!source) return undefined;
-
-  const merge = { shopId: shop_id, exportedAt: new Date(), dated: true, states: source.states };
-  const order = await source.readOrder(stored, signal);
-  if (!order) {
-    await setAside(db, stored);
-    return 'deleted from the shop';
+  shopId: string,
+  orderIds: string[],
+  work: Work,
+): Promise<Map<string, Reason>> {
+  const refused = new Map<string, Reason>();
+  const source = sourceOf(shopId);
+  if (!source) return refused;
+  const merge = { shopId, exportedAt: new Date(), dated: true, states: source.states };
+  const batch = emptyBatch();
+  for (const stored of await findOrders(db, shopId, orderIds)) {
+    try {
+      const order = await source.readOrder(stored, work.signal);
+      if (order) batch.orders.push(order);
+      else await updateOrder(db, stored, { absent: true });
+    } catch (error) {
+      if (!(error instanceof ShipwatchError) || error.code !== 'UPSTREAM_REFUSED') throw error;
+      refused.set(stored.order_id, reasonOf(error));
+    }
+    work.progressed();
   }
-  const batch = { ...emptyBatch(), orders: [order] };
-  await db.transaction().execute((tx) => mergeBatch({ ...merge, tx }, batch));
-  return order.status === 'paid' ? undefined : order.status;
+  await db.transaction().execute(async (tx) => {
+    await mergeBatch({ ...merge, tx }, batch);
+    if (batch.orders.length === 0) await followOrders(tx, shopId);
+  });
+  return refused;
 }

@@ -1,11 +1,11 @@
+import type { Reason } from '../domain/common/reasons.js';
 import { formatTime } from '../domain/common/time.js';
 import { MAX_REPORT_ORDERS } from '../domain/investigations/decision.js';
-import { type Failure, workflowIdOf } from '../domain/investigations/investigation.js';
+import { workflowIdOfBatch } from '../domain/investigations/investigation.js';
 import type { InvestigationStart } from '../domain/investigations/start.js';
 import { MAX_SWEEP_BATCHES } from '../domain/investigations/sweep.js';
 import { criteriaOf, isTooOld, type LeftOut, periodOf } from '../domain/orders/criteria.js';
 import type { Shop } from '../domain/shops/shop.js';
-import { WORDS } from '../domain/words/index.js';
 import { startOf } from '../settings/investigation-start.js';
 import { settingsOfShop } from '../settings/settings.js';
 import type { Db } from '../store/db.js';
@@ -33,21 +33,22 @@ export async function beginSweep(
   return { hasSource: source !== undefined, hasNotices: notices.length > 0 };
 }
 
-function oldData(shop: Shop): Failure {
-  const age = shop.orders_as_of
-    ? `The order data dates from ${formatTime(shop.orders_as_of, shop.time_zone)}, past the shop's limit of ${shop.max_data_age_hours} hours.`
-    : 'No orders have been loaded.';
-  const remedy = shop.sync_error
-    ? `The sync failed with ${shop.sync_error}`
-    : `Load a new file: shipwatch import FILE --shop ${shop.id}`;
-  return { code: 'STALE_DATA', detail: `${age} ${remedy}` };
+function oldData({ orders_as_of, time_zone, max_data_age_hours: hours, sync_error }: Shop): Reason {
+  const because: Reason = sync_error ? { code: 'sync_failed', because: sync_error } : { code: 'load_orders' };
+  if (!orders_as_of) return { code: 'no_orders', error: 'STALE_DATA', because };
+  return {
+    code: 'old_orders',
+    as_of: formatTime(orders_as_of, time_zone),
+    hours,
+    error: 'STALE_DATA',
+    because,
+  };
 }
 
 /** Why a sweep that ran may still have missed orders. */
-function blindSpotOf(shop: Shop, { no_payment_time }: LeftOut): Failure | undefined {
-  if (shop.sync_error) return { code: 'SYNC_FAILED', detail: shop.sync_error };
-  if (no_payment_time === 0) return undefined;
-  return { code: 'ORDERS_NOT_JUDGED', detail: WORDS[shop.language].warning.noPaymentTime(no_payment_time) };
+function blindSpotOf({ sync_error }: Shop, { no_payment_time: count }: LeftOut): Reason | undefined {
+  if (sync_error) return { code: 'sync_failed', error: 'SYNC_FAILED', because: sync_error };
+  return count > 0 ? { code: 'not_judged', count, error: 'ORDERS_NOT_JUDGED' } : undefined;
 }
 
 async function storeBatches(tx: Db, shop: Shop, key: SweepKey, skipTurnedDownMs: number): Promise<void> {
@@ -64,7 +65,7 @@ async function storeBatches(tx: Db, shop: Shop, key: SweepKey, skipTurnedDownMs:
   for (let batch = 0; batch * MAX_REPORT_ORDERS < taken.length; batch += 1) {
     const request_id = `${key.sweep_id}/${String(batch + 1).padStart(3, '0')}`;
     const order_ids = taken.slice(batch * MAX_REPORT_ORDERS, (batch + 1) * MAX_REPORT_ORDERS);
-    const workflow_id = workflowIdOf('inv', shop.id, request_id);
+    const workflow_id = workflowIdOfBatch(shop.id, request_id);
     await claimInvestigation(
       tx,
       { ...key, workflow_id, request_id, request_hash: 'sweep', auto_resume: true, criteria, order_ids },
@@ -83,7 +84,10 @@ async function storeBatches(tx: Db, shop: Shop, key: SweepKey, skipTurnedDownMs:
 }
 
 /** Chooses the orders and stores their batches, once. Gives the investigations to start. */
-export function planSweep({ db, settings }: Dependencies, key: SweepKey): Promise<InvestigationStart[]> {
+export function planSweep(
+  { db, settings, searchable }: Dependencies,
+  key: SweepKey,
+): Promise<InvestigationStart[]> {
   return db.transaction().execute(async (tx) => {
     await lockSweeps(tx, key.shop_id);
     const shop = await getShop(tx, key.shop_id);
@@ -92,6 +96,6 @@ export function planSweep({ db, settings }: Dependencies, key: SweepKey): Promis
         await finishSweep(tx, key, { status: 'needs_data', error: oldData(shop) });
       else await storeBatches(tx, shop, key, settings.sweep.skip_turned_down_for);
     }
-    return (await investigationsOfSweep(tx, key)).map((head) => startOf(head, settings));
+    return (await investigationsOfSweep(tx, key)).map((head) => startOf(head, settings, searchable));
   });
 }

@@ -1,6 +1,6 @@
 import { ShipwatchError } from '../domain/common/errors.js';
+import type { Reason } from '../domain/common/reasons.js';
 import type { RecordKind } from '../domain/imports/records.js';
-import type { Failure } from '../domain/investigations/investigation.js';
 import type { OrderSource } from '../sources/live/order-source.js';
 import type { Db } from '../store/db.js';
 import { markLoaded, mergeBatch } from '../store/imports/merge.js';
@@ -9,7 +9,7 @@ import { abandonSync, advanceSync, dropStockBefore, joinSync, withoutIdleRelease
 import type { Dependencies } from './dependencies.js';
 import { withHeartbeat } from './heartbeat.js';
 
-/** Data is as fresh as the start of its sync. So one that has lain idle for longer than this is followed by another. */
+/** Data is only as fresh as the start of its sync, so a sync that began longer ago than this is followed by another. */
 const LONGEST_BREAK_MS = 15 * 60_000;
 
 /** Stores one page and the cursor past it in one transaction. If that ends the sync, gives the time that it began. */
@@ -40,7 +40,7 @@ async function syncPage(
 
 /** A retry goes on from the last stored page. Outages and throttling are retried; bad credentials are not. */
 export function syncShop({ db, sourceOf }: Dependencies, shopId: string): Promise<void> {
-  return withHeartbeat(async (signal) => {
+  return withHeartbeat(async ({ signal, progressed }) => {
     const source = sourceOf(shopId);
     if (!source)
       throw new ShipwatchError(
@@ -49,15 +49,12 @@ export function syncShop({ db, sourceOf }: Dependencies, shopId: string): Promis
       );
     const recentEnough = new Date(Date.now() - LONGEST_BREAK_MS);
     let syncedAsOf: Date | undefined;
-    while (!syncedAsOf || syncedAsOf < recentEnough) syncedAsOf = await syncPage(db, shopId, source, signal);
+    for (; !syncedAsOf || syncedAsOf < recentEnough; progressed())
+      syncedAsOf = await syncPage(db, shopId, source, signal);
   });
 }
 
-export async function recordSyncFailure(
-  { db }: Dependencies,
-  shopId: string,
-  { code, detail }: Failure,
-): Promise<void> {
-  if (code === 'UPSTREAM_REFUSED') await abandonSync(db, shopId);
-  await updateShop(db, shopId, { sync_error: `${code}: ${detail}` });
+export async function recordSyncFailure({ db }: Dependencies, shopId: string, reason: Reason): Promise<void> {
+  if (reason.error === 'UPSTREAM_REFUSED') await abandonSync(db, shopId);
+  await updateShop(db, shopId, { sync_error: reason });
 }

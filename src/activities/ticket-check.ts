@@ -1,53 +1,54 @@
 import { CONSOLE, TICKET_PAGE } from '../contract/console.js';
 import type { DeskPage } from '../desks/desk.js';
-import { ShipwatchError } from '../domain/common/errors.js';
-import type { Failure } from '../domain/investigations/investigation.js';
+import { type Reason, ReasonError } from '../domain/common/reasons.js';
 import type { Status } from '../domain/investigations/status.js';
-import type { TicketOutcome } from '../domain/tickets/ticket.js';
 import { settingsOfShop } from '../settings/settings.js';
 import { findHead, type InvestigationHead, move } from '../store/investigations.js';
-import { outcomesOf } from '../store/outcomes.js';
-import { callerByTokenId } from '../store/tokens.js';
+import { outcomesOf, type StoredOutcome } from '../store/outcomes.js';
 import { cssEscape } from '../verify/addresses.js';
 import type { CheckResult } from '../verify/checker.js';
 import { sitesOf } from '../verify/registry.js';
 import { Check, Site } from '../verify/settings.js';
 import { consoleSessionOf, savedSessionOf, withScreenshot } from './browser-access.js';
 import type { Dependencies, Key } from './dependencies.js';
-import { withHeartbeat } from './heartbeat.js';
+import { type Work, withHeartbeat } from './heartbeat.js';
 
 const CHECKABLE: readonly Status[] = ['ticketing', 'unverified', 'completed'];
 
-const APPROVER_GONE =
-  "The approver's token has been revoked, so the page cannot be opened as them. The tickets are on record: ask a person to look at the page. Do not write again.";
+/** The approver in whose name the pages are opened. */
+export interface Viewer {
+  shop_id: string;
+  token_id: string | null;
+  name: string;
+}
 
-/** Our own ticket page, as the approver on record. What it must show comes from the store. */
+/** Our own ticket page, as an approver. What it must show comes from the store. */
 async function checkConsole(
   dependencies: Dependencies,
-  { shop_id, workflow_id, approver_token_id, decision }: InvestigationHead,
-  tickets: TicketOutcome[],
+  viewer: Viewer,
+  workflow_id: string,
+  tickets: StoredOutcome[],
   signal: AbortSignal,
 ): Promise<CheckResult> {
   const { origin } = new URL((await dependencies.links()).consoleUrl);
   const site = Site.parse({ origin, user: TICKET_PAGE.user, sign_in_path: CONSOLE.signIn });
   const check = Check.parse({
     site: 'console',
-    path: CONSOLE.ticketsOf(shop_id, '{id}'),
+    path: CONSOLE.ticketsOf(viewer.shop_id, '{id}'),
     ready: TICKET_PAGE.ready,
     assert: tickets.map(({ order_id, ticket_id }) => ({
       selector: TICKET_PAGE.ticketOf(cssEscape(order_id)),
       equals: ticket_id,
     })),
   });
-  const approver = { shop_id, token_id: approver_token_id, name: decision?.approver ?? '' };
-  const caller = await consoleSessionOf(dependencies, origin, approver);
+  const caller = await consoleSessionOf(dependencies, origin, viewer);
   return dependencies.checker.verify({ site, check, business_id: workflow_id }, { caller, signal });
 }
 
 /** A ticket's own page on its desk, in the approver's saved session. */
 async function checkDeskPage(
   dependencies: Dependencies,
-  { shop_id, approver_token_id }: InvestigationHead,
+  { shop_id, token_id }: Viewer,
   { page, ticket_id }: { page: DeskPage; ticket_id: string },
   signal: AbortSignal,
 ): Promise<CheckResult> {
@@ -64,71 +65,62 @@ async function checkDeskPage(
     ready: page.ready,
     assert: [{ selector: page.subject_selector, contains: '{id}' }],
   });
-  const caller = await savedSessionOf(dependencies, {
-    shop_id,
-    token_id: approver_token_id ?? '',
-    site: name,
-  });
+  const caller = await savedSessionOf(dependencies, { shop_id, token_id: token_id ?? '', site: name });
   return dependencies.checker.verify(
     { site: { sign_in_path: page.sign_in_path, ...site }, check, business_id: ticket_id },
     { caller, signal },
   );
 }
 
-/** The check follows each ticket to its desk's page, or to ours if it has none. Gives the first failure, or the last pass. */
+/** Checks each ticket on its desk's page, or on ours if it has none. Gives the first failure, or the last pass. */
 async function checkPages(
   dependencies: Dependencies,
+  viewer: Viewer,
   head: InvestigationHead,
-  tickets: TicketOutcome[],
-  signal: AbortSignal,
+  { signal, progressed }: Work,
 ): Promise<CheckResult> {
   const { kind } = settingsOfShop(dependencies.settings, head.shop_id).desk;
-  const onDesk = tickets.flatMap(({ desk, external_id, ticket_id }) => {
+  const ours: StoredOutcome[] = [];
+  let checked: CheckResult | undefined;
+  for (const ticket of await outcomesOf(dependencies.db, head, head.order_ids ?? [])) {
+    const { desk, external_id, ticket_id } = ticket;
+    if (!ticket_id) continue;
     const page = desk === kind && external_id && dependencies.deskOf(head.shop_id).page?.(external_id);
-    return page && ticket_id ? [{ page, ticket_id }] : [];
-  });
-  const ours = tickets.filter((ticket) => !onDesk.some(({ ticket_id }) => ticket_id === ticket.ticket_id));
-  const looks = [
-    ...(ours.length > 0 ? [() => checkConsole(dependencies, head, ours, signal)] : []),
-    ...onDesk.map((ticket) => () => checkDeskPage(dependencies, head, ticket, signal)),
-  ];
-  for (const look of looks) {
-    const checked = await look();
-    if (!checked.verification.passed || look === looks.at(-1)) return checked;
+    if (page) checked = await checkDeskPage(dependencies, viewer, { page, ticket_id }, signal);
+    else ours.push(ticket);
+    if (checked?.verification.passed === false) return checked;
+    progressed();
   }
-  throw new ShipwatchError('WRONG_STATUS', 'There is no ticket to look for.');
+  return checked && ours.length === 0
+    ? checked
+    : checkConsole(dependencies, viewer, head.workflow_id, ours, signal);
 }
 
-/** Looks at the page that the approver would look at, and records the verdict. It never writes a ticket. */
-export async function checkTickets(dependencies: Dependencies, key: Key): Promise<Status> {
+/** Opens the pages as `asker`, or else as the approver on record, and records the verdict. It never writes a ticket. */
+export async function checkTickets(dependencies: Dependencies, key: Key, asker?: Viewer): Promise<Status> {
   const { db } = dependencies;
   const head = await findHead(db, key);
   if (!head || !CHECKABLE.includes(head.status)) return head?.status ?? 'failed';
-  const tickets = (await outcomesOf(db, key, head.order_ids ?? [])).filter(
-    ({ ticket_id }) => ticket_id !== null,
-  );
-  const checked = await withHeartbeat((signal) => checkPages(dependencies, head, tickets, signal));
-  const verification = await withScreenshot(dependencies, key.shop_id, checked);
-  if (
-    !verification.passed &&
-    head.approver_token_id &&
-    !(await callerByTokenId(db, head.approver_token_id))
-  ) {
-    verification.advice = APPROVER_GONE;
-  }
+  const viewer = asker ?? { ...key, token_id: head.approver_token_id, name: head.decision?.approver ?? '' };
+  const checked = await withHeartbeat((work) => checkPages(dependencies, viewer, head, work));
+  const { passed, failure_class } = checked.verification;
+  // A page that cannot be opened says nothing against an earlier pass.
+  if (failure_class === 'session' && head.status === 'completed')
+    throw new ReasonError('COULD_NOT_LOOK', { code: 'no_sign_in' });
+
+  // The advice follows from the class, and is put into words as it is read.
+  const verification = { ...(await withScreenshot(dependencies, key.shop_id, checked, true)), advice: null };
   const { status } = await move(db, key, {
     from: CHECKABLE,
-    to: verification.passed ? 'completed' : 'unverified',
+    to: passed ? 'completed' : 'unverified',
     set: { verification: JSON.stringify(verification), error: null },
-    detail: `page check: ${verification.failure_class ?? 'passed'}`,
+    reason: { code: 'page_check', failure_class },
   });
   return status;
 }
 
 /** "Could not look" is no verdict, so it leaves a completed investigation completed. */
-export async function recordNoLook({ db }: Dependencies, key: Key, failure: Failure): Promise<Status> {
-  const set = { error: JSON.stringify(failure) };
-  return (
-    await move(db, key, { from: ['ticketing', 'unverified'], to: 'unverified', set, detail: failure.detail })
-  ).status;
+export async function recordNoLook({ db }: Dependencies, key: Key, reason: Reason): Promise<Status> {
+  const set = { error: JSON.stringify(reason) };
+  return (await move(db, key, { from: ['ticketing', 'unverified'], to: 'unverified', set, reason })).status;
 }

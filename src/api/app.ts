@@ -1,13 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { Server } from 'node:http';
-import swagger from '@fastify/swagger';
-import swaggerUi from '@fastify/swagger-ui';
 import Fastify, { type FastifyInstance } from 'fastify';
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { Context } from '../operations/context.js';
 import { readiness } from '../operations/health.js';
 import { addMetrics } from './metrics.js';
-import { openApiDocument } from './openapi.js';
+import { addDocs } from './openapi.js';
 import { sendProblem } from './problems.js';
 import { addRateLimit } from './rate-limit.js';
 import { addRoutes } from './routes.js';
@@ -27,19 +25,12 @@ function addProbes(app: FastifyInstance, context: Context): void {
   });
 }
 
-function addDocs(app: FastifyInstance, version: string): void {
-  app.get('/openapi.json', async () => openApiDocument(version));
-  // The page needs a document to start; the real one is built only when somebody opens it.
-  const placeholder = { openapi: '3.1.0', info: { title: 'shipwatch', version }, paths: {} };
-  app.register(swagger, { mode: 'static', specification: { document: placeholder } });
-  app.register(swaggerUi, { routePrefix: '/docs', transformSpecification: () => openApiDocument(version) });
-}
-
 /** The API, on a server that is already listening. */
 export async function createApp(context: Context, server: Server, version: string): Promise<FastifyInstance> {
   const app = Fastify({
     loggerInstance: context.log,
     genReqId: () => randomUUID(),
+    trustProxy: context.settings.trusted_proxies,
     bodyLimit: MAX_JSON_BYTES,
     routerOptions: { maxParamLength: 2000 },
     frameworkErrors: sendProblem,
@@ -52,7 +43,7 @@ export async function createApp(context: Context, server: Server, version: strin
   app.setNotFoundHandler(() => {
     throw new ShipwatchError('NOT_FOUND', 'There is no such route. /docs lists them.');
   });
-  await addRateLimit(app, context.settings.limits.requests_per_minute);
+  await addRateLimit(app, context);
   addMetrics(app, context);
   addProbes(app, context);
   addDocs(app, version);

@@ -1,9 +1,8 @@
 import type { FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
-import { authenticate } from '../operations/access.js';
 import type { Context } from '../operations/context.js';
 import { vitalSigns } from '../operations/health.js';
-import { bearerToken } from './request-input.js';
+import { callerOf } from './rate-limit.js';
 
 /** Prometheus metrics at /metrics. They name every shop, so they need an admin token that spans shops. */
 export function addMetrics(app: FastifyInstance, context: Context): void {
@@ -27,7 +26,7 @@ export function addMetrics(app: FastifyInstance, context: Context): void {
     requests.observe({ method, route: routeOptions.url ?? 'none', status: statusCode }, elapsedTime / 1000);
   });
   app.get('/metrics', { logLevel: 'warn' }, async (request, reply) => {
-    const signs = await vitalSigns(context, await authenticate(context, bearerToken(request)));
+    const signs = await vitalSigns(context, await callerOf(context, request));
     for (const each of [open, inDoubt, stale]) each.reset();
     for (const { shop_id, status, count } of signs.open) open.set({ shop: shop_id, status }, count);
     for (const { shop_id, count } of signs.inDoubt) inDoubt.set({ shop: shop_id }, count);

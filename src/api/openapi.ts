@@ -1,3 +1,6 @@
+import swagger from '@fastify/swagger';
+import swaggerUi from '@fastify/swagger-ui';
+import type { FastifyInstance } from 'fastify';
 import { Download, type Endpoint, hasJsonBody, PATH_FIELD } from '../contract/endpoint.js';
 import { ENDPOINT_NAMES, ENDPOINTS } from '../contract/index.js';
 import { jsonSchemaOf } from '../contract/json-schema.js';
@@ -73,4 +76,12 @@ export function openApiDocument(version: string): object {
       schemas: { Problem: jsonSchemaOf(Problem, 'output') },
     },
   };
+}
+
+export function addDocs(app: FastifyInstance, version: string): void {
+  app.get('/openapi.json', async () => openApiDocument(version));
+  // The page needs a document to start with. The real one is built only when somebody opens it.
+  const placeholder = { openapi: '3.1.0', info: { title: 'shipwatch', version }, paths: {} };
+  app.register(swagger, { mode: 'static', specification: { document: placeholder } });
+  app.register(swaggerUi, { routePrefix: '/docs', transformSpecification: () => openApiDocument(version) });
 }

@@ -3,12 +3,11 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Download, type Endpoint, PATH_FIELD } from '../contract/endpoint.js';
 import { ENDPOINT_NAMES, ENDPOINTS, type EndpointName } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
-import type { Caller } from '../domain/shops/access.js';
-import { authenticate } from '../operations/access.js';
 import type { Call, Context } from '../operations/context.js';
 import { MAX_FILE_BYTES } from '../operations/imports.js';
 import { perform } from '../operations/index.js';
-import { bearerToken, inputReader } from './request-input.js';
+import { callerOf } from './rate-limit.js';
+import { inputReader } from './request-input.js';
 
 const STATUS = { created: 201, accepted: 202 };
 
@@ -26,14 +25,14 @@ function addRoute(app: FastifyInstance, context: Context, name: EndpointName): v
     url: endpoint.path.replace(PATH_FIELD, ':$1'),
     // Before the body is read, so that a stranger cannot make us parse anything.
     async onRequest(request) {
-      request.setDecorator('caller', await authenticate(context, bearerToken(request)));
+      await callerOf(context, request);
       if (endpoint.upload) refuseHugeFile(request);
     },
     async handler(request, reply) {
       const call: Call = {
         ...context,
         log: request.log,
-        caller: request.getDecorator<Caller>('caller'),
+        caller: await callerOf(context, request),
         file: request.body instanceof Readable ? request.body : undefined,
         markAs: (outcome) => void reply.code(STATUS[outcome]),
       };
@@ -49,7 +48,6 @@ function addRoute(app: FastifyInstance, context: Context, name: EndpointName): v
 }
 
 export function addRoutes(app: FastifyInstance, context: Context): void {
-  app.decorateRequest('caller', null);
   app.register(async (json) => {
     // Many clients label an empty POST as JSON.
     const parseJson = json.getDefaultJsonParser('error', 'error');

@@ -6,11 +6,12 @@ import { Language, plural } from '../domain/common/text.js';
 import { shortTime } from '../domain/common/time.js';
 import {
   type Investigation,
-  STILL_WORKING,
+  StatusRefusal,
   shopOfWorkflowId,
 } from '../domain/investigations/investigation.js';
 import { STATUSES, type Status } from '../domain/investigations/status.js';
 import type { Role } from '../domain/shops/access.js';
+import { en } from '../domain/words/en.js';
 import { type CommonOptions, clientOf, collect, EXIT, shopCommand } from './command.js';
 import { type PeriodOptions, periodFrom, withPeriod } from './orders.js';
 import { ask, endingOf, saveAs, say, show, table } from './output.js';
@@ -26,16 +27,15 @@ export function clientFor(id: string, options: CommonOptions, role: Role): Clien
     );
   }
   const client = clientOf({ ...options, shop }, role);
-  return (...call) => client(...call).catch((error: unknown) => refuseToPerson(error, client, id));
+  return (...call) => client(...call).catch((error: unknown) => refuseToPerson(error, id));
 }
 
-/** The API ends a refusal with `next_step`, which names an agent's tools. A person is given a command instead. */
-async function refuseToPerson(error: unknown, client: Client, workflow_id: string): Promise<never> {
-  if (!(error instanceof ShipwatchError) || !['WRONG_STATUS', 'NOT_DECIDED'].includes(error.code))
-    throw error;
-  const investigation = await client('getInvestigation', { workflow_id }).catch(() => Promise.reject(error));
-  const detail = error.message.replace(investigation.next_step, nextCommand(investigation) ?? '');
-  throw new ShipwatchError(error.code, detail.trim(), error.extra);
+/** The API advises an agent, and names its tools. A person is given a command instead. */
+function refuseToPerson(error: unknown, workflow_id: string): never {
+  const refusal = error instanceof ShipwatchError && StatusRefusal.safeParse(error.extra).data;
+  if (!refusal) throw error;
+  const next = nextCommand({ ...refusal, workflow_id, status: refusal.investigation_status });
+  throw new ShipwatchError(error.code, `${refusal.cause} ${next ?? ''}`.trim(), error.extra);
 }
 
 export function showResult(
@@ -43,17 +43,15 @@ export function showResult(
   investigation: Investigation,
   text = renderOutcomes(investigation),
 ): void {
-  if (investigation.next_step === STILL_WORKING) {
-    // What it shows so far, an earlier page check included, is not the answer to this request.
-    show(
-      options,
-      investigation,
-      () => `Accepted, but not carried out yet. See: shipwatch show ${investigation.workflow_id}`,
-    );
+  const { workflow_id, request_pending, next_try_at, error, already_decided, decision } = investigation;
+  if (already_decided && decision) say(en.report.alreadyDecided(decision.approver));
+  // While a request is pending, what the investigation shows, such as an earlier page check, is not its answer.
+  const pending = `Accepted, but not carried out yet. ${next_try_at ? `${error?.detail} ` : ''}See: shipwatch show ${workflow_id}`;
+  show(options, investigation, () => (request_pending ? pending : text));
+  if (request_pending) {
     process.exitCode = EXIT.couldNotRun;
     return;
   }
-  show(options, investigation, () => text);
   const next = nextCommand(investigation);
   if (next && !options.json) say(next);
   if (['blocked', 'unverified', 'failed'].includes(investigation.status)) process.exitCode = EXIT.no;
@@ -77,6 +75,7 @@ async function investigate(
 interface ShowOptions extends CommonOptions {
   signal?: boolean;
   order?: string[];
+  note?: string;
   lang?: Language;
   output?: string;
 }
@@ -91,7 +90,7 @@ async function showOne(workflow_id: string, options: ShowOptions): Promise<void>
   }
   const investigation = await client('getInvestigation', { workflow_id, lang });
   const signal = options.signal
-    ? await client('prepareSignal', { workflow_id, order_ids: options.order })
+    ? await client('prepareSignal', { workflow_id, order_ids: options.order, note: options.note })
     : undefined;
   const report = await renderInvestigation(client, investigation, lang);
   const ways = signal ? [renderSignal(signal, 'approve'), renderSignal(signal, 'reject')] : [];
@@ -132,34 +131,21 @@ async function approve(
 
 async function list(options: CommonOptions & { status?: Status }): Promise<void> {
   const client = clientOf(options, 'agent');
-  const items = await allPages((page) =>
-    client('listInvestigations', { shop: options.shop, status: options.status, ...page }),
-  );
+  const asked = { shop: options.shop, status: options.status };
+  const items = await allPages((page) => client('listInvestigations', { ...asked, ...page }));
+  const { temporal_inbox } = await client('listInvestigations', { ...asked, limit: 1 });
   const rows = items.map((item) => [
     item.workflow_id,
     item.status,
     item.order_count,
     shortTime(item.created_at),
+    item.error?.detail ?? '',
   ]);
-  show(options, { total: items.length, items }, () =>
-    rows.length > 0 ? table(['id', 'status', 'orders', 'started'], rows) : 'No investigations.',
-  );
-}
-
-async function tickets(options: CommonOptions & { status?: 'open' | 'resolved' }): Promise<void> {
-  const client = clientOf(options, 'agent');
-  const items = await allPages((page) =>
-    client('listTickets', { shop: options.shop, status: options.status, ...page }),
-  );
-  const rows = items.map((item) => [
-    item.ticket_id,
-    item.status,
-    item.approver,
-    shortTime(item.created_at),
-    item.url ?? '',
-  ]);
-  show(options, { total: items.length, items }, () =>
-    rows.length > 0 ? table(['ticket', 'status', 'approver', 'opened', ''], rows) : 'No tickets.',
+  show(options, { total: items.length, items, temporal_inbox }, () =>
+    [
+      rows.length > 0 ? table(['id', 'status', 'orders', 'started', ''], rows) : 'No investigations.',
+      ...(temporal_inbox ? [`What awaits approval, in the Temporal UI:\n  ${temporal_inbox}`] : []),
+    ].join('\n\n'),
   );
 }
 
@@ -177,6 +163,9 @@ export function addInvestigationCommands(program: Command): void {
       new Option('--order <id>', 'as --signal, to approve only this order (repeatable)')
         .argParser(collect)
         .implies({ signal: true }),
+    )
+    .addOption(
+      new Option('--note <text>', 'as --signal, with this note signed in it').implies({ signal: true }),
     )
     .addOption(new Option('--lang <language>', "instead of the shop's language").choices(Language.options))
     .addOption(
@@ -208,7 +197,4 @@ export function addInvestigationCommands(program: Command): void {
       },
     );
   }
-  shopCommand(program, 'tickets', 'list tickets')
-    .addOption(new Option('--status <status>', 'only those with this status').choices(['open', 'resolved']))
-    .action(tickets);
 }

@@ -17,6 +17,7 @@ import { addServerCommands } from './servers.js';
 import { addSetupCommand } from './setup.js';
 import { addSourceCommands } from './sources.js';
 import { addSweepCommands } from './sweeps.js';
+import { addTicketCommands } from './tickets.js';
 
 const program = new Command('shipwatch')
   .description(
@@ -33,7 +34,7 @@ const program = new Command('shipwatch')
 const GROUPS = {
   'Run:': [addServerCommands, addDoctorCommand],
   'Orders:': [addSetupCommand, addImportCommands, addSourceCommands, addOrderCommands],
-  'Investigations:': [addInvestigationCommands, addSweepCommands],
+  'Investigations:': [addInvestigationCommands, addTicketCommands, addSweepCommands],
   'Pages:': [addPageCommands, addNotebookCommands],
   'Agents:': [addMcpCommands, addAgentCommands],
   'Admin:': [addAdminCommands],

@@ -16,6 +16,9 @@ export async function renderInvestigation(
   return new TextDecoder().decode((await client('downloadReport', { workflow_id, lang })).bytes);
 }
 
+const SETTLE_HINT =
+  'For an unknown one, look on the desk, then: shipwatch settle ORDER --found ID (or --send-again)';
+
 export function renderOutcomes({ workflow_id, status, tickets, error, verification }: Investigation): string {
   const rows = tickets.map(({ order_id, ticket_id, outcome, detail, url }) => [
     order_id,
@@ -28,11 +31,16 @@ export function renderOutcomes({ workflow_id, status, tickets, error, verificati
     ...(rows.length > 0 ? [table(['order', 'ticket', 'outcome', ''], rows)] : []),
     ...(verification ? [`Page check: ${verificationLines(verification, en).join('\n  ')}`] : []),
     ...(error ? [`${error.code}: ${error.detail}`] : []),
+    ...(tickets.some(({ outcome }) => outcome === 'unknown') ? [SETTLE_HINT] : []),
   ].join('\n');
 }
 
 /** What a person at a terminal does next. An agent is told through `next_step`. */
-export function nextCommand({ workflow_id, status, auto_resume }: Investigation): string | undefined {
+export function nextCommand({
+  workflow_id,
+  status,
+  auto_resume,
+}: Pick<Investigation, 'workflow_id' | 'status' | 'auto_resume'>): string | undefined {
   if (status === 'awaiting_approval') return `Next: shipwatch approve ${workflow_id} (or reject)`;
   if (status === 'blocked' || (status === 'approved' && !auto_resume))
     return `Next: shipwatch resume ${workflow_id}`;

@@ -33,6 +33,7 @@ async function sweep(options: CommonOptions & { requestId?: string }): Promise<v
     result = await client('startSweep', request);
   }
   show(options, result, renderSweep);
+  if (result.status === 'needs_data' && !options.json) say('To load orders: shipwatch import FILE (or sync)');
   if (result.status !== 'done') process.exitCode = EXIT.couldNotRun;
 }
 

@@ -17,5 +17,6 @@ export async function decideFrom(
   if (order_ids?.length === 0)
     throw new ShipwatchError('VALIDATION_FAILED', CONSOLE_WORDS[lang].decide.noTick);
   const decided = await ask('decide', { workflow_id, decision, order_ids, note: fieldsOf(form).note });
-  return decided.status === 'approved' && !decided.auto_resume ? ask('resume', { workflow_id }) : decided;
+  if (decided.status !== 'approved' || decided.auto_resume) return decided;
+  return { ...(await ask('resume', { workflow_id })), already_decided: decided.already_decided };
 }

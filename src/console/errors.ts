@@ -1,5 +1,8 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ShipwatchError } from '../domain/common/errors.js';
+import type { Language } from '../domain/common/text.js';
+import { StatusRefusal } from '../domain/investigations/investigation.js';
+import { WORDS } from '../domain/words/index.js';
 import { explain } from '../operations/index.js';
 import { languageOf } from './language.js';
 import { show } from './render.js';
@@ -14,6 +17,12 @@ function problemOf(thrown: unknown, request: FastifyRequest): ShipwatchError {
   return new ShipwatchError('VALIDATION_FAILED', `${thrown.message}.`);
 }
 
+/** The API's refusal for a status advises an agent, so a page words that one itself. */
+export function messageFor(problem: ShipwatchError, lang: Language): string {
+  const status = StatusRefusal.safeParse(problem.extra).data?.investigation_status;
+  return status ? CONSOLE_WORDS[lang].error.wrongStatus(WORDS[lang].status[status]) : problem.message;
+}
+
 /** What the person is told. The cause of a fault of ours goes to the log. */
 export function noteProblem(thrown: unknown, request: FastifyRequest): ShipwatchError {
   const problem = problemOf(thrown, request);
@@ -23,7 +32,11 @@ export function noteProblem(thrown: unknown, request: FastifyRequest): Shipwatch
 
 export function showError(thrown: unknown, request: FastifyRequest, reply: FastifyReply): void {
   const problem = noteProblem(thrown, request);
-  show(reply.code(problem.status), 'error', { problem, requestId: request.id });
+  show(reply.code(problem.status), 'error', {
+    problem,
+    message: messageFor(problem, languageOf(request)),
+    requestId: request.id,
+  });
 }
 
 /** A refusal that the person can act on, to show beside the form. Anything else goes on to the error page. */

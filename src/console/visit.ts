@@ -20,7 +20,7 @@ export interface Visit {
   shop: ShopInfo;
   lang: Language;
   to: ShopPaths;
-  /** Performs an operation in this shop, with this person's rights. */
+  /** Performs an operation in this shop, with this person's rights and language. */
   ask: <N extends EndpointName>(name: N, input?: object) => Promise<Output<N>>;
 }
 
@@ -43,12 +43,18 @@ export async function requireShop(request: FastifyRequest): Promise<void> {
 export function visitOf(request: FastifyRequest): Visit {
   const call = request.getDecorator<Call>('call');
   const shop = request.getDecorator<ShopInfo>('shop');
+  const lang = languageOf(request, shop.language);
   return {
     call,
     shop,
-    lang: languageOf(request, shop.language),
+    lang,
     to: pathsOf(shop.id),
-    ask: (name, input) => perform(call, name, { ...input, shop: shop.id }),
+    ask: (name, input) =>
+      perform(call, name, {
+        ...input,
+        shop: shop.id,
+        ...('lang' in ENDPOINTS[name].input.shape && { lang }),
+      }),
   };
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Language } from '../domain/common/text.js';
 import type { Role } from '../domain/shops/access.js';
 import { ShopId } from '../domain/shops/shop.js';
 
@@ -27,6 +28,7 @@ export const hasJsonBody = ({ method, upload }: Endpoint): boolean =>
 export const PATH_FIELD = /\{(\w+)\}/g;
 
 export const shopField = { shop: ShopId.optional().describe('Only for an admin token that spans shops.') };
+export const langField = { lang: Language.optional() };
 
 export const pageFields = {
   limit: z.int().min(1).max(100).default(20),

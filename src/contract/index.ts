@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { keysOf } from '../domain/common/text.js';
 import { notebookEndpoints } from '../notebook/contract.js';
 import { adminEndpoints } from './admin.js';
 import { agentEndpoints } from './agents.js';
@@ -29,4 +30,4 @@ export const ENDPOINTS: {
   [N in EndpointName]: Endpoint & { input: z.ZodType<Input<N>>; output: z.ZodType<Output<N>> };
 } = all;
 
-export const ENDPOINT_NAMES = Object.keys(all).filter((name): name is EndpointName => name in all);
+export const ENDPOINT_NAMES = keysOf(all);

@@ -1,11 +1,19 @@
 import { z } from 'zod';
-import { Language, OrderId, RequestId, text } from '../domain/common/text.js';
+import { OrderId, RequestId, text } from '../domain/common/text.js';
 import { DecideSignal, decisionFields } from '../domain/investigations/decision.js';
 import { Investigation, InvestigationSummary } from '../domain/investigations/investigation.js';
 import { STATUSES } from '../domain/investigations/status.js';
 import { periodFields } from '../domain/orders/criteria.js';
 import { Ticket } from '../domain/tickets/ticket.js';
-import { ANY_ROLE, Download, type Endpoint, pageFields, pageShape, shopField } from './endpoint.js';
+import {
+  ANY_ROLE,
+  Download,
+  type Endpoint,
+  langField,
+  pageFields,
+  pageShape,
+  shopField,
+} from './endpoint.js';
 
 export const InvestigationRef = z.strictObject({ ...shopField, workflow_id: text(200) });
 
@@ -33,15 +41,19 @@ export const investigationEndpoints = {
     path: '/v1/investigations',
     summary: 'List investigations, newest first',
     roles: ANY_ROLE,
-    input: z.strictObject({ ...shopField, ...pageFields, status: z.enum(STATUSES).optional() }),
-    output: z.object({ ...pageShape, items: z.array(InvestigationSummary) }),
+    input: z.strictObject({ ...shopField, ...pageFields, status: z.enum(STATUSES).optional(), ...langField }),
+    output: z.object({
+      ...pageShape,
+      items: z.array(InvestigationSummary),
+      temporal_inbox: z.string().nullable().describe('Lists those that await approval in the Temporal UI.'),
+    }),
   },
   getInvestigation: {
     method: 'GET',
     path: '/v1/investigations/{workflow_id}',
     summary: 'An investigation with its report, decision and tickets',
     roles: ANY_ROLE,
-    input: InvestigationRef.extend({ lang: Language.optional() }),
+    input: InvestigationRef.extend(langField),
     output: Investigation,
   },
   downloadReport: {
@@ -51,7 +63,7 @@ export const investigationEndpoints = {
     roles: ANY_ROLE,
     input: InvestigationRef.extend({
       format: z.enum(['markdown', 'csv', 'xlsx']).default('markdown'),
-      lang: Language.optional(),
+      ...langField,
     }),
     output: Download,
   },
@@ -60,7 +72,7 @@ export const investigationEndpoints = {
     path: '/v1/investigations/{workflow_id}/timeline',
     summary: "An investigation's entries in the audit log, oldest first",
     roles: ANY_ROLE,
-    input: InvestigationRef,
+    input: InvestigationRef.extend(langField),
     output: z.object({
       items: z.array(
         z.object({ at: z.string(), actor: z.string(), action: z.string(), detail: z.string().nullable() }),
@@ -81,7 +93,7 @@ export const investigationEndpoints = {
     summary: 'The signed signals that would approve or reject. It sends neither',
     roles: ['approver'],
     readOnly: true,
-    input: InvestigationRef.extend({ order_ids: decisionFields.order_ids }),
+    input: InvestigationRef.extend({ order_ids: decisionFields.order_ids, note: decisionFields.note }),
     output: z.object({ temporal_ui: z.string().nullable(), approve: SignalWay, reject: SignalWay }),
   },
   resume: {
@@ -113,5 +125,27 @@ export const investigationEndpoints = {
       workflow_id: text(200).optional().describe("Only the tickets of this investigation's orders."),
     }),
     output: z.object({ ...pageShape, items: z.array(Ticket) }),
+  },
+  settleTicket: {
+    method: 'POST',
+    path: '/v1/tickets/{order_id}/settlement',
+    summary:
+      'Say whether the desk has a ticket that is in doubt. If not, it is sent again while it is still wanted',
+    roles: ['approver'],
+    input: z
+      .strictObject({
+        ...shopField,
+        order_id: OrderId,
+        on_desk: z.boolean(),
+        external_id: text(200).optional().describe("The desk's own id for it."),
+        url: text(2000)
+          .pipe(z.url({ protocol: /^https?$/ }))
+          .optional(),
+      })
+      .refine(
+        (said) => said.on_desk || !(said.external_id || said.url),
+        'An id or a url goes with on_desk: true',
+      ),
+    output: Investigation,
   },
 } as const satisfies Record<string, Endpoint>;

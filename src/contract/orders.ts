@@ -1,13 +1,22 @@
 import { z } from 'zod';
-import { Language, OrderId, text } from '../domain/common/text.js';
+import { OrderId, text } from '../domain/common/text.js';
 import { Day, Instant } from '../domain/common/time.js';
 import { ExportFormat } from '../domain/imports/export-format.js';
 import { ImportSummary } from '../domain/imports/import-summary.js';
-import { Exemption, OrderStatus, RecordKind } from '../domain/imports/records.js';
+import { Exemption, mapFields, type OrderField, OrderStatus, RecordKind } from '../domain/imports/records.js';
 import { Criteria, Freshness, periodFields } from '../domain/orders/criteria.js';
 import { FulfilmentEvent, OverdueOrder, StockLine } from '../domain/orders/order.js';
+import { Standing } from '../domain/orders/standing.js';
 import { Assessment, Finding } from '../domain/reports/report.js';
-import { ANY_ROLE, Download, type Endpoint, pageFields, pageShape, shopField } from './endpoint.js';
+import {
+  ANY_ROLE,
+  Download,
+  type Endpoint,
+  langField,
+  pageFields,
+  pageShape,
+  shopField,
+} from './endpoint.js';
 
 const OrderRef = z.strictObject({ ...shopField, order_id: OrderId });
 
@@ -21,10 +30,9 @@ const Fulfilment = z.object({
 const OrderFacts = z.object({
   order_id: z.string(),
   status: OrderStatus,
-  paid_at: z.string().nullable(),
-  ship_by: z.string().nullable(),
-  amount: z.string().nullable(),
-  currency: z.string().nullable(),
+  ...mapFields<Record<OrderField, z.ZodNullable<z.ZodString>>>(() => z.string().nullable()),
+  standing: Standing.describe('Whether it is overdue, and if not, why not.'),
+  due_at: z.string().nullable(),
   absent: z.boolean().describe('Missing from the last complete export, so it has probably shipped.'),
   exemption: Exemption.nullable(),
   snooze: z.object({ until: z.string(), reason: z.string() }).nullable(),
@@ -63,7 +71,7 @@ export const orderEndpoints = {
       ...pageFields,
       cursor: text(2000).optional().describe('next_cursor of the page before. Safer than offset.'),
       with_evidence: z.boolean().optional().describe("Add each order's stock, events and findings."),
-      lang: Language.optional(),
+      ...langField,
     }),
     output: z.object({
       ...pageShape,
@@ -97,7 +105,7 @@ export const orderEndpoints = {
       ...shopField,
       ...periodFields,
       format: z.enum(['csv', 'xlsx']).default('csv'),
-      lang: Language.optional(),
+      ...langField,
     }),
     output: Download,
   },
@@ -106,7 +114,7 @@ export const orderEndpoints = {
     path: '/v1/orders/{order_id}/evidence',
     summary: "An order's stock and fulfilment events, with what they suggest",
     roles: ANY_ROLE,
-    input: OrderRef.extend({ lang: Language.optional() }),
+    input: OrderRef.extend({ ...langField, as_of: periodFields.as_of }),
     output: OrderFacts.extend({
       ...Inventory.shape,
       ...Fulfilment.shape,

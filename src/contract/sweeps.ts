@@ -3,7 +3,7 @@ import { RequestId, text } from '../domain/common/text.js';
 import { Sweep } from '../domain/investigations/sweep.js';
 import { Freshness } from '../domain/orders/criteria.js';
 import { ShopId } from '../domain/shops/shop.js';
-import { ANY_ROLE, type Endpoint, pageFields, pageShape, shopField } from './endpoint.js';
+import { ANY_ROLE, type Endpoint, langField, pageFields, pageShape, shopField } from './endpoint.js';
 
 const ScheduleRef = z.strictObject({ ...shopField, name: ShopId });
 
@@ -31,7 +31,7 @@ export const sweepEndpoints = {
     path: '/v1/sweeps',
     summary: 'List sweeps, newest first',
     roles: ANY_ROLE,
-    input: z.strictObject({ ...shopField, ...pageFields }),
+    input: z.strictObject({ ...shopField, ...pageFields, ...langField }),
     output: z.object({ ...pageShape, items: z.array(Sweep) }),
   },
   getSweep: {
@@ -39,7 +39,7 @@ export const sweepEndpoints = {
     path: '/v1/sweeps/{sweep_id}',
     summary: 'A sweep with its investigations',
     roles: ANY_ROLE,
-    input: z.strictObject({ ...shopField, sweep_id: text(200) }),
+    input: z.strictObject({ ...shopField, sweep_id: text(200), ...langField }),
     output: Sweep,
   },
   syncShop: {

@@ -1,26 +1,26 @@
 import { ShipwatchError } from '../domain/common/errors.js';
+import { isOk, NoReply, type Reply, refusal } from '../http/request.js';
 import type { Delivery, DeskRef } from './desk.js';
-import { type Answer, isOk, NoAnswer, refusal } from './http.js';
 
-/** A server may send its client on to what it has made, or report a conflict with what it already has. */
+/** A server may redirect to the ticket that it has just opened, or report a conflict with one that it has. */
 const DOUBTFUL_STATUSES = [302, 303, 409];
 
 /** What the answer to a write proves. `made` is the ticket that its body names, if it could be read. */
-export function deliveryOf(answer: Answer, made: DeskRef | undefined, advice: string): Delivery {
-  const { host, status, wait } = answer;
-  if (isOk(answer)) {
-    if (made) return { state: 'made', ...made };
-    return { state: 'unknown', cause: `${host} answered HTTP ${status} with a body that could not be read.` };
+export function deliveryOf(reply: Reply, made: DeskRef | undefined, advice: string): Delivery {
+  const { host, status, wait } = reply;
+  if (isOk(reply)) {
+    if (made) return { state: 'confirmed', ...made };
+    return { state: 'unknown', reason: { code: 'bad_reply', host } };
   }
   if (status >= 500 || DOUBTFUL_STATUSES.includes(status)) {
-    return { state: 'unknown', cause: `${host} answered HTTP ${status}.`, ...wait };
+    return { state: 'unknown', reason: { code: 'http_status', host, status }, ...wait };
   }
-  return { state: 'not_made', error: refusal(answer, advice) };
+  return { state: 'refused', error: refusal(reply, advice) };
 }
 
-/** What it proves that a write got no answer. */
+/** What a write that threw means for its ticket. */
 export function failedDelivery(error: unknown): Delivery {
-  if (error instanceof NoAnswer) return { state: 'unknown', cause: error.message };
-  if (error instanceof ShipwatchError) return { state: 'not_made', error };
+  if (error instanceof NoReply) return { state: 'unknown', reason: error.reason };
+  if (error instanceof ShipwatchError) return { state: 'refused', error };
   throw error;
 }

@@ -1,4 +1,5 @@
 import type { ShipwatchError } from '../domain/common/errors.js';
+import type { Reason } from '../domain/common/reasons.js';
 import type { DeskTicket } from '../domain/tickets/desk-ticket.js';
 
 /** A ticket as its desk knows it. A webhook's receiver need not give either. */
@@ -8,10 +9,10 @@ export interface DeskRef {
 }
 
 export type Delivery =
-  | ({ state: 'made' } & DeskRef)
-  /** Certain for this request. It says nothing about an earlier one. */
-  | { state: 'not_made'; error: ShipwatchError }
-  | { state: 'unknown'; cause: string; retry_after_ms?: number };
+  | ({ state: 'confirmed' } & DeskRef)
+  /** This request opened no ticket. An earlier one still may have. */
+  | { state: 'refused'; error: ShipwatchError }
+  | { state: 'unknown'; reason: Reason; retry_after_ms?: number };
 
 /** What a page check needs to know about a ticket's page on the desk. */
 export interface DeskPage {

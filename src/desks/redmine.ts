@@ -2,9 +2,9 @@ import { z } from 'zod';
 import type { SecretReader } from '../domain/common/connection.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { DeskTicket } from '../domain/tickets/desk-ticket.js';
+import { below, bodyOf, type Reply, read, request } from '../http/request.js';
 import { deliveryOf, failedDelivery } from './delivery.js';
 import type { Delivery, Desk, DeskRef } from './desk.js';
-import { type Answer, below, bodyOf, read, request } from './http.js';
 import { clipBytes, inert, MOST_BODY_BYTES, oneLine, subjectOf } from './plain-text.js';
 import type { RedmineSettings } from './settings.js';
 
@@ -44,19 +44,19 @@ export function redmineDesk(settings: RedmineSettings, secret: SecretReader): De
   const at = (path: string, query?: Record<string, string>): URL => below(settings.url, path, query);
   const refOf = (id: number): DeskRef => ({ external_id: String(id), url: at(`/issues/${id}`).href });
 
-  function call(url: URL, signal?: AbortSignal, body?: string): Promise<Answer> {
+  function call(url: URL, signal?: AbortSignal, body?: string): Promise<Reply> {
     return request({ url, headers: { 'x-redmine-api-key': secret(key_env) }, body, timeout, signal });
   }
 
   async function create(ticket: DeskTicket, signal: AbortSignal): Promise<Delivery> {
     const body = JSON.stringify({ issue: issueOf(ticket) });
-    const answer = await call(at(`/projects/${project}/issues.json`), signal, body);
-    const made = bodyOf(answer, Made);
-    const reasons = bodyOf(answer, Rejected)?.errors.join('; ');
+    const reply = await call(at(`/projects/${project}/issues.json`), signal, body);
+    const made = bodyOf(reply, Made);
+    const reasons = bodyOf(reply, Rejected)?.errors.join('; ');
     const next = reasons
       ? `It said: ${clipBytes(oneLine(reasons), 300)}. Give those fields a default in Redmine, or make them optional.`
       : advice;
-    return deliveryOf(answer, made && refOf(made.issue.id), next);
+    return deliveryOf(reply, made && refOf(made.issue.id), next);
   }
 
   /** In every project, as issues get moved, and oldest first, as they get copied. */
@@ -67,8 +67,8 @@ export function redmineDesk(settings: RedmineSettings, secret: SecretReader): De
   ): Promise<DeskRef | null> {
     const query = { [field]: `~${ticket.key}`, status_id: '*', sort: 'id', limit: '100' };
     for (let offset = 0; ; ) {
-      const answer = await call(at('/issues.json', { ...query, offset: String(offset) }), signal);
-      const { issues, total_count } = read(answer, Issues, advice);
+      const reply = await call(at('/issues.json', { ...query, offset: String(offset) }), signal);
+      const { issues, total_count } = read(reply, Issues, advice);
       const hit = issues.find((issue) => issue[field]?.includes(markerOf(ticket)));
       if (hit) return refOf(hit.id);
       offset += issues.length;

@@ -1,7 +1,7 @@
 import { Webhook } from 'standardwebhooks';
 import type { SecretReader } from '../domain/common/connection.js';
 import { ShipwatchError } from '../domain/common/errors.js';
-import { type Answer, request } from './http.js';
+import { type Reply, request } from '../http/request.js';
 import type { WebhookTarget } from './settings.js';
 
 export function signerOf({ secret_env }: WebhookTarget, secret: SecretReader): Webhook {
@@ -26,7 +26,7 @@ export function signedPost(
   secret: SecretReader,
   { id, type, data }: { id: string; type: string; data: object },
   signal: AbortSignal,
-): Promise<Answer> {
+): Promise<Reply> {
   const body = JSON.stringify({ type, data });
   const now = new Date();
   const headers = {

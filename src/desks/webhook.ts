@@ -2,9 +2,9 @@ import { z } from 'zod';
 import type { SecretReader } from '../domain/common/connection.js';
 import { text } from '../domain/common/text.js';
 import { DeskTicket } from '../domain/tickets/desk-ticket.js';
+import { bodyOf, type Reply } from '../http/request.js';
 import { deliveryOf, failedDelivery } from './delivery.js';
 import type { Delivery, Desk, DeskRef } from './desk.js';
-import { type Answer, bodyOf } from './http.js';
 import type { WebhookTarget } from './settings.js';
 import { receiverAdvice, signedPost, signerOf } from './signed-post.js';
 
@@ -19,21 +19,21 @@ const Receipt = z.object({
     .catch(null),
 });
 
-/** Neither a web page, such as a proxy's "back soon", nor broken JSON is a receiver's word. */
+/** A web page, such as a proxy's "back soon", or broken JSON does not confirm a ticket. */
 const NOT_A_RECEIPT = /^\s*(<!doctype|<html|\{)/i;
 
-function receiptOf(answer: Answer): DeskRef | undefined {
-  const receipt = bodyOf(answer, Receipt);
+function receiptOf(reply: Reply): DeskRef | undefined {
+  const receipt = bodyOf(reply, Receipt);
   if (receipt) return { external_id: receipt.id, url: receipt.url };
-  return NOT_A_RECEIPT.test(answer.text) ? undefined : { external_id: null, url: null };
+  return NOT_A_RECEIPT.test(reply.text) ? undefined : { external_id: null, url: null };
 }
 
 export function webhookDesk(settings: WebhookTarget, secret: SecretReader): Desk {
   async function create(ticket: DeskTicket, signal: AbortSignal): Promise<Delivery> {
     // Parsing puts the keys in one order, whichever order the database gave them back in.
     const message = { id: ticket.key, type: 'ticket.opened', data: DeskTicket.parse(ticket) };
-    const answer = await signedPost(settings, secret, message, signal);
-    return deliveryOf(answer, receiptOf(answer), receiverAdvice(settings));
+    const reply = await signedPost(settings, secret, message, signal);
+    return deliveryOf(reply, receiptOf(reply), receiverAdvice(settings));
   }
 
   return {

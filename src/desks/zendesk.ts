@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { SecretReader } from '../domain/common/connection.js';
 import { ShipwatchError } from '../domain/common/errors.js';
+import { ReasonError } from '../domain/common/reasons.js';
 import type { DeskTicket } from '../domain/tickets/desk-ticket.js';
+import { below, bodyOf, NoReply, type Outgoing, type Reply, read, request } from '../http/request.js';
 import { deliveryOf, failedDelivery } from './delivery.js';
 import type { Delivery, Desk, DeskRef } from './desk.js';
-import { type Answer, below, bodyOf, type Call, NoAnswer, read, request } from './http.js';
 import { clipBytes, escapeHtml, inert, MOST_BODY_BYTES, subjectOf, withoutTemplates } from './plain-text.js';
 import type { ZendeskSettings } from './settings.js';
 
@@ -52,44 +53,40 @@ export function zendeskDesk(settings: ZendeskSettings, secret: SecretReader): De
       client_secret: secret(client_secret_env),
       scope: 'read tickets:write',
     });
-    const answer = await request({ url: below(settings.url, '/oauth/tokens'), body, timeout, signal }).catch(
+    const reply = await request({ url: below(settings.url, '/oauth/tokens'), body, timeout, signal }).catch(
       (error) => {
         // Whatever became of the grant, no ticket was sent.
-        throw error instanceof NoAnswer ? new ShipwatchError('UNAVAILABLE', error.message) : error;
+        throw error instanceof NoReply ? new ReasonError(error.code, error.reason) : error;
       },
     );
     // OAuth refuses a client with either 400 or 401.
-    if (answer.status === 400)
-      throw new ShipwatchError('BAD_CREDENTIALS', `${answer.host} gave no token. ${advice}`);
-    return read(answer, Grant, advice).access_token;
+    if (reply.status === 400)
+      throw new ShipwatchError('BAD_CREDENTIALS', `${reply.host} gave no token. ${advice}`);
+    return read(reply, Grant, advice).access_token;
   }
 
   /** A token is kept until Zendesk refuses it. A 401 has done nothing, so the call is safe to repeat. */
-  async function call(details: Omit<Call, 'timeout'>): Promise<Answer> {
-    const withToken = (bearer: string): Promise<Answer> =>
+  async function call(details: Omit<Outgoing, 'timeout'>): Promise<Reply> {
+    const withToken = (bearer: string): Promise<Reply> =>
       request({ ...details, timeout, headers: { ...details.headers, authorization: `Bearer ${bearer}` } });
-    const answer = token ? await withToken(token) : undefined;
-    if (answer && answer.status !== 401) return answer;
+    const reply = token ? await withToken(token) : undefined;
+    if (reply && reply.status !== 401) return reply;
     token = await grant(details.signal);
     return withToken(token);
   }
 
   async function create(ticket: DeskTicket, signal: AbortSignal): Promise<Delivery> {
     const body = ticketBody(ticket, settings.group_id);
-    const answer = await call({
+    const reply = await call({
       url: ticketsUrl(),
       headers: { 'idempotency-key': ticket.key },
       body,
       signal,
     });
-    if (bodyOf(answer, KeyReused)) {
-      return {
-        state: 'unknown',
-        cause: `${answer.host} has already seen this ticket's key, with other text.`,
-      };
-    }
-    const made = bodyOf(answer, Made);
-    return deliveryOf(answer, made && refOf(made.ticket.id), advice);
+    // Zendesk has seen this key with other text, so an earlier request arrived.
+    if (bodyOf(reply, KeyReused)) return { state: 'unknown', reason: { code: 'settling' } };
+    const made = bodyOf(reply, Made);
+    return deliveryOf(reply, made && refOf(made.ticket.id), advice);
   }
 
   return {

@@ -1,16 +1,10 @@
 import { CancellationScope, proxyActivities, sleep } from '@temporalio/workflow';
 import type { Bound } from '../activities/bind.js';
-import type { Failure } from '../domain/investigations/investigation.js';
-import { failureOf } from '../workflows/failure.js';
+import { causeOf } from '../workflows/failure.js';
 import { QUEUES } from '../workflows/queues.js';
 import { record } from '../workflows/steps.js';
 import type * as steps from './activities/drive.js';
 import type { NotebookRound } from './schemas.js';
-
-const NOT_FINISHED: Failure = {
-  code: 'UNAVAILABLE',
-  detail: 'No worker finished this. See that one runs the notebook queue, then repeat the same call.',
-};
 
 /** One operation on NotebookLM. Its question and answer are in the database. */
 export async function notebookRequest(key: NotebookRound, attemptMs: number): Promise<void> {
@@ -24,8 +18,6 @@ export async function notebookRequest(key: NotebookRound, attemptMs: number): Pr
   try {
     while ((await driveNotebook(key)) === 'wait') await sleep('3s');
   } catch (error) {
-    await CancellationScope.nonCancellable(() =>
-      record.failNotebookRequest(key, failureOf(error, NOT_FINISHED)),
-    );
+    await CancellationScope.nonCancellable(() => record.failNotebookRequest(key, causeOf(error)));
   }
 }

@@ -10,7 +10,7 @@ import type { Operation } from './context.js';
 import { moveSchedulesToZone } from './schedules.js';
 
 function shopInfo(shop: Shop): Output<'addShop'> {
-  return { id: shop.id, ...ShopRules.parse(shop), freshness: freshnessOf(shop, new Date()) };
+  return { id: shop.id, ...ShopRules.parse(shop), freshness: freshnessOf(shop) };
 }
 
 export const listShops: Operation<'listShops'> = async (call) => {

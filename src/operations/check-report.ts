@@ -4,7 +4,7 @@ import { wrongStatus } from '../domain/investigations/investigation.js';
 import type { Criteria } from '../domain/orders/criteria.js';
 import { checkClaims, MAX_CLAIMED_ORDERS, type OnRecord } from '../domain/reports/claims.js';
 import { ReportItem } from '../domain/reports/report.js';
-import { pageOfTickets } from '../store/tickets.js';
+import { findTicket } from '../store/tickets.js';
 import type { Call, Operation } from './context.js';
 import { keyOf, viewOf } from './investigations/read.js';
 import { listOverdue } from './overdue.js';
@@ -39,7 +39,8 @@ export const checkReport: Operation<'checkReport'> = async (call, { orders, ...s
   const { overdue, criteria } = await overdueIn(call, scope);
   const tickets: OnRecord['tickets'] = [];
   for (const { order_id } of orders.filter(({ ticket_id }) => ticket_id)) {
-    tickets.push(...(await pageOfTickets(call.db, criteria.shop, { order_id, limit: 1, offset: 0 })).rows);
+    const ticket = await findTicket(call.db, criteria.shop, order_id);
+    if (ticket) tickets.push(ticket);
   }
   const issues = checkClaims(orders, { overdue, tickets });
   return { passed: issues.length === 0, overdue_count: overdue.length, issues, criteria };

@@ -19,6 +19,8 @@ export interface Context {
   /** The address used in links. */
   publicUrl: string;
   temporalUi: string | null;
+  /** Whether Temporal has our search attributes. */
+  searchable: boolean;
   /** A `temporal` program and the flags that point it at our server. */
   temporalCommand: string[];
   onShopAdded?: (shopId: string) => Promise<void>;

@@ -4,7 +4,7 @@ import { freshnessOf } from '../domain/orders/criteria.js';
 import type { Caller } from '../domain/shops/access.js';
 import { ping } from '../store/db.js';
 import { countInDoubt } from '../store/deliveries.js';
-import { workerSeenWithin } from '../store/installation.js';
+import { seenWithin } from '../store/installation.js';
 import { countOpen } from '../store/investigations.js';
 import { allShops } from '../store/shops.js';
 import type { Context } from './context.js';
@@ -26,7 +26,7 @@ export async function readiness(context: Context): Promise<Readiness> {
   const [database, temporal, worker] = await Promise.all([
     answers(ping(db)),
     answers(askTemporal(context, () => client.workflowService.describeNamespace({ namespace }))),
-    answers(workerSeenWithin(db, WORKER_SILENCE_S)),
+    answers(seenWithin(db, 'worker_seen_at', WORKER_SILENCE_S)),
   ]);
   return { database, temporal, worker };
 }
@@ -44,6 +44,6 @@ export async function vitalSigns({ db }: Context, caller: Caller): Promise<Vital
   return {
     open,
     inDoubt,
-    data: shops.map((shop) => ({ shop_id: shop.id, isStale: freshnessOf(shop, new Date()).stale })),
+    data: shops.map((shop) => ({ shop_id: shop.id, isStale: freshnessOf(shop).stale })),
   };
 }

@@ -1,51 +1,11 @@
 import { ENDPOINTS, type EndpointName, type Output } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { parseInput } from '../domain/common/text.js';
-import * as notebook from '../notebook/operations/requests.js';
 import { isOutage } from '../store/db.js';
-import * as admin from './admin.js';
-import * as checkReport from './check-report.js';
-import { createConsoleLink } from './console-sessions.js';
+import * as operations from './all.js';
 import type { Call, Operation } from './context.js';
-import * as downloads from './downloads.js';
-import { importFile, validateFile, validateRecords } from './imports.js';
-import * as decisions from './investigations/decide.js';
-import { getInvestigation, getTimeline, listInvestigations } from './investigations/read.js';
-import * as resuming from './investigations/resume.js';
-import { startInvestigation } from './investigations/start.js';
-import { verifyInvestigation } from './investigations/verify.js';
-import * as orders from './orders.js';
-import * as overdue from './overdue.js';
-import * as pages from './pages.js';
-import * as schedules from './schedules.js';
-import * as siteSessions from './site-sessions.js';
-import * as sweeps from './sweeps.js';
-import { listTickets } from './tickets.js';
 
-const OPERATIONS: { [N in EndpointName]: Operation<N> } = {
-  ...admin,
-  ...orders,
-  ...decisions,
-  ...resuming,
-  ...downloads,
-  ...overdue,
-  ...checkReport,
-  ...pages,
-  ...siteSessions,
-  ...sweeps,
-  ...schedules,
-  ...notebook,
-  verifyInvestigation,
-  createConsoleLink,
-  importFile,
-  validateFile,
-  validateRecords,
-  startInvestigation,
-  getInvestigation,
-  listInvestigations,
-  getTimeline,
-  listTickets,
-};
+const OPERATIONS: { [N in EndpointName]: Operation<N> } = operations;
 
 /** The one way in, for the API and the console alike: who may, is the input sound, then do it. */
 export async function perform<N extends EndpointName>(

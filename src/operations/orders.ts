@@ -2,13 +2,17 @@ import type { Output } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { Language } from '../domain/common/text.js';
 import { formatTime, startOfDay } from '../domain/common/time.js';
-import { freshnessOf } from '../domain/orders/criteria.js';
+import { mapFields, type OrderField } from '../domain/imports/records.js';
+import { freshnessOf, periodOf } from '../domain/orders/criteria.js';
+import { dueAt } from '../domain/orders/due.js';
 import { findingsOf, gapsOf } from '../domain/orders/findings.js';
+import type { Order } from '../domain/orders/order.js';
+import { paymentTimeOf, standingOf } from '../domain/orders/standing.js';
 import { describeFinding, gapQuestions } from '../domain/reports/report.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { WORDS } from '../domain/words/index.js';
 import { audit } from '../store/audit.js';
-import { findOrder, loadEvidence, type StoredOrder, setSnooze } from '../store/orders.js';
+import { findOrder, loadEvidence, updateOrder } from '../store/orders.js';
 import { shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
 
@@ -18,7 +22,7 @@ interface OrderRef {
 }
 
 /** Another shop's order and an order that does not exist get the same answer. */
-async function orderOf(call: Call, ref: OrderRef): Promise<{ shop: Shop; order: StoredOrder }> {
+async function orderOf(call: Call, ref: OrderRef): Promise<{ shop: Shop; order: Order }> {
   const shop = await shopOf(call, ref.shop);
   const order = await findOrder(call.db, shop.id, ref.order_id);
   if (order) return { shop, order };
@@ -28,24 +32,30 @@ async function orderOf(call: Call, ref: OrderRef): Promise<{ shop: Shop; order: 
   );
 }
 
-function factsOf({ time_zone }: Shop, order: StoredOrder): Output<'snoozeOrder'> {
-  const { order_id, status, amount, currency, absent, exemption, snoozed_until, snooze_reason } = order;
+function factsOf(shop: Shop, stored: Order, asOf = new Date()): Output<'snoozeOrder'> {
+  const { order_id, status, absent, exemption, snoozed_until, snooze_reason } = stored;
+  const paid_at = paymentTimeOf(shop, stored);
+  const order = { ...stored, paid_at };
+  const show = (value: Date | string | null): string | null =>
+    value instanceof Date ? formatTime(value, shop.time_zone) : value;
   return {
     order_id,
     status,
-    paid_at: formatTime(order.paid_at, time_zone),
-    ship_by: formatTime(order.ship_by, time_zone),
-    amount,
-    currency,
+    ...mapFields<Record<OrderField, string | null>>((field) => show(order[field])),
+    standing: standingOf(shop, stored, asOf).code,
+    due_at: paid_at && show(dueAt(shop, { ...order, paid_at })),
     absent,
     exemption,
-    snooze: snoozed_until && { until: formatTime(snoozed_until, time_zone), reason: snooze_reason ?? '' },
+    snooze: snoozed_until && {
+      until: formatTime(snoozed_until, shop.time_zone),
+      reason: snooze_reason ?? '',
+    },
   };
 }
 
 async function evidenceOf(
   call: Call,
-  ref: OrderRef & { lang?: Language },
+  ref: OrderRef & { lang?: Language; as_of?: string },
   topic?: 'stock' | 'events',
 ): Promise<Output<'getEvidence'>> {
   const { shop, order } = await orderOf(call, ref);
@@ -54,10 +64,10 @@ async function evidenceOf(
   const findings = order.status === 'paid' && !order.absent ? findingsOf({ ...order, ...evidence }) : [];
   const questions = gapQuestions(gapsOf(evidence, shop.events_as_of !== null), words);
   return {
-    ...factsOf(shop, order),
+    ...factsOf(shop, order, periodOf(ref, new Date()).as_of),
     ...evidence,
     findings: findings.map((finding) => describeFinding(finding, words)),
-    freshness: freshnessOf(shop, new Date()),
+    freshness: freshnessOf(shop, words.language),
     notes: topic ? questions[topic] : [...questions.stock, ...questions.events],
   };
 }
@@ -84,11 +94,11 @@ async function changeSnooze(
   if (snoozed_until && snoozed_until <= new Date()) {
     throw new ShipwatchError('VALIDATION_FAILED', 'until: must be a day that has not begun yet.');
   }
-  const changed = { ...order, snoozed_until, snooze_reason: snooze?.reason ?? null };
-  await setSnooze(call.db, changed);
+  const changed = { snoozed_until, snooze_reason: snooze?.reason ?? null };
+  await updateOrder(call.db, order, changed);
   const action = snooze ? 'order_snoozed' : 'order_woken';
   await audit(call.db, { shop_id: shop.id, actor: call.caller.name, action, detail: order.order_id });
-  return factsOf(shop, changed);
+  return factsOf(shop, { ...order, ...changed });
 }
 
 export const snoozeOrder: Operation<'snoozeOrder'> = (call, input) => changeSnooze(call, input, input);

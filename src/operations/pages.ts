@@ -73,7 +73,7 @@ export const assertElementState: Operation<'assertElementState'> = (call, { shop
 
 export const getScreenshot: Operation<'getScreenshot'> = async (call, { shop, id }) => {
   const shopId = shop === undefined ? call.caller.shop_id : (await shopOf(call, shop)).id;
-  const png = await findScreenshot(call.db, shopId, id);
+  const png = await findScreenshot(call.db, shopId, id, call.caller.role);
   if (png) return { name: 'screenshot.png', type: 'image/png', bytes: new Uint8Array(png) };
   throw new ShipwatchError(
     'NOT_FOUND',

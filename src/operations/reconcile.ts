@@ -1,12 +1,53 @@
+import type { Reason } from '../domain/common/reasons.js';
+import { HOUR_MS } from '../domain/common/time.js';
+import { STATUSES, type Status } from '../domain/investigations/status.js';
 import { askPlaybooks } from '../notebook/operations/guidance.js';
-import { openInvestigations, owedCancels } from '../store/investigations.js';
+import {
+  countOpen,
+  findHead,
+  type InvestigationHead,
+  move,
+  openInvestigations,
+  owedCancels,
+} from '../store/investigations.js';
 import { finishSweep, runningSweeps, type SweepKey } from '../store/sweeps.js';
+import type { InvestigationState } from '../workflows/signals.js';
 import type { Context } from './context.js';
-import { cancelWorkflow, lostWorkflow, reconcileOne } from './investigations/workflow.js';
+import { readiness } from './health.js';
+import { cancelWorkflow, lostWorkflow, mendRow, signal } from './investigations/workflow.js';
 import { startSweepWorkflow } from './sweeps.js';
-import { workflowState } from './temporal.js';
+import { askTemporal, withWorkflow, workflowState } from './temporal.js';
 
 const ROWS_A_ROUND = 50;
+const THOROUGH_EVERY_MS = HOUR_MS;
+const RUNNING = "WorkflowType='investigation' AND ExecutionStatus='Running'";
+
+/** How far an open investigation has got. From `approved` on, its workflow can repeat any step. */
+const stageOf = (status: Status): number => Math.min(STATUSES.indexOf(status), STATUSES.indexOf('approved'));
+
+/** A workflow shows a status only after the database has it, so one that is ahead of its row means a restore. */
+async function catchUp(context: Context, head: InvestigationHead): Promise<void> {
+  const state = await withWorkflow(context, head.workflow_id, (handle) =>
+    handle.query<InvestigationState>('state'),
+  );
+  const now = await findHead(context.db, head);
+  if (!state || now?.status !== head.status || now.rounds !== head.rounds) return;
+  if (stageOf(state.status) > stageOf(head.status)) {
+    const reason: Reason = { code: 'database_restored', error: 'DATABASE_RESTORED' };
+    const set = { error: JSON.stringify(reason), cancel_owed: true };
+    await move(context.db, head, { from: [head.status], to: 'failed', set, reason });
+  } else if (state.status === 'blocked' && head.status !== 'blocked') await signal(context, head, 'resume');
+}
+
+async function reconcileOne(context: Context, head: InvestigationHead, isThorough: boolean): Promise<void> {
+  const described = await withWorkflow(context, head.workflow_id, (handle) => handle.describe());
+  await mendRow(context, head, described?.status.name ?? 'LOST');
+  if (!isThorough || described?.status.name !== 'RUNNING') return;
+  const shown = described.typedSearchAttributes.get({ name: 'InvestigationStatus', type: 'KEYWORD' });
+  if (!shown && context.searchable)
+    await withWorkflow(context, head.workflow_id, (handle) => handle.signal('searchable'));
+  if (shown !== head.status) await catchUp(context, head);
+}
 
 async function reconcileSweep(context: Context, key: SweepKey): Promise<void> {
   const state = await workflowState(context, key.sweep_id);
@@ -15,19 +56,48 @@ async function reconcileSweep(context: Context, key: SweepKey): Promise<void> {
     await finishSweep(context.db, key, { status: 'failed', error: lostWorkflow(state) });
 }
 
+/** Whether as many workflows run as rows are open. A server that cannot count them proves nothing. */
+async function countsAgree(context: Context): Promise<boolean> {
+  const open = (await countOpen(context.db)).reduce((sum, { count }) => sum + count, 0);
+  if (open === 0) return true;
+  const running = await askTemporal(context, () => context.temporal.workflow.count(RUNNING)).catch(
+    () => undefined,
+  );
+  return running?.count === open;
+}
+
 /**
- * Gives a function that compares the next few open investigations with Temporal each time that it is called,
- * so that the cost stays flat however many are waiting.
+ * Gives a function that does one round of comparing the database with Temporal. It goes through the open
+ * investigations, a few in each round, only when the counts differ; and thoroughly at the start and every hour.
  */
 export function createReconciler(context: Context): () => Promise<void> {
-  let after = '';
+  const { db, log } = context;
+  let pass: { after: string; isThorough: boolean } | undefined;
+  let thoroughAt = 0;
+
+  /** A row that fails is logged and passed. Only an outage ends the round. */
+  async function forEach<Row>(rows: Row[], mend: (row: Row) => Promise<void>): Promise<void> {
+    for (const row of rows) {
+      await mend(row).catch(async (err: unknown) => {
+        log.warn({ err }, 'Could not compare a row with Temporal');
+        thoroughAt = Math.min(thoroughAt, Date.now() + 60_000);
+        const { database, temporal } = await readiness(context);
+        if (!database || !temporal) throw err;
+      });
+    }
+  }
+
   return async () => {
-    const heads = await openInvestigations(context.db, after, ROWS_A_ROUND);
-    const last = heads.length === ROWS_A_ROUND ? heads.at(-1) : undefined;
-    after = last?.workflow_id ?? '';
-    for (const head of heads) await reconcileOne(context, head);
-    for (const key of await owedCancels(context.db, ROWS_A_ROUND)) await cancelWorkflow(context, key);
-    for (const sweep of await runningSweeps(context.db)) await reconcileSweep(context, sweep);
+    await forEach(await owedCancels(db, ROWS_A_ROUND), (key) => cancelWorkflow(context, key));
+    await forEach(await runningSweeps(db), (sweep) => reconcileSweep(context, sweep));
     await askPlaybooks(context);
+    if (!pass && Date.now() >= thoroughAt)
+      [pass, thoroughAt] = [{ after: '', isThorough: true }, Date.now() + THOROUGH_EVERY_MS];
+    if (!pass && (await countsAgree(context))) return;
+    const { after = '', isThorough = false } = pass ?? {};
+    const heads = await openInvestigations(db, after, ROWS_A_ROUND);
+    await forEach(heads, (head) => reconcileOne(context, head, isThorough));
+    const last = heads[ROWS_A_ROUND - 1];
+    pass = last && { after: last.workflow_id, isThorough };
   };
 }

@@ -1,6 +1,7 @@
 import { CONSOLE } from '../contract/console.js';
 import { nextOffset } from '../contract/endpoint.js';
 import { ShipwatchError } from '../domain/common/errors.js';
+import { describeFailure, sayReason } from '../domain/common/reasons.js';
 import { formatTime } from '../domain/common/time.js';
 import { workflowIdOf } from '../domain/investigations/investigation.js';
 import { nextStepOfSweep, type Sweep } from '../domain/investigations/sweep.js';
@@ -10,12 +11,11 @@ import { settingsOfShop } from '../settings/settings.js';
 import { timelineOf } from '../store/audit.js';
 import { investigationsOfSweep } from '../store/investigations.js';
 import { claimSweep, findSweep, pageOfSweeps, type StoredSweep, type SweepKey } from '../store/sweeps.js';
-import { QUEUES } from '../workflows/queues.js';
 import type { sync } from '../workflows/sweep.js';
 import { shopOf } from './access.js';
 import type { Context, Operation } from './context.js';
 import { summaryOf } from './investigations/read.js';
-import { askTemporal, resultWithinTime, startOnce } from './temporal.js';
+import { resultWithinTime, startOnce } from './temporal.js';
 import { readUntil } from './waiting.js';
 
 export function startSweepWorkflow(context: Context, { shop_id, sweep_id }: SweepKey): Promise<void> {
@@ -30,6 +30,7 @@ async function viewOf(
   { db, publicUrl }: Context,
   shop: Shop,
   stored: StoredSweep | undefined,
+  language = shop.language,
 ): Promise<Sweep> {
   if (!stored) throw new ShipwatchError('NOT_FOUND', 'This shop has no such sweep.');
   const { sweep_id, status, counts, error } = stored;
@@ -37,16 +38,16 @@ async function viewOf(
     investigationsOfSweep(db, stored),
     timelineOf(db, { shop_id: shop.id, workflow_id: sweep_id }),
   ]);
-  const failedNotices = timeline.flatMap(
-    ({ action, detail }) => (action === 'notice_failed' && detail) || [],
+  const failedNotices = timeline.flatMap(({ action, reason }) =>
+    action === 'notice_failed' && reason ? sayReason(reason, 'en') : [],
   );
   const sweep = {
     sweep_id,
     status,
     created_at: formatTime(stored.created_at, shop.time_zone),
     counts,
-    investigations: heads.map((head) => summaryOf(head, shop.time_zone)),
-    error,
+    investigations: heads.map((head) => summaryOf(head, shop.time_zone, language)),
+    error: error && describeFailure(error, language),
     console_url: publicUrl + CONSOLE.sweep(shop.id, sweep_id),
   };
   return { ...sweep, next_step: nextStepOfSweep(sweep, failedNotices) };
@@ -65,15 +66,15 @@ export const startSweep: Operation<'startSweep'> = async (call, input) => {
   return sweep;
 };
 
-export const getSweep: Operation<'getSweep'> = async (call, { shop: named, sweep_id }) => {
+export const getSweep: Operation<'getSweep'> = async (call, { shop: named, sweep_id, lang }) => {
   const shop = await shopOf(call, named);
-  return viewOf(call, shop, await findSweep(call.db, { shop_id: shop.id, sweep_id }));
+  return viewOf(call, shop, await findSweep(call.db, { shop_id: shop.id, sweep_id }), lang);
 };
 
-export const listSweeps: Operation<'listSweeps'> = async (call, { shop: named, limit, offset = 0 }) => {
+export const listSweeps: Operation<'listSweeps'> = async (call, { shop: named, limit, offset = 0, lang }) => {
   const shop = await shopOf(call, named);
   const { total, rows } = await pageOfSweeps(call.db, shop.id, limit, offset);
-  const items = await Promise.all(rows.map((row) => viewOf(call, shop, row)));
+  const items = await Promise.all(rows.map((row) => viewOf(call, shop, row, lang)));
   return { total, items, next_offset: nextOffset(offset, items.length, total) };
 };
 
@@ -86,11 +87,9 @@ export const syncShop: Operation<'syncShop'> = async (call, { shop }) => {
     );
   }
   const workflowId = `sync-${id}`;
-  const options = { workflowId, args: [{ shop_id: id }], taskQueue: QUEUES.main };
-  await askTemporal(call, () =>
-    call.temporal.workflow.start('sync', { ...options, workflowIdConflictPolicy: 'USE_EXISTING' }),
-  );
+  const staticSummary = `Sync shop ${id}`;
+  await startOnce(call, 'sync', { workflowId, args: [{ shop_id: id }], staticSummary }, { repeatable: true });
   const status = (await resultWithinTime<typeof sync>(call, workflowId)) ?? 'running';
   if (status === 'running') call.markAs('accepted');
-  return { status, freshness: freshnessOf(await shopOf(call, shop), new Date()) };
+  return { status, freshness: freshnessOf(await shopOf(call, shop)) };
 };

@@ -2,13 +2,17 @@ import {
   type Workflow,
   WorkflowExecutionAlreadyStartedError,
   WorkflowFailedError,
+  type WorkflowHandle,
   WorkflowNotFoundError,
   type WorkflowResultType,
 } from '@temporalio/client';
 import { ShipwatchError } from '../domain/common/errors.js';
+import type * as workflows from '../workflows/index.js';
 import { QUEUES } from '../workflows/queues.js';
 import type { Context } from './context.js';
 import { ANSWER_WITHIN_MS } from './waiting.js';
+
+type Workflows = typeof workflows;
 
 const CALL_DEADLINE_MS = 5000;
 
@@ -29,34 +33,37 @@ export async function askTemporal<T>({ temporal }: Context, ask: () => Promise<T
   }
 }
 
-/** Starts a workflow whose id is never reused. One that has been started before is left alone. */
-export async function startOnce(
+/** Starts a workflow, unless its id has been used. A `repeatable` one starts again once its last run has ended. */
+export async function startOnce<Type extends keyof Workflows>(
   context: Context,
-  type: string,
-  options: { workflowId: string; args: unknown[]; staticSummary: string; staticDetails?: string },
+  type: Type,
+  options: { workflowId: string; args: Parameters<Workflows[Type]>; staticSummary: string },
+  { repeatable = false } = {},
 ): Promise<void> {
+  const workflowIdReusePolicy = repeatable ? 'ALLOW_DUPLICATE' : 'REJECT_DUPLICATE';
   try {
     await askTemporal(context, () =>
-      context.temporal.workflow.start(type, {
-        ...options,
-        taskQueue: QUEUES.main,
-        workflowIdReusePolicy: 'REJECT_DUPLICATE',
-      }),
+      context.temporal.workflow.start(type, { ...options, taskQueue: QUEUES.main, workflowIdReusePolicy }),
     );
   } catch (error) {
     if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
   }
 }
 
-/** The workflow's state in Temporal, such as RUNNING, or else LOST. An outage throws, since it proves nothing. */
+/** Undefined if Temporal has no such workflow. An outage throws, since it proves nothing. */
+export function withWorkflow<T>(
+  context: Context,
+  workflowId: string,
+  use: (handle: WorkflowHandle) => Promise<T>,
+): Promise<T | undefined> {
+  return askTemporal(context, () => use(context.temporal.workflow.getHandle(workflowId))).catch(
+    (error: unknown) => (error instanceof WorkflowNotFoundError ? undefined : Promise.reject(error)),
+  );
+}
+
+/** The workflow's state in Temporal, such as RUNNING, or else LOST. */
 export async function workflowState(context: Context, workflowId: string): Promise<string> {
-  try {
-    const handle = context.temporal.workflow.getHandle(workflowId);
-    return (await askTemporal(context, () => handle.describe())).status.name;
-  } catch (error) {
-    if (error instanceof WorkflowNotFoundError) return 'LOST';
-    throw error;
-  }
+  return (await withWorkflow(context, workflowId, (handle) => handle.describe()))?.status.name ?? 'LOST';
 }
 
 /** Undefined if the workflow is not seen to end in time. */
@@ -76,4 +83,9 @@ export async function resultWithinTime<W extends Workflow>(
       { cause },
     );
   }
+}
+
+/** A page of our namespace in the Temporal UI, if its address is known. */
+export function temporalPage({ temporalUi, temporal }: Context, path: string): string | null {
+  return temporalUi && `${temporalUi}/namespaces/${encodeURIComponent(temporal.options.namespace)}/${path}`;
 }

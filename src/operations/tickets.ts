@@ -1,9 +1,16 @@
 import { nextOffset } from '../contract/endpoint.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import type { Reason } from '../domain/common/reasons.js';
 import { formatTime } from '../domain/common/time.js';
 import type { Ticket } from '../domain/tickets/ticket.js';
+import { settingsOfShop } from '../settings/settings.js';
+import { audit } from '../store/audit.js';
+import { confirmTicket, markNotOnDesk, releaseLease, takeLease } from '../store/deliveries.js';
 import { pageOfTickets, type StoredTicket } from '../store/tickets.js';
 import { shopOf } from './access.js';
 import type { Operation } from './context.js';
+import { viewOf } from './investigations/read.js';
+import { resume } from './investigations/resume.js';
 
 function ticketOf(row: StoredTicket, zone: string): Ticket {
   const { ticket_id, order_id, workflow_id, approver, desk, external_id, url } = row;
@@ -15,7 +22,7 @@ function ticketOf(row: StoredTicket, zone: string): Ticket {
     desk,
     external_id,
     url,
-    status: row.resolved_at ? 'resolved' : 'open',
+    status: row.delivery === 'unknown' ? 'in_doubt' : row.resolved_at ? 'resolved' : 'open',
     created_at: formatTime(row.created_at, zone),
     resolved_at: formatTime(row.resolved_at, zone),
   };
@@ -23,7 +30,42 @@ function ticketOf(row: StoredTicket, zone: string): Ticket {
 
 export const listTickets: Operation<'listTickets'> = async (call, { shop: named, offset = 0, ...filter }) => {
   const shop = await shopOf(call, named);
-  const { total, rows } = await pageOfTickets(call.db, shop.id, { ...filter, offset });
+  const { total, rows } = await pageOfTickets(call.db, shop, { ...filter, offset });
   const items = rows.map((row) => ticketOf(row, shop.time_zone));
   return { total, items, next_offset: nextOffset(offset, items.length, total) };
+};
+
+const SETTLE_WITHIN_MS = 30_000;
+
+/** A person's word on a ticket in doubt. A blocked investigation then goes on, and sends only what is still wanted. */
+export const settleTicket: Operation<'settleTicket'> = async (call, input) => {
+  const { db, caller } = call;
+  const { order_id, on_desk, external_id = null, url = null } = input;
+  const shop_id = (await shopOf(call, input.shop)).id;
+  const lease = await takeLease(db, { shop_id, order_id }, SETTLE_WITHIN_MS, { byPerson: true });
+  try {
+    if (lease?.delivery !== 'unknown')
+      throw new ShipwatchError(
+        'WRONG_STATUS',
+        'This order has no ticket in doubt, or one is being sent this moment. Look at the tickets in doubt again.',
+      );
+    // A webhook's receiver drops a repeat. Any other desk could end up with two tickets.
+    const waitMs =
+      lease.desk === 'webhook' ? 0 : settingsOfShop(call.settings, shop_id).desk.settle_after - lease.quietMs;
+    if (!on_desk && waitMs > 0)
+      throw new ShipwatchError(
+        'WRONG_STATUS',
+        `The last request may still reach the desk. Look there again in ${Math.ceil(waitMs / 1000)} s.`,
+      );
+    await (on_desk ? confirmTicket(db, lease, lease.desk, { external_id, url }) : markNotOnDesk(db, lease));
+  } finally {
+    if (lease) await releaseLease(db, lease);
+  }
+  const key = { shop_id, workflow_id: lease.workflow_id };
+  const reason: Reason = { code: on_desk ? 'found_on_desk' : 'send_again', order_id };
+  await audit(db, { ...key, actor: caller.name, action: 'ticket_settled', reason });
+  const view = await viewOf(call, key);
+  // Going on sends every unconfirmed ticket again, so it waits until the person has settled the last one.
+  const goesOn = view.status === 'blocked' && view.tickets.every(({ outcome }) => outcome !== 'unknown');
+  return goesOn ? resume(call, { shop: shop_id, workflow_id: key.workflow_id }) : view;
 };

@@ -3,7 +3,7 @@ import type { Context } from './context.js';
 /** How long a request waits for its result before it answers 202. MCP clients give up at 60 s. */
 export const ANSWER_WITHIN_MS = 20_000;
 
-/** In case the notice of a change was lost. */
+/** In case the announcement of a change was lost. */
 const READ_ANYWAY_MS = 500;
 
 interface Wait<T> {

@@ -1,10 +1,10 @@
 import type { FastifyInstance } from 'fastify';
 import { createApp } from '../api/app.js';
+import { callerOf } from '../api/rate-limit.js';
 import { bearerToken } from '../api/request-input.js';
 import { createClient } from '../client/client.js';
 import { addConsole } from '../console/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
-import { authenticate } from '../operations/access.js';
 import type { Context } from '../operations/context.js';
 import { recordApiUrl } from '../store/installation.js';
 import type { Listener } from './listener.js';
@@ -21,7 +21,7 @@ function addMcp(app: FastifyInstance, context: Context, ownUrl: string): void {
           'Pages of other origins may not call this server. If it is ours, set public_url.',
         );
       }
-      await authenticate(context, bearerToken(request));
+      await callerOf(context, request);
     },
     async handler(request, reply) {
       if (request.method !== 'POST') return reply.code(405).header('allow', 'POST').send();

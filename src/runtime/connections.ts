@@ -24,10 +24,11 @@ export async function connectDatabase(
 export async function connectTemporal(
   { connection: options, namespace }: TemporalTarget,
   lifetime: Lifetime,
+  connectTimeout: '2s' | '10s' = '10s',
 ): Promise<{ temporal: Client; namespaceId: string }> {
   // gRPC's default backs off for up to two minutes, long after a restarted server is back.
   const channelArgs = { 'grpc.initial_reconnect_backoff_ms': 200, 'grpc.max_reconnect_backoff_ms': 1000 };
-  const connection = Connection.lazy({ ...options, channelArgs });
+  const connection = Connection.lazy({ ...options, channelArgs, connectTimeout });
   lifetime.onStop(() => connection.close());
   try {
     await connection.ensureConnected();

@@ -2,13 +2,14 @@ import type { PoolConfig } from 'pg';
 import type { Context } from '../operations/context.js';
 import { createReconciler } from '../operations/reconcile.js';
 import type { Settings } from '../settings/settings.js';
-import { hasDemo } from '../store/installation.js';
+import { getInstallation } from '../store/installation.js';
 import { allShops } from '../store/shops.js';
 import { connectDatabase, connectTemporal } from './connections.js';
 import { loadDemo } from './demo.js';
 import type { Environment } from './environment.js';
 import { allStarted, type Lifetime } from './lifetime.js';
 import { requireOwnNamespace } from './own-namespace.js';
+import { registerSearchAttributes } from './search-attributes.js';
 import type { TemporalTarget } from './temporal-target.js';
 
 const RECONCILE_PAUSE_MS = 3000;
@@ -62,6 +63,7 @@ export async function createContext(
     changes,
     temporal,
     settings,
+    searchable: await registerSearchAttributes(temporal, lifetime.log),
     installationId: installation.id,
     secret: wiring.secret,
     log: lifetime.log,
@@ -71,5 +73,5 @@ export async function createContext(
   };
   await warnOfUnknownShops(context);
   lifetime.every(RECONCILE_PAUSE_MS, 'compare open investigations with Temporal', createReconciler(context));
-  return { ...context, hasDemo: await hasDemo(db) };
+  return { ...context, hasDemo: (await getInstallation(db)).has_demo };
 }

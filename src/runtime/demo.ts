@@ -8,13 +8,7 @@ import { insertShop } from '../store/shops.js';
 const shanghai = (time: string): number => Date.parse(`2026-10-10T${time}:00+08:00`);
 
 function order(order_id: string, status: OrderStatus, paid_at: number, amount: string): OrderRow {
-  const plain = {
-    ship_by: null,
-    partly_shipped: false,
-    refund_requested: false,
-    exemption: null,
-    source_id: null,
-  };
+  const plain = { partly_shipped: false, refund_requested: false, exemption: null, source_id: null };
   return { order_id, status, paid_at, created_at: paid_at - HOUR_MS / 12, amount, currency: 'CNY', ...plain };
 }
 

@@ -3,7 +3,7 @@ import { connectDesk } from '../desks/connect-desk.js';
 import type { Context } from '../operations/context.js';
 import { settingsOfShop } from '../settings/settings.js';
 import { connectSource } from '../sources/live/connect-source.js';
-import { lastApiUrl } from '../store/installation.js';
+import { getInstallation } from '../store/installation.js';
 import { PageChecker } from '../verify/checker.js';
 import type { Environment } from './environment.js';
 import type { Lifetime } from './lifetime.js';
@@ -26,21 +26,19 @@ export function createDependencies(
   ownUrl: string | undefined,
   lifetime: Lifetime,
 ): Dependencies {
-  const { db, settings, secret } = context;
+  const { db, settings } = context;
   const readSecret = secretReader(environment);
   const checker = new PageChecker({ chromiumPath: settings.browser.path });
   lifetime.onStop(() => checker.close());
   return {
-    db,
-    settings,
-    secret,
+    ...context,
     readSecret,
     checker,
     async links() {
-      const publicUrl = settings.public_url ?? ownUrl ?? (await lastApiUrl(db)) ?? context.publicUrl;
+      const publicUrl =
+        settings.public_url ?? ownUrl ?? (await getInstallation(db)).api_url ?? context.publicUrl;
       return { publicUrl, consoleUrl: ownUrl ?? publicUrl };
     },
-    installationId: context.installationId,
     deskOf: perShop((shopId) => connectDesk(settingsOfShop(settings, shopId).desk, readSecret)),
     sourceOf: perShop((shopId) => {
       const { source } = settingsOfShop(settings, shopId);

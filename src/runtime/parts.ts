@@ -4,12 +4,13 @@ import { ShipwatchError } from '../domain/common/errors.js';
 import type { Caller, TokenInfo } from '../domain/shops/access.js';
 import { findShop } from '../store/shops.js';
 import { insertToken } from '../store/tokens.js';
-import { connectDatabase } from './connections.js';
+import { connectDatabase, connectTemporal } from './connections.js';
 import { createContext, type Wiring } from './context.js';
 import { findTemporal } from './embedded/temporal-binary.js';
 import type { Environment } from './environment.js';
 import type { Lifetime } from './lifetime.js';
 import { listen } from './listener.js';
+import { registerSearchAttributes } from './search-attributes.js';
 import { readSettings } from './settings-file.js';
 import { readTemporalTarget } from './temporal-target.js';
 import type { Queue } from './worker.js';
@@ -64,8 +65,16 @@ export async function runWorkers(
 }
 
 export async function runMigrations(environment: Environment, lifetime: Lifetime): Promise<string[]> {
-  return (await connectDatabase({ connectionString: required(environment, 'DATABASE_URL') }, lifetime))
-    .applied;
+  const { applied } = await connectDatabase(
+    { connectionString: required(environment, 'DATABASE_URL') },
+    lifetime,
+  );
+  await connectTemporal(readTemporalTarget(environment), lifetime, '2s').then(
+    ({ temporal }) => registerSearchAttributes(temporal, lifetime.log),
+    (err: unknown) =>
+      lifetime.log.warn({ err }, 'The search attributes will be registered when a server starts'),
+  );
+  return applied;
 }
 
 /** Straight in the database, which is how the first admin gets a token. */

@@ -1,18 +1,16 @@
 import { setFlagsFromString } from 'node:v8';
 import {
-  type Logger,
+  DefaultLogger,
   makeTelemetryFilterString,
   Runtime,
   Worker,
   type WorkerOptions,
 } from '@temporalio/worker';
 import type { Logger as Pino } from 'pino';
+import { QUEUES } from '../workflows/queues.js';
 import { type Lifetime, within } from './lifetime.js';
 
 const GRACE_MS = 3000;
-
-/** The pages and notebook workers run activities alone, on purpose. */
-const EXPECTED_WARNING = /^No workflows registered/;
 
 let isRuntimeInstalled = false;
 
@@ -22,27 +20,18 @@ export function installRuntime(log: Pino): void {
   isRuntimeInstalled = true;
   // On a large machine V8 lets each heap grow to four times what is live before it collects, and a worker has two.
   setFlagsFromString('--heap-growing-percent=100');
-  const at =
-    (level: 'debug' | 'warn' | 'error'): Logger['info'] =>
-    (message, { taskToken: _, error, ...fields } = {}) =>
-      log[EXPECTED_WARNING.test(message) ? 'debug' : level]({ ...fields, err: error }, message);
-  const levels = {
-    TRACE: at('debug'),
-    DEBUG: at('debug'),
-    INFO: at('debug'),
-    WARN: at('warn'),
-    ERROR: at('error'),
-  };
-  const { TRACE: trace, DEBUG: debug, INFO: info, WARN: warn, ERROR: error } = levels;
-  Runtime.install({
-    logger: {
-      log: (level, message, fields) => levels[level](message, fields),
-      trace,
-      debug,
-      info,
-      warn,
-      error,
+  const logger = new DefaultLogger(
+    log.isLevelEnabled('debug') ? 'DEBUG' : 'WARN',
+    ({ level, message, meta: { taskToken: _, error, ...fields } = {} }) => {
+      // The SDK warns that the pages and notebook workers have no workflows, which is on purpose.
+      const isExpected =
+        fields.sdkComponent === 'worker' && fields.taskQueue !== QUEUES.main && !fields.activityId;
+      const ours = level === 'ERROR' ? 'error' : level === 'WARN' && !isExpected ? 'warn' : 'debug';
+      log[ours]({ ...fields, err: error }, message);
     },
+  );
+  Runtime.install({
+    logger,
     telemetryOptions: {
       logging: { filter: makeTelemetryFilterString({ core: 'ERROR', other: 'ERROR' }), forward: {} },
     },

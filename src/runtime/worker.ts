@@ -1,13 +1,13 @@
 import { NativeConnection } from '@temporalio/worker';
-import { settleAbandoned } from '../activities/abandoned.js';
 import { bindSteps } from '../activities/bind.js';
+import { followUpDoubts } from '../activities/delivery.js';
 import { STEPS } from '../activities/index.js';
 import { HOUR_MS } from '../domain/common/time.js';
 import { startNotebookWorker } from '../notebook/runtime/worker.js';
 import type { Context } from '../operations/context.js';
 import { pruneConsoleSessions } from '../store/console-sessions.js';
 import { dropAbandonedStaging } from '../store/imports/staging.js';
-import { markWorkerAlive } from '../store/installation.js';
+import { markAlive } from '../store/installation.js';
 import { pruneLooks } from '../store/looks.js';
 import { QUEUES } from '../workflows/queues.js';
 import type { Wiring } from './context.js';
@@ -40,6 +40,11 @@ export async function startWorkers(
   lifetime.onStop(() => connection.close().catch(() => {}));
   const shared = { connection, namespace: wiring.temporal.namespace };
 
+  async function keepSigningIn(column: 'worker_seen_at' | 'browser_seen_at'): Promise<void> {
+    await markAlive(context.db, column);
+    lifetime.every(2000, 'record that this worker is alive', () => markAlive(context.db, column));
+  }
+
   const starters: Record<Queue, () => Promise<void>> = {
     async main() {
       await runWorker(
@@ -55,21 +60,15 @@ export async function startWorkers(
         },
         lifetime,
       );
-      await markWorkerAlive(context.db);
-      lifetime.every(2000, 'record that this worker is alive', () => markWorkerAlive(context.db));
-      lifetime.every(10_000, 'settle tickets in doubt', (signal) => settleAbandoned(dependencies, signal));
+      await keepSigningIn('worker_seen_at');
+      lifetime.every(5000, 'look for tickets in doubt', (signal) => followUpDoubts(dependencies, signal));
       lifetime.every(HOUR_MS, 'tidy up', () => tidyUp(context));
     },
-    pages: () =>
-      runWorker(
-        {
-          ...shared,
-          taskQueue: QUEUES.pages,
-          activities,
-          maxConcurrentActivityTaskExecutions: CHECKS_AT_ONCE,
-        },
-        lifetime,
-      ),
+    async pages() {
+      const limit = { maxConcurrentActivityTaskExecutions: CHECKS_AT_ONCE };
+      await runWorker({ ...shared, ...limit, taskQueue: QUEUES.pages, activities }, lifetime);
+      await keepSigningIn('browser_seen_at');
+    },
     notebook: () => startNotebookWorker(context, wiring.environment, shared, lifetime),
   };
   await allStarted(queues.map((queue) => starters[queue]()));

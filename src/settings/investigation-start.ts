@@ -3,8 +3,7 @@ import type {
   InvestigationInput,
   InvestigationStart,
 } from '../domain/investigations/start.js';
-import type { Settings } from './settings.js';
-import { settingsOfShop } from './settings.js';
+import { type Settings, settingsOfShop } from './settings.js';
 
 interface Claimed extends Pick<InvestigationInput, 'shop_id' | 'request_id' | 'auto_resume'> {
   workflow_id: string;
@@ -17,7 +16,7 @@ function noticesOf({ shop_id, sweep_id }: Claimed, settings: Settings): Investig
   return sweep_id ? ['reminder', 'result'] : ['approval_wanted', 'reminder', 'result'];
 }
 
-export function startOf(claimed: Claimed, settings: Settings): InvestigationStart {
+export function startOf(claimed: Claimed, settings: Settings, searchable: boolean): InvestigationStart {
   const { workflow_id, shop_id, request_id, auto_resume } = claimed;
   const { expires_after, remind_before } = settings.approval;
   const times = {
@@ -26,7 +25,7 @@ export function startOf(claimed: Claimed, settings: Settings): InvestigationStar
   };
   return {
     workflowId: workflow_id,
-    args: [{ shop_id, request_id, auto_resume, ...times, notices: noticesOf(claimed, settings) }],
+    args: [{ shop_id, request_id, auto_resume, ...times, searchable, notices: noticesOf(claimed, settings) }],
     staticSummary: `Open tickets for the overdue orders of shop ${shop_id}?`,
     staticDetails:
       `To answer, run \`shipwatch show ${workflow_id} --signal\` as an approver. It prints the report, and the data ` +

@@ -36,6 +36,10 @@ export const Settings = Registry.safeExtend({
     })
     .prefault({}),
   limits: z.strictObject({ requests_per_minute: z.int().positive().default(12_000) }).prefault({}),
+  /** Proxies whose X-Forwarded-For is believed. */
+  trusted_proxies: z
+    .array(z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], 'Give an IP address or range'))
+    .default([]),
   verify_tickets: z.boolean().default(true),
   browser: z
     .strictObject({ path: z.string().optional(), keep_screenshots: Duration.prefault('30d') })

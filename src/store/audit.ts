@@ -22,3 +22,11 @@ export function timelineOf(
     .orderBy('id')
     .execute();
 }
+
+export async function wasIgnored(db: Db, workflow_id: string, signal_id: string): Promise<boolean> {
+  const entry = db
+    .selectFrom('audit_log')
+    .select('id')
+    .where((row) => row.and({ workflow_id, signal_id }));
+  return (await entry.executeTakeFirst()) !== undefined;
+}

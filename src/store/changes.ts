@@ -4,7 +4,7 @@ import type { PoolClient } from 'pg';
 /** The channel on which a trigger names each investigation, sweep, look or notebook request that moves on. */
 const CHANNEL = 'shipwatch_changes';
 
-/** Tells waiting requests when to read a row again. A notice can be lost, so it is only ever a hint. */
+/** Tells waiting requests when to read a row again. An announcement can be lost, so they also read on a timer. */
 export class Changes {
   private readonly watchers = new EventEmitter().setMaxListeners(0);
   private listener: PoolClient | undefined;

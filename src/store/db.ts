@@ -7,6 +7,16 @@ import type { Tables } from './tables.js';
 
 export type Db = Kysely<Tables>;
 
+/** Errors that `pg` raised for a connection that failed. They carry no code of their own. */
+const lostConnections = new WeakSet<object>();
+
+function noteIfLost(error: unknown): unknown {
+  const isOurOwnFault = error instanceof TypeError || error instanceof RangeError;
+  if (error instanceof Error && !(error instanceof pg.DatabaseError || isOurOwnFault))
+    lostConnections.add(error);
+  return error;
+}
+
 export function openDb(
   config: pg.PoolConfig,
   onLostConnection: (error: Error) => void,
@@ -17,11 +27,14 @@ export function openDb(
   pool.on('error', onLostConnection);
   pool.on('connect', (client) => client.on('error', onLostConnection));
   async function connect(): Promise<pg.PoolClient> {
-    const client = await pool.connect();
+    const client = await pool.connect().catch((error: unknown) => Promise.reject(noteIfLost(error)));
     await changes?.listenIfNeeded(client);
     return client;
   }
-  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool: { connect, end: () => pool.end() } }) });
+  return new Kysely<Tables>({
+    dialect: new PostgresDialect({ pool: { connect, end: () => pool.end() } }),
+    log: (event) => void (event.level === 'error' && noteIfLost(event.error)),
+  });
 }
 
 /** Applies what is missing, under a lock, so that two processes may start at once. Gives the names applied. */
@@ -53,12 +66,7 @@ export async function vacuum(db: Db): Promise<void> {
 /** Whether the database could not be reached, as opposed to refusing a statement. */
 export function isOutage(error: unknown): boolean {
   if (error instanceof pg.DatabaseError) return /^(08|28|3D|53|57P)/.test(error.code ?? '');
-  if (!(error instanceof Error)) return false;
-  const code = 'code' in error ? String(error.code) : '';
-  return (
-    /^(ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH)/.test(code) ||
-    /Connection terminated|connection error|timeout exceeded when trying to connect/.test(error.message)
-  );
+  return error instanceof Error && lostConnections.has(error);
 }
 
 export const countAll: RawBuilder<number> = sql<number>`count(*)::int`;

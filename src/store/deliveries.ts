@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { type RawBuilder, sql, type UpdateObject } from 'kysely';
+import type { Reason } from '../domain/common/reasons.js';
 import type { DeliveryState } from '../domain/tickets/delivery.js';
 import type { DeskTicket } from '../domain/tickets/desk-ticket.js';
-import { countAll, type Db } from './db.js';
+import { anyOf, countAll, type Db } from './db.js';
 import { confirmedOutcomeFor, setOutcome } from './outcomes.js';
 import type { Tables } from './tables.js';
 
@@ -14,6 +15,7 @@ export interface TicketKey {
 /** The right to work on one ticket until a deadline, with the ticket as it stood. All times are the database's. */
 export interface Lease extends TicketKey {
   lease_id: string;
+  workflow_id: string;
   desk: string;
   delivery: DeliveryState;
   body: DeskTicket | null;
@@ -30,14 +32,16 @@ export function takeLease(
   db: Db,
   { shop_id, order_id }: TicketKey,
   forMs: number,
+  { byPerson = false } = {},
 ): Promise<Lease | undefined> {
+  const freeAt = byPerson ? sql`lease_until` : sql`greatest(lease_until, not_before)`;
   return db
     .updateTable('tickets')
     .set({ lease_id: randomUUID(), lease_until: fromNow(forMs) })
     .where((where) => where.and({ shop_id, order_id }))
     .where('delivery', '<>', 'confirmed')
-    .where(sql<boolean>`coalesce(greatest(lease_until, not_before) <= now(), true)`)
-    .returning(['shop_id', 'order_id', 'lease_id', 'desk', 'delivery', 'body'])
+    .where(sql<boolean>`coalesce(${freeAt} <= now(), true)`)
+    .returning(['shop_id', 'order_id', 'lease_id', 'workflow_id', 'desk', 'delivery', 'body'])
     .returning([msSince('first_sent_at').as('ageMs'), msSince('quiet_since').as('quietMs')])
     .$narrowType<{ lease_id: string }>()
     .executeTakeFirst();
@@ -62,17 +66,36 @@ export async function releaseLease(db: Db, lease: Lease): Promise<void> {
   await underLease(db, lease, { lease_id: null, lease_until: null });
 }
 
-export async function noteError(db: Db, lease: Lease, error: string): Promise<void> {
-  await underLease(db, lease, { last_error: error });
+export async function noteError(
+  db: Db,
+  shopId: string,
+  orderIds: string[],
+  last_error: Reason,
+): Promise<void> {
+  for (const order_id of orderIds) {
+    const ticket = db.updateTable('tickets').where((where) => where.and({ shop_id: shopId, order_id }));
+    await ticket.set({ last_error }).where('delivery', '<>', 'confirmed').execute();
+  }
 }
 
-export interface FirstSend {
+/** What holds one of these tickets up, and until when its desk has asked us to wait. */
+export function findTrouble(
+  db: Db,
+  shopId: string,
+  orderIds: string[],
+): Promise<(Pick<Tables['tickets'], 'not_before'> & { last_error: Reason | null }) | undefined> {
+  const held = db.selectFrom('tickets').where('shop_id', '=', shopId).where('order_id', '=', anyOf(orderIds));
+  return held.select(['not_before', 'last_error']).where('last_error', 'is not', null).executeTakeFirst();
+}
+
+/** A request for a ticket, on behalf of the investigation that wants it. */
+export interface Send {
   workflow_id: string;
   desk: string;
   body: DeskTicket;
 }
 
-/** If so, it stays so to the end of the transaction. */
+/** Locks the row, so that the answer holds to the end of the transaction. */
 async function isTicketing(tx: Db, workflowId: string): Promise<boolean> {
   const row = await tx
     .selectFrom('investigations')
@@ -84,83 +107,82 @@ async function isTicketing(tx: Db, workflowId: string): Promise<boolean> {
 }
 
 /**
- * Committed before the request leaves, so that a kill at any later point leaves `unknown`. A first send also
- * freezes the body, and needs its investigation to be ticketing: a sender that Temporal has given up on runs
- * for a while yet. Gives whether the request may go.
+ * Commits `unknown` before the request leaves, so that a kill at any later point leaves the ticket in doubt. A
+ * first send also freezes the body. Gives whether the request may go: the investigation must still be ticketing,
+ * because a sender can run on for a while after Temporal has given up on it.
  */
-export function markSending(db: Db, lease: Lease, forMs: number, first?: FirstSend): Promise<boolean> {
+export function markSending(
+  db: Db,
+  lease: Lease,
+  forMs: number,
+  send: Send,
+  isFirst: boolean,
+): Promise<boolean> {
   return db.transaction().execute(async (tx) => {
-    if (first && !(await isTicketing(tx, first.workflow_id))) return false;
-    const frozen = first && {
-      ...first,
-      approver: first.body.approver,
-      body: JSON.stringify(first.body),
-      first_sent_at: fromNow(0),
-      created_at: fromNow(0),
-    };
-    const until = fromNow(forMs);
-    const held = await underLease(tx, lease, {
-      ...frozen,
-      delivery: 'unknown',
-      lease_until: until,
-      quiet_since: until,
-    });
-    if (held && first) await setOutcome(tx, first.workflow_id, lease.order_id, 'unknown', null);
+    if (!(await isTicketing(tx, send.workflow_id))) return false;
+    const [now, until] = [fromNow(0), fromNow(forMs)];
+    const frozen = { ...send, approver: send.body.approver, body: JSON.stringify(send.body) };
+    const first = isFirst && { ...frozen, first_sent_at: now, created_at: now };
+    const sending = { lease_until: until, quiet_since: until, look_at: now };
+    const held = await underLease(tx, lease, { ...first, ...sending, delivery: 'unknown' });
+    if (held) await setOutcome(tx, send.workflow_id, lease.order_id, 'unknown', null);
     return held;
   });
 }
 
-export async function markUnanswered(db: Db, lease: Lease, cause: string): Promise<void> {
+export async function markUnanswered(db: Db, lease: Lease, cause: Reason): Promise<void> {
   await underLease(db, lease, { quiet_since: fromNow(0), last_error: cause });
 }
 
 const ofThisOrder = ({ shop_id, order_id }: TicketKey): RawBuilder<boolean> =>
   sql`outcomes.order_id = ${order_id} and investigations.workflow_id = outcomes.workflow_id and investigations.shop_id = ${shop_id}`;
 
-/** The desk is known not to have it. An investigation under way tries again; for the others it has failed. */
-export function markNotMade(db: Db, lease: Lease): Promise<boolean> {
+/** An investigation that is ticketing will try again. For any other, the ticket has failed. */
+export function markNotOnDesk(db: Db, lease: Lease): Promise<boolean> {
   return db.transaction().execute(async (tx) => {
     if (!(await underLease(tx, lease, { delivery: 'pending', first_sent_at: null }))) return false;
     const inDoubt = sql`${ofThisOrder(lease)} and outcome = 'unknown'`;
     await sql`delete from outcomes using investigations where ${inDoubt} and status = 'ticketing'`.execute(
       tx,
     );
-    await sql`update outcomes set outcome = 'failed', detail = 'The desk is known not to have it.' from investigations where ${inDoubt}`.execute(
+    await sql`update outcomes set outcome = 'failed', reason = '{"code": "not_on_desk"}' from investigations where ${inDoubt}`.execute(
       tx,
     );
     return true;
   });
 }
 
-/** Needs no lease, as the desk's word is true whoever hears it. Settles every investigation that was left in doubt. */
-export function confirm(
+/** Needs no lease, since the desk has the ticket whoever learns of it. Settles every investigation that waited for it. */
+export async function confirmTicket(
   db: Db,
   key: TicketKey,
   desk: string,
   found: { external_id: string | null; url: string | null },
 ): Promise<void> {
   const { shop_id, order_id } = key;
-  return db.transaction().execute(async (tx) => {
+  const settled = await db.transaction().execute(async (tx) => {
     await tx
       .updateTable('tickets')
-      .set({
-        external_id: found.external_id,
-        url: found.url,
-        desk,
-        delivery: 'confirmed',
-        lease_id: null,
-        lease_until: null,
-        last_error: null,
-      })
+      .set({ external_id: found.external_id, url: found.url, desk, delivery: 'confirmed' })
+      .set({ lease_id: null, lease_until: null, last_error: null })
       .where((where) => where.and({ shop_id, order_id }))
       .where('delivery', '<>', 'confirmed')
       .execute();
-    await sql`
-      update outcomes set outcome = ${confirmedOutcomeFor(sql.ref('outcomes.workflow_id'))}, detail = null
+    const { rows } = await sql<{ workflow_id: string }>`
+      update outcomes set outcome = ${confirmedOutcomeFor(sql.ref('outcomes.workflow_id'))}, reason = null
       from investigations, tickets
       where ${ofThisOrder(key)} and outcome in ('unknown', 'failed') and tickets.shop_id = ${shop_id} and tickets.order_id = ${order_id}
+      returning outcomes.workflow_id
     `.execute(tx);
+    return rows.map(({ workflow_id }) => workflow_id);
   });
+  // After the commit, so that of two tickets confirmed at once, the later one sees the other.
+  await sql`
+    update investigations set error = null
+    where workflow_id = any(${settled}) and status in ('blocked', 'cancelled') and not exists (
+      select from outcomes where outcomes.workflow_id = investigations.workflow_id and outcome in ('unknown', 'failed')
+    )
+  `.execute(db);
 }
 
 /** `Retry-After` speaks for the whole desk, so it holds back all of the shop's tickets. */
@@ -172,31 +194,22 @@ export async function holdBack(db: Db, shopId: string, forMs: number): Promise<v
   `.execute(db);
 }
 
-/** Tickets in doubt that no running investigation is settling. A random few, so that none is starved. */
-export function abandonedTickets(db: Db, limit: number): Promise<TicketKey[]> {
-  return db
-    .selectFrom('tickets')
-    .innerJoin('investigations', 'investigations.workflow_id', 'tickets.workflow_id')
-    .select(['tickets.shop_id', 'order_id'])
-    .where('delivery', '=', 'unknown')
-    .where('status', '<>', 'ticketing')
-    .orderBy(sql`random()`)
-    .limit(limit)
-    .execute();
-}
-
-/** For a refusal that a retry would not mend. A ticket that is in doubt stays so. */
-export async function failPending(
-  db: Db,
-  { shop_id, order_id }: TicketKey,
-  workflowId: string,
-): Promise<void> {
-  const ticket = await db
-    .selectFrom('tickets')
-    .select(['delivery', 'last_error'])
-    .where((where) => where.and({ shop_id, order_id }))
-    .executeTakeFirst();
-  if (ticket?.delivery === 'pending') await setOutcome(db, workflowId, order_id, 'failed', ticket.last_error);
+/**
+ * Takes the tickets in doubt that no running investigation is settling, and that are due for a look-up. The next
+ * is put off by half of the time since the send, up to an hour. After a day only a person settles the ticket.
+ */
+export async function takeDueLookUps(db: Db): Promise<TicketKey[]> {
+  const { rows } = await sql<TicketKey>`
+    update tickets set look_at = case when quiet_since > now() - interval '1 day'
+      then now() + least((now() - quiet_since) / 2, interval '1 hour') end
+    where (shop_id, order_id) in (
+      select tickets.shop_id, order_id from tickets join investigations using (workflow_id)
+      where delivery = 'unknown' and look_at <= now() and status <> 'ticketing'
+      order by look_at limit 20 for update of tickets skip locked
+    )
+    returning shop_id, order_id
+  `.execute(db);
+  return rows;
 }
 
 export function countInDoubt(db: Db): Promise<{ shop_id: string; count: number }[]> {

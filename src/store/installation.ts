@@ -19,20 +19,16 @@ export async function markDemoLoaded(db: Db): Promise<void> {
   await db.updateTable('installation').set({ has_demo: true }).execute();
 }
 
-export async function hasDemo(db: Db): Promise<boolean> {
-  return (await db.selectFrom('installation').select('has_demo').executeTakeFirstOrThrow()).has_demo;
+/** Where the workers of the main queue, and those with a browser, sign in. */
+type SignIn = 'worker_seen_at' | 'browser_seen_at';
+
+export async function markAlive(db: Db, column: SignIn): Promise<void> {
+  await db.updateTable('installation').set(column, sql`now()`).execute();
 }
 
-export async function markWorkerAlive(db: Db): Promise<void> {
-  await db.updateTable('installation').set({ worker_seen_at: sql`now()` }).execute();
-}
-
-export async function workerSeenWithin(db: Db, seconds: number): Promise<boolean> {
-  const { seen } = await db
-    .selectFrom('installation')
-    .select(sql<boolean | null>`worker_seen_at > now() - make_interval(secs => ${seconds})`.as('seen'))
-    .executeTakeFirstOrThrow();
-  return seen === true;
+export async function seenWithin(db: Db, column: SignIn, seconds: number): Promise<boolean> {
+  const isRecent = sql<boolean>`${sql.ref(column)} > now() - make_interval(secs => ${seconds})`;
+  return (await db.selectFrom('installation').select('id').where(isRecent).executeTakeFirst()) !== undefined;
 }
 
 /** How a worker in another process finds the console when `public_url` is not set. */
@@ -40,6 +36,6 @@ export async function recordApiUrl(db: Db, url: string): Promise<void> {
   await db.updateTable('installation').set({ api_url: url }).execute();
 }
 
-export async function lastApiUrl(db: Db): Promise<string | null> {
-  return (await db.selectFrom('installation').select('api_url').executeTakeFirstOrThrow()).api_url;
+export function getInstallation(db: Db): Promise<Installation> {
+  return db.selectFrom('installation').selectAll().executeTakeFirstOrThrow();
 }

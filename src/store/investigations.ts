@@ -1,6 +1,6 @@
 import { type Insertable, type Selectable, sql, type UpdateObject } from 'kysely';
-import type { Failure } from '../domain/investigations/investigation.js';
-import { OPEN, type Status } from '../domain/investigations/status.js';
+import type { Reason } from '../domain/common/reasons.js';
+import { EXPIRABLE, OPEN, type Status } from '../domain/investigations/status.js';
 import { SYSTEM } from './audit.js';
 import { anyOf, countAll, type Db } from './db.js';
 import type { Tables } from './tables.js';
@@ -24,6 +24,8 @@ const HEAD = [
   'decision',
   'approver_token_id',
   'rounds',
+  'criteria',
+  'error',
   'sweep_id',
   'created_at',
   'expires_at',
@@ -78,7 +80,8 @@ export interface Move {
   to: Status;
   set?: UpdateObject<Tables, 'investigations'>;
   actor?: string;
-  detail?: string;
+  /** For the timeline. */
+  reason?: Reason;
 }
 
 /**
@@ -88,7 +91,7 @@ export interface Move {
 export async function move(
   db: Db,
   key: InvestigationKey,
-  { from, to, set, actor = SYSTEM, detail }: Move,
+  { from, to, set, actor = SYSTEM, reason }: Move,
 ): Promise<{ moved: boolean; status: Status }> {
   const moved = await db
     .with('moved', (query) =>
@@ -103,8 +106,8 @@ export async function move(
     .with(
       'logged',
       () => sql`(
-      insert into audit_log (shop_id, workflow_id, actor, action, detail)
-      select shop_id, workflow_id, ${actor}, status, ${detail ?? null} from moved
+      insert into audit_log (shop_id, workflow_id, actor, action, reason)
+      select shop_id, workflow_id, ${actor}, status, ${reason ?? null}::jsonb from moved
     )`,
     )
     .selectFrom('moved')
@@ -115,15 +118,45 @@ export async function move(
   return { moved: false, status: (await findHead(db, key))?.status ?? 'failed' };
 }
 
-/** This is where ticketing competes with cancel and expiry. */
+/** Ticketing, a cancel and expiry all compete for the row, and one of them wins. */
 export async function beginTicketing(db: Db, key: InvestigationKey): Promise<Status> {
   const set = { rounds: sql<number>`rounds + 1`, error: null };
   return (await move(db, key, { from: ['approved', 'blocked'], to: 'ticketing', set })).status;
 }
 
-export async function markFailed(db: Db, key: InvestigationKey, failure: Failure): Promise<Status> {
-  const set = { error: JSON.stringify(failure) };
-  return (await move(db, key, { from: OPEN, to: 'failed', set, detail: failure.detail })).status;
+export async function markFailed(
+  db: Db,
+  key: InvestigationKey,
+  reason: Reason,
+  from = OPEN,
+): Promise<Status> {
+  return (await move(db, key, { from, to: 'failed', set: { error: JSON.stringify(reason) }, reason })).status;
+}
+
+export async function markExpired(db: Db, key: InvestigationKey): Promise<Status> {
+  return (await move(db, key, { from: EXPIRABLE, to: 'expired' })).status;
+}
+
+/** Says what ticketing waits for, or with null that it waits no longer. */
+export async function noteDelay(
+  db: Db,
+  { workflow_id }: InvestigationKey,
+  delay: Reason | null,
+): Promise<void> {
+  const row = db
+    .updateTable('investigations')
+    .where((where) => where.and({ workflow_id, status: 'ticketing' }));
+  await row.set({ error: delay && JSON.stringify(delay) }).execute();
+}
+
+/** Blocked investigations whose tickets have all been confirmed since. */
+export function noLongerBlocked(db: Db): Promise<{ workflow_id: string }[]> {
+  return db
+    .selectFrom('investigations')
+    .select('workflow_id')
+    .where('status', '=', 'blocked')
+    .where('error', 'is', null)
+    .execute();
 }
 
 export async function pageOfInvestigations(

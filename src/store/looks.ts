@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Selectable } from 'kysely';
 import type { LookAnswer, LookRequest } from '../domain/page-checks/look.js';
+import type { Role } from '../domain/shops/access.js';
 import type { Db } from './db.js';
 import type { Tables } from './tables.js';
 
@@ -43,15 +44,28 @@ export async function answerLook(db: Db, { shop_id, id }: LookKey, answer: LookA
     .execute();
 }
 
-export async function insertScreenshot(db: Db, shopId: string, png: Buffer): Promise<string> {
+export async function insertScreenshot(
+  db: Db,
+  shopId: string,
+  png: Buffer,
+  for_people = false,
+): Promise<string> {
   const id = randomUUID();
-  await db.insertInto('screenshots').values({ id, shop_id: shopId, png }).execute();
+  await db.insertInto('screenshots').values({ id, shop_id: shopId, png, for_people }).execute();
   return id;
 }
 
 /** With a null shop, any shop's. */
-export async function findScreenshot(db: Db, shopId: string | null, id: string): Promise<Buffer | undefined> {
-  const any = db.selectFrom('screenshots').select('png').where('id', '=', id);
+export async function findScreenshot(
+  db: Db,
+  shopId: string | null,
+  id: string,
+  role?: Role,
+): Promise<Buffer | undefined> {
+  const any = db
+    .selectFrom('screenshots')
+    .select('png')
+    .where((row) => row.and({ id, ...(role === 'agent' && { for_people: false }) }));
   return (await (shopId === null ? any : any.where('shop_id', '=', shopId)).executeTakeFirst())?.png;
 }
 

@@ -1,26 +1,47 @@
+import { sql } from 'kysely';
 import { formatTime } from '../domain/common/time.js';
-import type { OrderEvidence } from '../domain/orders/order.js';
+import type { Order, OrderEvidence } from '../domain/orders/order.js';
+import { type Change, standingOf } from '../domain/orders/standing.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { anyOf, type Db } from './db.js';
-import type { Tables } from './tables.js';
 
-export type StoredOrder = Tables['orders'];
-
-export function findOrder(db: Db, shopId: string, orderId: string): Promise<StoredOrder | undefined> {
-  return db
-    .selectFrom('orders')
-    .selectAll()
-    .where('shop_id', '=', shopId)
-    .where('order_id', '=', orderId)
-    .executeTakeFirst();
+export async function findOrders(db: Db, shopId: string, orderIds: string[]): Promise<Order[]> {
+  // A lateral join reads each by its key, whatever the planner's statistics say of the shop.
+  const { rows } = await sql<Order>`
+    select orders.* from unnest(${orderIds}::text[]) as id,
+      lateral (select * from orders where shop_id = ${shopId} and order_id = id limit 1) as orders
+  `.execute(db);
+  return rows;
 }
 
-export async function setSnooze(db: Db, order: StoredOrder): Promise<void> {
+export async function findOrder(db: Db, shopId: string, orderId: string): Promise<Order | undefined> {
+  return (await findOrders(db, shopId, [orderId]))[0];
+}
+
+/** Those of the orders that are not overdue at `asOf`, each with the reason. */
+export async function changesOf(
+  db: Db,
+  shop: Shop,
+  orderIds: string[],
+  asOf: Date,
+): Promise<Map<string, Change>> {
+  const changes = new Map<string, Change>();
+  for (const order of await findOrders(db, shop.id, orderIds)) {
+    const standing = standingOf(shop, order, asOf);
+    if (standing.code !== 'overdue') changes.set(order.order_id, standing);
+  }
+  return changes;
+}
+
+export async function updateOrder(
+  db: Db,
+  { shop_id, order_id }: Order,
+  changes: Partial<Order>,
+): Promise<void> {
   await db
     .updateTable('orders')
-    .set({ snoozed_until: order.snoozed_until, snooze_reason: order.snooze_reason })
-    .where('shop_id', '=', order.shop_id)
-    .where('order_id', '=', order.order_id)
+    .set(changes)
+    .where((where) => where.and({ shop_id, order_id }))
     .execute();
 }
 
@@ -56,7 +77,7 @@ export async function loadEvidence(
       .where('shop_id', '=', shop.id)
       .where('order_id', '=', anyOf(orderIds))
       .orderBy('at')
-      .orderBy('type')
+      .orderBy('type', 'desc')
       .execute(),
   ]);
   return (orderId) => ({
@@ -71,12 +92,4 @@ export async function loadEvidence(
       .filter((event) => event.order_id === orderId)
       .map(({ type, at, note }) => ({ type, at: formatTime(at, shop.time_zone), note })),
   });
-}
-
-export async function setAside(db: Db, { shop_id, order_id }: StoredOrder): Promise<void> {
-  await db
-    .updateTable('orders')
-    .set({ absent: true })
-    .where((where) => where.and({ shop_id, order_id }))
-    .execute();
 }

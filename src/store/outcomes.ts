@@ -1,6 +1,9 @@
 // Each order and ticket is looked up by its key, in a lateral join with a limit. Given a plain join and stale
 // statistics, as of a new shop, the planner reads all of the shop's rows for each of the 100 orders.
+
 import { type RawBuilder, sql } from 'kysely';
+import type { Reason } from '../domain/common/reasons.js';
+import type { Change } from '../domain/orders/standing.js';
 import { type Outcome, TICKET_PREFIX, type TicketOutcome } from '../domain/tickets/ticket.js';
 import type { Db } from './db.js';
 import type { InvestigationKey } from './investigations.js';
@@ -10,13 +13,14 @@ export const confirmedOutcomeFor = (workflowId: string | RawBuilder<unknown>): R
   sql<Outcome>`case when tickets.workflow_id = ${workflowId} and first_sent_at is not null then 'created' else 'existing' end`;
 
 /**
- * Records an intent for each approved order that is still unshipped, and the outcomes that are plain already, in
- * one statement. With `atOnce` the intent is the ticket. It writes nothing unless the status is `ticketing`, and
- * a repeat leaves the first outcomes alone.
+ * Records, in one statement, an intent for each approved order that has not changed, and the outcome of every
+ * other. With `atOnce` the intent is the ticket. It writes only while the status is `ticketing`, and a repeat
+ * leaves earlier outcomes alone.
  */
 export async function recordIntents(
   db: Db,
   { shop_id, workflow_id }: InvestigationKey,
+  changes: Map<string, Change>,
   atOnce: boolean,
 ): Promise<void> {
   await sql`
@@ -27,11 +31,10 @@ export async function recordIntents(
       where shop_id = ${shop_id} and workflow_id = ${workflow_id} and status = 'ticketing'
       for share
     ), item as (
-      select orders.order_id, approver, orders.order_id = any(approved_ids) as approved,
-        case when absent then 'absent from the last complete export' when status <> 'paid' then status end as change
-      from investigation, unnest(order_ids) as id,
-        lateral (select * from orders where shop_id = ${shop_id} and order_id = id limit 1) as orders
-      where not exists (select from outcomes where workflow_id = ${workflow_id} and order_id = orders.order_id)
+      select id collate "C" as order_id, approver, id = any(approved_ids) as approved,
+        ${JSON.stringify(Object.fromEntries(changes))}::jsonb -> id as change
+      from investigation, unnest(order_ids) as id
+      where not exists (select from outcomes where workflow_id = ${workflow_id} and order_id = id)
     ), opened as (
       insert into tickets (shop_id, order_id, ticket_id, workflow_id, approver, delivery)
       select ${shop_id}, order_id, ${TICKET_PREFIX} || order_id, ${workflow_id}, approver, ${atOnce ? 'confirmed' : 'pending'}
@@ -43,10 +46,10 @@ export async function recordIntents(
         where ${atOnce} and tickets.delivery = 'pending'
       returning order_id
     )
-    insert into outcomes (workflow_id, order_id, outcome, detail)
+    insert into outcomes (workflow_id, order_id, outcome, reason)
     select ${workflow_id}, order_id,
       case when not approved then 'not_approved' when change is not null then 'skipped_changed' else 'created' end,
-      case when approved then 'now ' || change end
+      case when approved then change end
     from item
     where not approved or change is not null or (${atOnce} and order_id in (select order_id from opened))
     on conflict do nothing
@@ -68,7 +71,7 @@ export async function settleConfirmed(db: Db, { shop_id, workflow_id }: Investig
       from unsettled,
         lateral (select * from tickets where shop_id = ${shop_id} and order_id = unsettled.order_id limit 1) as tickets
       where delivery = 'confirmed'
-      on conflict (workflow_id, order_id) do update set outcome = excluded.outcome, detail = null
+      on conflict (workflow_id, order_id) do update set outcome = excluded.outcome, reason = null
       returning order_id
     )
     select order_id from unsettled where order_id not in (select order_id from settled) order by place
@@ -79,21 +82,16 @@ export async function settleConfirmed(db: Db, { shop_id, workflow_id }: Investig
 /** `created` and `existing` are final, so nothing overwrites them. */
 export async function setOutcome(
   db: Db,
-  workflowId: string,
-  orderId: string,
+  workflow_id: string,
+  order_id: string,
   outcome: Outcome,
-  detail: string | null,
+  reason: Reason | null,
 ): Promise<void> {
-  await db
-    .insertInto('outcomes')
-    .values({ workflow_id: workflowId, order_id: orderId, outcome, detail })
-    .onConflict((conflict) =>
-      conflict
-        .columns(['workflow_id', 'order_id'])
-        .doUpdateSet({ outcome, detail })
-        .where('outcomes.outcome', 'in', ['unknown', 'failed']),
-    )
-    .execute();
+  await sql`
+    insert into outcomes (workflow_id, order_id, outcome, reason) values (${workflow_id}, ${order_id}, ${outcome}, ${reason})
+    on conflict (workflow_id, order_id) do update set outcome = excluded.outcome, reason = excluded.reason
+      where outcomes.outcome in ('unknown', 'failed')
+  `.execute(db);
 }
 
 /** When time is up: a ticket in doubt is `unknown`, and only one that the desk is known not to have is `failed`. */
@@ -101,14 +99,14 @@ export async function giveUpOn(
   db: Db,
   { shop_id, workflow_id }: InvestigationKey,
   orderIds: string[],
-  cause: string | null,
+  cause?: Reason,
 ): Promise<void> {
   await sql`
-    insert into outcomes (workflow_id, order_id, outcome, detail)
+    insert into outcomes (workflow_id, order_id, outcome, reason)
     select ${workflow_id}, order_id, case delivery when 'pending' then 'failed' else 'unknown' end,
-      coalesce(${cause}, last_error, 'Time ran out before its turn came.')
+      coalesce(${cause ?? null}::jsonb, last_error, '{"code": "out_of_time"}')
     from tickets where shop_id = ${shop_id} and order_id = any(${orderIds})
-    on conflict (workflow_id, order_id) do update set outcome = excluded.outcome, detail = excluded.detail
+    on conflict (workflow_id, order_id) do update set outcome = excluded.outcome, reason = excluded.reason
       where outcomes.outcome = 'unknown'
   `.execute(db);
 }
@@ -122,12 +120,14 @@ export async function forgetFailures(db: Db, workflowId: string): Promise<void> 
     .execute();
 }
 
+export type StoredOutcome = Omit<TicketOutcome, 'reason' | 'detail'> & { reason: Reason | null };
+
 /** In the order of `orderIds`. */
 export async function outcomesOf(
   db: Db,
   key: InvestigationKey,
   orderIds: string[],
-): Promise<TicketOutcome[]> {
+): Promise<StoredOutcome[]> {
   const rows = await db
     .selectFrom('outcomes')
     .leftJoinLateral(
@@ -141,33 +141,18 @@ export async function outcomesOf(
           .as('ticket'),
       (join) => join.on('outcome', 'in', ['created', 'existing']),
     )
-    .select([
-      'outcomes.order_id',
-      'ticket_id',
-      'outcomes.outcome',
-      'outcomes.detail',
-      'desk',
-      'external_id',
-      'url',
-    ])
+    .select(['outcomes.order_id', 'ticket_id', 'outcome', 'reason', 'desk', 'external_id', 'url'])
     .where('outcomes.workflow_id', '=', key.workflow_id)
     .execute();
   const byOrder = new Map(rows.map((row) => [row.order_id, row]));
   return orderIds.flatMap((id) => byOrder.get(id) ?? []);
 }
 
-export function tallyOutcomes(
+/** One outcome of each kind that an investigation has. */
+export function kindsOfOutcome(
   db: Db,
   workflowId: string,
-): Promise<{ tickets: number; unsettled: number; cause: string | null }> {
-  const isUnsettled = sql`outcome in ('unknown', 'failed')`;
-  return db
-    .selectFrom('outcomes')
-    .select([
-      sql<number>`count(*) filter (where outcome in ('created', 'existing'))::int`.as('tickets'),
-      sql<number>`count(*) filter (where ${isUnsettled})::int`.as('unsettled'),
-      sql<string | null>`min(detail) filter (where ${isUnsettled})`.as('cause'),
-    ])
-    .where('workflow_id', '=', workflowId)
-    .executeTakeFirstOrThrow();
+): Promise<Pick<StoredOutcome, 'outcome' | 'reason'>[]> {
+  const own = db.selectFrom('outcomes').where('workflow_id', '=', workflowId);
+  return own.distinctOn('outcome').select(['outcome', 'reason']).execute();
 }

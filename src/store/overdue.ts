@@ -1,3 +1,4 @@
+// An order's standing in SQL, for lists. It must agree with `domain/orders/standing.ts`.
 import { type RawBuilder, type SqlBool, sql } from 'kysely';
 import { startOfDay } from '../domain/common/time.js';
 import type { LeftOut, Period } from '../domain/orders/criteria.js';
@@ -16,6 +17,9 @@ export function paidAt(shop: Shop): RawBuilder<Date> {
 }
 
 const isOpen = (shop: Shop): Condition => sql`orders.shop_id = ${shop.id} and status = 'paid' and not absent`;
+
+/** Shipped, cancelled or absent, so that its ticket is resolved. */
+export const isOver: Condition = sql`status in ('shipped', 'cancelled') or (status = 'paid' and absent)`;
 
 /** Open, paid within the period, and past its due time. Snoozes and exemptions are not yet applied. */
 function isLate(shop: Shop, { paid_from, paid_to, as_of }: Period): Condition {
@@ -86,8 +90,10 @@ export interface Slice {
 export function selectOverdue(db: Db, shop: Shop, period: Period, slice: Slice): Promise<PaidOrder[]> {
   let query = db
     .selectFrom('orders')
-    .select(['order_id', 'ship_by', 'amount', 'currency', 'partly_shipped', 'refund_requested', 'seen_at'])
+    .selectAll()
+    // Being the later column of that name, it takes the place of the stored time.
     .select(paidAt(shop).as('paid_at'))
+    .$narrowType<{ paid_at: Date }>()
     .where(isOverdue(shop, period))
     .orderBy(paidAt(shop))
     .orderBy('order_id');

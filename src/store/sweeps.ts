@@ -1,5 +1,5 @@
 import { type Selectable, sql } from 'kysely';
-import type { Failure } from '../domain/investigations/investigation.js';
+import type { Reason } from '../domain/common/reasons.js';
 import { OPEN } from '../domain/investigations/status.js';
 import type { SweepCounts, SweepStatus } from '../domain/investigations/sweep.js';
 import type { Period } from '../domain/orders/criteria.js';
@@ -37,7 +37,7 @@ export function findSweep(db: Db, { shop_id, sweep_id }: SweepKey): Promise<Stor
 export async function finishSweep(
   db: Db,
   { shop_id, sweep_id }: SweepKey,
-  { status, counts, error }: { status: SweepStatus; counts?: SweepCounts; error?: Failure },
+  { status, counts, error }: { status: SweepStatus; counts?: SweepCounts; error?: Reason },
 ): Promise<void> {
   await db
     .updateTable('sweeps')

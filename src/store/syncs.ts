@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { type EventRow, LIVE_HOLD_NOTE } from '../domain/imports/records.js';
+import type { EventRow } from '../domain/imports/records.js';
 import { anyOf, type Db } from './db.js';
 
 export interface SyncPosition {
@@ -60,8 +60,8 @@ export async function dropStockBefore(db: Db, shopId: string, time: Date): Promi
 }
 
 /**
- * A live source shows only today's holds, so it reports a release for any order without one. That is news only
- * where the last word on record is a hold that the same source reported.
+ * A live source shows only today's holds, so it reports a release for every order that has none. Keeps only the
+ * releases that end a hold which the same source reported.
  */
 export async function withoutIdleReleases(db: Db, shopId: string, events: EventRow[]): Promise<EventRow[]> {
   const released = events.filter(({ type }) => type === 'hold_released').map(({ order_id }) => order_id);
@@ -69,7 +69,7 @@ export async function withoutIdleReleases(db: Db, shopId: string, events: EventR
   const latest = await db
     .selectFrom('fulfilment_events')
     .distinctOn('order_id')
-    .select(['order_id', 'note'])
+    .select(['order_id', 'type', 'live'])
     .where('shop_id', '=', shopId)
     .where('order_id', '=', anyOf(released))
     .where('type', 'in', ['warehouse_hold', 'hold_released'])
@@ -78,7 +78,7 @@ export async function withoutIdleReleases(db: Db, shopId: string, events: EventR
     .orderBy('type')
     .execute();
   const held = new Set(
-    latest.filter(({ note }) => note?.startsWith(LIVE_HOLD_NOTE)).map(({ order_id }) => order_id),
+    latest.filter(({ type, live }) => live && type === 'warehouse_hold').map(({ order_id }) => order_id),
   );
   return events.filter(({ type, order_id }) => type !== 'hold_released' || held.has(order_id));
 }

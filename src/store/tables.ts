@@ -1,11 +1,11 @@
 import type { Generated } from 'kysely';
+import type { Reason } from '../domain/common/reasons.js';
 import type { ExportFormat } from '../domain/imports/export-format.js';
-import type { Exemption, OrderStatus } from '../domain/imports/records.js';
 import type { Decision } from '../domain/investigations/decision.js';
-import type { Failure } from '../domain/investigations/investigation.js';
 import type { Status } from '../domain/investigations/status.js';
 import type { SweepCounts, SweepStatus } from '../domain/investigations/sweep.js';
 import type { CriteriaFacts } from '../domain/orders/criteria.js';
+import type { Order } from '../domain/orders/order.js';
 import type { LookAnswer, LookRequest } from '../domain/page-checks/look.js';
 import type { Verification } from '../domain/page-checks/verification.js';
 import type { ItemFacts } from '../domain/reports/report.js';
@@ -23,6 +23,7 @@ export interface Tables extends NotebookTables {
     temporal_namespace: Json<{ name: string; id: string } | null>;
     has_demo: boolean;
     worker_seen_at: Date | null;
+    browser_seen_at: Date | null;
     api_url: string | null;
   };
   shops: Shop;
@@ -35,27 +36,17 @@ export interface Tables extends NotebookTables {
     created_at: Generated<Date>;
     revoked_at: Date | null;
   };
-  orders: {
-    shop_id: string;
-    order_id: string;
-    status: OrderStatus;
-    paid_at: Date | null;
-    created_at: Date | null;
-    ship_by: Date | null;
-    amount: string | null;
-    currency: string | null;
-    partly_shipped: boolean;
-    refund_requested: boolean;
-    exemption: Exemption | null;
-    source_id: string | null;
-    seen_at: Date;
-    absent: boolean;
-    snoozed_until: Date | null;
-    snooze_reason: string | null;
-  };
+  orders: Order;
   order_lines: { shop_id: string; order_id: string; sku: string; quantity: number; name: string | null };
   stock: { shop_id: string; sku: string; available: number; net_of_orders: boolean; counted_at: Date };
-  fulfilment_events: { shop_id: string; order_id: string; type: string; at: Date; note: string | null };
+  fulfilment_events: {
+    shop_id: string;
+    order_id: string;
+    type: string;
+    at: Date;
+    note: string | null;
+    live: boolean;
+  };
   mappings: { shop_id: string; name: string; format: Json<ExportFormat> };
   investigations: {
     workflow_id: string;
@@ -73,7 +64,7 @@ export interface Tables extends NotebookTables {
     approver_token_id: string | null;
     /** How often ticketing has begun, which tells one `blocked` from the next. */
     rounds: Generated<number>;
-    error: Json<Failure | null>;
+    error: Json<Reason | null>;
     verification: Json<Verification | null>;
     sweep_id: string | null;
     cancel_owed: Generated<boolean>;
@@ -98,12 +89,14 @@ export interface Tables extends NotebookTables {
     lease_until: Date | null;
     not_before: Date | null;
     first_sent_at: Date | null;
-    /** No request of ours is on its way after this. */
+    /** When the last request for it ended, or must have timed out. */
     quiet_since: Date | null;
-    last_error: string | null;
+    last_error: Reason | null;
+    /** When to look for it again, while it is in doubt. Null once it waits for a person. */
+    look_at: Date | null;
   };
-  outcomes: { workflow_id: string; order_id: string; outcome: Outcome; detail: string | null };
-  screenshots: { id: string; shop_id: string; png: Buffer; created_at: Generated<Date> };
+  outcomes: { workflow_id: string; order_id: string; outcome: Outcome; reason: Reason | null };
+  screenshots: { id: string; shop_id: string; png: Buffer; for_people: boolean; created_at: Generated<Date> };
   looks: {
     id: string;
     shop_id: string;
@@ -139,7 +132,7 @@ export interface Tables extends NotebookTables {
     request_id: string | null;
     status: Generated<SweepStatus>;
     counts: Json<SweepCounts | null>;
-    error: Json<Failure | null>;
+    error: Json<Reason | null>;
     created_at: Generated<Date>;
   };
   audit_log: {
@@ -149,6 +142,9 @@ export interface Tables extends NotebookTables {
     workflow_id: string | null;
     actor: string;
     action: string;
+    reason: Reason | null;
+    /** Data that needs no wording, such as an id or a person's note. */
     detail: string | null;
+    signal_id: string | null;
   };
 }

@@ -1,6 +1,8 @@
 import { type RawBuilder, type Selectable, sql } from 'kysely';
+import type { Shop } from '../domain/shops/shop.js';
 import type { Ticket } from '../domain/tickets/ticket.js';
 import { countAll, type Db } from './db.js';
+import { isOver, paidAt } from './overdue.js';
 import type { Tables } from './tables.js';
 
 export type StoredTicket = Selectable<Tables['tickets']>;
@@ -17,24 +19,25 @@ export interface TicketFilter {
 const ofItsOrder = (value: RawBuilder<unknown>): RawBuilder<unknown> =>
   sql`(select ${value} from orders where shop_id = tickets.shop_id and order_id = tickets.order_id)`;
 
-/** Only tickets that their desk has confirmed. */
+/** Tickets that their desk has confirmed, unless those in doubt are asked for. */
 export async function pageOfTickets(
   db: Db,
-  shopId: string,
+  shop: Shop,
   { status, order_id, workflow_id, limit, offset }: TicketFilter,
 ): Promise<{ total: number; rows: StoredTicket[] }> {
   let chosen = db
     .selectFrom('tickets')
-    .where('tickets.shop_id', '=', shopId)
-    .where('delivery', '=', 'confirmed');
-  if (status) chosen = chosen.where('resolved_at', status === 'open' ? 'is' : 'is not', null);
+    .where('tickets.shop_id', '=', shop.id)
+    .where('delivery', '=', status === 'in_doubt' ? 'unknown' : 'confirmed');
+  if (status === 'open' || status === 'resolved')
+    chosen = chosen.where('resolved_at', status === 'open' ? 'is' : 'is not', null);
   if (order_id) chosen = chosen.where('tickets.order_id', '=', order_id);
   if (workflow_id) {
     const ticketed = db
       .selectFrom('outcomes')
       .select('order_id')
       .where('workflow_id', '=', workflow_id)
-      .where('outcome', 'in', ['created', 'existing']);
+      .where('outcome', 'in', ['created', 'existing', 'unknown']);
     chosen = chosen.where('tickets.order_id', 'in', ticketed);
   }
   const [{ total }, rows] = await Promise.all([
@@ -42,7 +45,7 @@ export async function pageOfTickets(
     chosen
       .selectAll()
       .orderBy('tickets.created_at')
-      .orderBy(ofItsOrder(sql`paid_at`))
+      .orderBy(ofItsOrder(paidAt(shop)))
       .orderBy('tickets.order_id')
       .limit(limit)
       .offset(offset)
@@ -51,12 +54,16 @@ export async function pageOfTickets(
   return { total, rows };
 }
 
+export function findTicket(db: Db, shop_id: string, order_id: string): Promise<StoredTicket | undefined> {
+  const chosen = db.selectFrom('tickets').where((where) => where.and({ shop_id, order_id }));
+  return chosen.selectAll().where('delivery', '=', 'confirmed').executeTakeFirst();
+}
+
 /** A ticket is resolved while its order is shipped, cancelled or no longer among the shop's open orders. */
 export async function followOrders(db: Db, shopId: string): Promise<void> {
-  const isOver = ofItsOrder(sql`status in ('shipped', 'cancelled') or absent`);
   await sql`
     with changed as (
-      select order_id from tickets where shop_id = ${shopId} and ${isOver} = (resolved_at is null)
+      select order_id from tickets where shop_id = ${shopId} and ${ofItsOrder(isOver)} = (resolved_at is null)
       order by order_id for update -- in the order in which ticketing locks them
     )
     update tickets set resolved_at = case when resolved_at is null then now() end

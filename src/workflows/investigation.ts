@@ -1,8 +1,9 @@
 import { CancellationScope, isCancellation, workflowInfo } from '@temporalio/workflow';
 import type { Key } from '../activities/index.js';
+import type { SignalRef } from '../activities/signal-time.js';
 import type { InvestigationEvent, InvestigationInput } from '../domain/investigations/start.js';
 import type { Status } from '../domain/investigations/status.js';
-import { failureOf } from './failure.js';
+import { causeOf } from './failure.js';
 import { Inbox } from './inbox.js';
 import { sendNotice } from './notices.js';
 import { freezeReport, record } from './steps.js';
@@ -19,19 +20,20 @@ interface Run extends InvestigationInput {
 export async function investigation(input: InvestigationInput): Promise<Status> {
   const { workflowId } = workflowInfo();
   const key = { shop_id: input.shop_id, request_id: input.request_id, workflow_id: workflowId };
-  const run: Run = { ...input, key, inbox: new Inbox(workflowId), noticesUnderWay: [] };
+  const run: Run = { ...input, key, inbox: new Inbox(key, input.searchable), noticesUnderWay: [] };
   try {
     let status = await buildReport(run);
     if (status === 'awaiting_approval') status = await waitForDecision(run);
     // A lost workflow task repeats its local steps, so an earlier one may find that ticketing has already begun.
     while (status === 'approved' || status === 'blocked' || status === 'ticketing') {
-      const goesOn = status === 'ticketing' || (await waitForResume(run, status));
-      status = goesOn ? await openTickets(run) : await record.expire(key);
+      const resume = await waitForResume(run, status);
+      status = resume === 'expired' ? await record.expire(key) : await openAndVerifyTickets(run, resume);
     }
     return await finish(run, status);
   } catch (error) {
     if (isCancellation(error))
       await CancellationScope.nonCancellable(async () => finish(run, await record.cancel(key)));
+    else run.inbox.show('failed');
     throw error;
   }
 }
@@ -43,8 +45,7 @@ async function buildReport({ key, inbox, expires_after_ms }: Run): Promise<Statu
     return status;
   } catch (error) {
     if (isCancellation(error)) throw error;
-    const detail = 'The report could not be built in time. Check the database, then start again.';
-    return record.fail(key, failureOf(error, { code: 'UNAVAILABLE', detail }));
+    return record.fail(key, causeOf(error));
   }
 }
 
@@ -69,29 +70,28 @@ async function takeDecision(
       inbox.ignore('`resume` came before a decision. Send it again after approval.');
       continue;
     }
-    const { status, refusal } = await record.recordDecision(key, signal.body, expires_after_ms);
+    const { body, ...sent } = signal;
+    const { status, refusal } = await record.recordDecision(key, body, expires_after_ms, sent);
     if (refusal) inbox.ignore(refusal);
     if (status !== 'awaiting_approval') return status;
   }
   return undefined;
 }
 
-/** False when an approval goes unused for too long. A blocked investigation waits for as long as it takes. */
-async function waitForResume(run: Run, status: 'approved' | 'blocked'): Promise<boolean> {
-  if (status === 'approved' && run.auto_resume) return true;
-  if (status === 'blocked') tell(run, 'result');
+/** Gives the signal, or undefined if none is needed. An approval can expire, but a blocked investigation cannot. */
+async function waitForResume(run: Run, status: Status): Promise<SignalRef | 'expired' | undefined> {
+  if (status === 'ticketing' || (status === 'approved' && run.auto_resume)) return undefined;
+  if (status === 'blocked') {
+    run.inbox.dropResumes();
+    tell(run, 'result');
+  }
   run.inbox.show(status);
   const deadline = status === 'approved' ? Date.now() + run.expires_after_ms : undefined;
   for (;;) {
     const signal = await run.inbox.next(deadline);
-    if (signal?.name !== 'decide') return signal !== undefined;
+    if (signal?.name !== 'decide') return signal ?? 'expired';
     run.inbox.ignore('`decide` came after the decision on record, which stands.');
   }
-}
-
-function openTickets({ key, inbox }: Run): Promise<Status> {
-  inbox.show('ticketing');
-  return openAndVerifyTickets(key);
 }
 
 async function finish(run: Run, status: Status): Promise<Status> {

@@ -1,6 +1,6 @@
 import { CancellationScope, proxyActivities } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
-import { failureOf } from './failure.js';
+import { causeOf } from './failure.js';
 import { record } from './steps.js';
 
 const channels = proxyActivities<Activities>({
@@ -18,10 +18,7 @@ export function sendNotice(
     try {
       await send(channels);
     } catch (error) {
-      await record.recordNoticeFailure(
-        key,
-        failureOf(error, { code: 'UNAVAILABLE', detail: 'A notice timed out.' }),
-      );
+      await record.recordNoticeFailure(key, causeOf(error));
     }
   });
 }

@@ -1,4 +1,5 @@
-import { defineQuery, defineSignal } from '@temporalio/workflow';
+import { type RawValue, rawValueTypeInfo } from '@temporalio/common';
+import { defaultPayloadConverter, defineQuery, defineSignal } from '@temporalio/workflow';
 import type { Status } from '../domain/investigations/status.js';
 
 export interface InvestigationState {
@@ -8,7 +9,21 @@ export interface InvestigationState {
   ignored_signals: string[];
 }
 
-/** Its body is `unknown` because anyone who can reach Temporal can send anything. */
-export const decideSignal = defineSignal<[unknown]>('decide');
-export const resumeSignal = defineSignal('resume');
+/** Anyone can send a signal any bytes. If the SDK failed to decode them, every later task of the workflow would fail. */
+const UNDECODED = { typeInfo: { inputTypes: Array(16).fill(rawValueTypeInfo) } };
+
+/** Takes the decision, and then an id by which its sender learns of a refusal. */
+export const decideSignal = defineSignal<RawValue[]>('decide', UNDECODED);
+export const resumeSignal = defineSignal<RawValue[]>('resume', UNDECODED);
+/** Tells a workflow that began without the search attributes that Temporal has them now. */
+export const searchableSignal = defineSignal<RawValue[]>('searchable', UNDECODED);
 export const stateQuery = defineQuery<InvestigationState>('state');
+
+/** Null for an argument that is missing, or is not JSON. */
+export function decode(argument: RawValue | undefined): unknown {
+  try {
+    return (argument && defaultPayloadConverter.fromPayload(argument.payload)) ?? null;
+  } catch {
+    return null;
+  }
+}

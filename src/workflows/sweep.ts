@@ -1,7 +1,8 @@
 import { isCancellation, proxyActivities, startChild, workflowInfo } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
 import type { InvestigationStart } from '../domain/investigations/start.js';
-import { failureOf } from './failure.js';
+import { causeOf } from './failure.js';
+import { investigation } from './investigation.js';
 import { sendNotice } from './notices.js';
 import { record } from './steps.js';
 
@@ -18,8 +19,7 @@ export async function sync({ shop_id }: { shop_id: string }): Promise<'done' | '
     return 'done';
   } catch (error) {
     if (isCancellation(error)) throw error;
-    const detail = 'The sync did not finish in time. The next one goes on from where it stopped.';
-    await record.recordSyncFailure(shop_id, failureOf(error, { code: 'UNAVAILABLE', detail }));
+    await record.recordSyncFailure(shop_id, causeOf(error));
     return 'failed';
   }
 }
@@ -37,7 +37,7 @@ export async function sweep({ shop_id }: { shop_id: string }): Promise<void> {
 async function startInvestigation(start: InvestigationStart): Promise<void> {
   const detached = { parentClosePolicy: 'ABANDON', cancellationType: 'ABANDON' } as const;
   try {
-    await startChild('investigation', { ...start, ...detached, workflowIdReusePolicy: 'REJECT_DUPLICATE' });
+    await startChild(investigation, { ...start, ...detached, workflowIdReusePolicy: 'REJECT_DUPLICATE' });
   } catch (error) {
     // The reconciler may have started it first.
     if (!(error instanceof Error && error.name === 'WorkflowExecutionAlreadyStartedError')) throw error;

@@ -1,8 +1,10 @@
-import { CancellationScope, proxyActivities, sleep } from '@temporalio/workflow';
+import { CancellationScope, patched, proxyActivities, sleep } from '@temporalio/workflow';
 import type { Activities, Key } from '../activities/index.js';
-import type { Failure } from '../domain/investigations/investigation.js';
+import type { SignalRef } from '../activities/signal-time.js';
+import type { Reason } from '../domain/common/reasons.js';
 import type { Status } from '../domain/investigations/status.js';
-import { failureOf } from './failure.js';
+import { causeOf } from './failure.js';
+import type { Inbox } from './inbox.js';
 import { verifyTickets } from './page-checks.js';
 import { record } from './steps.js';
 
@@ -12,30 +14,45 @@ const { deliverTickets } = proxyActivities<Activities>({
   retry: { initialInterval: '500ms', maximumInterval: '15s' },
 });
 
-const PAUSE_MS = { first: 500, longest: 15_000 };
+const PAUSE_MS = { first: 500, longest: 60_000 };
 
-/** Keeps at the desk until every order is settled, or time is up. Gives the error that stopped it early, if any. */
-async function deliverUntil(key: Key, deadline: number): Promise<Failure | undefined> {
+interface Round {
+  key: Key;
+  inbox: Inbox;
+}
+
+/** Keeps at the desk until every order is settled, time is up, or `outer` is cancelled. Gives the error that stopped it, if any. */
+async function deliverUntil(
+  { key, inbox }: Round,
+  deadline: number,
+  outer: CancellationScope,
+): Promise<Reason | undefined> {
   try {
     for (let pause = PAUSE_MS.first; ; pause = Math.min(2 * pause, PAUSE_MS.longest)) {
-      const left = await deliverTickets(key, deadline - Date.now());
+      const left = await deliverTickets(key, deadline - Date.now(), Math.min(pause, deadline - Date.now()));
       if (left === 0 || Date.now() >= deadline) return undefined;
-      await sleep(Math.min(pause, deadline - Date.now()));
+      const nextTry = Math.min(Date.now() + pause, deadline);
+      inbox.showNextTry(new Date(nextTry));
+      await sleep(nextTry - Date.now());
+      if (outer.consideredCancelled && patched('no-send-after-a-cancel')) return undefined;
     }
   } catch (error) {
-    return failureOf(error, {
-      code: 'UNAVAILABLE',
-      detail: 'No worker finished sending the tickets in time.',
-    });
+    return causeOf(error);
   }
 }
 
-/** Once writing has begun, it runs to its end: a cancel would leave the record short of what was made. */
-export function openAndVerifyTickets(key: Key): Promise<Status> {
+/** A cancel does not cut a round short, since that would leave tickets on the desk that are not on record. */
+export function openAndVerifyTickets(round: Round, resume: SignalRef | undefined): Promise<Status> {
+  const outer = CancellationScope.current();
   return CancellationScope.nonCancellable(async () => {
-    let { status, deliver_for_ms } = await record.openTickets(key);
+    const { key, inbox } = round;
+    let { status, deliver_for_ms } = await record.openTickets(key, resume);
+    if (status === 'ticketing') inbox.show(status);
     if (deliver_for_ms !== undefined)
-      status = await record.finishDelivery(key, await deliverUntil(key, Date.now() + deliver_for_ms));
+      status = await record.finishDelivery(
+        key,
+        await deliverUntil(round, Date.now() + deliver_for_ms, outer),
+      );
     return status === 'ticketing' ? (await verifyTickets(key)).status : status;
   });
 }

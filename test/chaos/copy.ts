@@ -13,7 +13,7 @@ export const GUARDS = {
   subset: {
     breaks: 'no ticket without approval',
     file: 'store/outcomes.js',
-    from: 'orders.order_id = any(approved_ids) as approved',
+    from: 'id = any(approved_ids) as approved',
     to: 'true as approved',
   },
   shop: {

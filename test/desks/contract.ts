@@ -44,7 +44,7 @@ export function deskContract(target) {
     const external_id = String((await copiesOf(ticket))[0].id);
     if (desk.lookUp) expect(await desk.lookUp(ticket, signal)).toMatchObject({ external_id });
     if (desk.dropsRepeatsForMs > 0)
-      expect(await desk.send(ticket, signal)).toMatchObject({ state: 'made', external_id });
+      expect(await desk.send(ticket, signal)).toMatchObject({ state: 'confirmed', external_id });
     expect(await copiesOf(ticket)).toHaveLength(1);
   }
 
@@ -56,7 +56,7 @@ export function deskContract(target) {
       const sent = await desk.send(ticket, signal);
       const [held] = await copiesOf(ticket);
       expect(sent).toEqual({
-        state: 'made',
+        state: 'confirmed',
         external_id: `${held.id}`,
         url: expect.stringMatching(`/${held.id}$`),
       });
@@ -86,7 +86,7 @@ export function deskContract(target) {
 
     test('takes a subject and a body that are far too long, and keeps the id and the link', async () => {
       const ticket = aTicket({ subject: '迟\n'.repeat(400), lines: Array(3000).fill('很长的一行 & more') });
-      expect(await desk.send(ticket, signal)).toMatchObject({ state: 'made' });
+      expect(await desk.send(ticket, signal)).toMatchObject({ state: 'confirmed' });
       const held = JSON.stringify(await copiesOf(ticket));
       expect(held).toContain(ticket.ticket_id);
       expect(held).toContain(ticket.link);
@@ -119,11 +119,11 @@ export function deskContract(target) {
       proxy.inject({ kind: 'delay_reply', until: never });
       proxy.onMade(() => stop.abort());
       expect(await desk.send(ticket, stop.signal)).toMatchObject({ state: 'unknown' });
-      expect(await desk.send(ticket, stop.signal)).toMatchObject({ state: 'not_made' });
+      expect(await desk.send(ticket, stop.signal)).toMatchObject({ state: 'refused' });
       await expectSettled(ticket);
     });
 
-    const notMade = (code, extra = {}) => ({ state: 'not_made', error: { code, extra } });
+    const notMade = (code, extra = {}) => ({ state: 'refused', error: { code, extra } });
     test.each([
       [{ status: 429, retry_after: '7' }, notMade('RATE_LIMITED', { retry_after_ms: 7000 })],
       [{ status: 429, retry_after: '1798000000' }, notMade('RATE_LIMITED', { retry_after_ms: 3_600_000 })],
@@ -209,7 +209,7 @@ export function deskContract(target) {
       const other = aTicket();
       const marker = `[shipwatch:${other.key}]`;
       expect(await desk.send(aTicket({ subject: marker, lines: [marker] }), signal)).toMatchObject({
-        state: 'made',
+        state: 'confirmed',
       });
       expect(await desk.lookUp(other, signal)).toBeNull();
     });

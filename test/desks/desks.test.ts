@@ -20,14 +20,14 @@ describe('Zendesk', () => {
     await desk.send(aTicket(), signal);
     await desk.send(aTicket(), signal);
     zendesk.expireTokens();
-    expect(await desk.send(aTicket(), signal)).toMatchObject({ state: 'made' });
+    expect(await desk.send(aTicket(), signal)).toMatchObject({ state: 'confirmed' });
     expect(zendesk.proxy.requests.filter(isGrant)).toHaveLength(2);
   });
 
   test('a lost grant leaves no doubt about the ticket', async () => {
     zendesk.proxy.inject({ kind: 'drop_reply' }, { match: isGrant });
     expect(await deskOf(zendesk).send(aTicket(), signal)).toMatchObject({
-      state: 'not_made',
+      state: 'refused',
       error: { retryable: true },
     });
   });
@@ -68,7 +68,7 @@ test.each(['', 'OK', '{"ok":true}', '{"url":"javascript:alert(1)"}'])(
   async (body) => {
     receiver.proxy.inject({ kind: 'answer', status: 200, body });
     expect(await deskOf(receiver).send(aTicket(), signal)).toEqual({
-      state: 'made',
+      state: 'confirmed',
       external_id: null,
       url: null,
     });

@@ -12,15 +12,15 @@ test.each([
     { quietMs: 119 },
     'wait',
   ],
-  ['with no key, an empty look-up after it does', redmine, { quietMs: 120 }, 'not_made'],
+  ['with no key, an empty look-up after it does', redmine, { quietMs: 120 }, 'not_on_desk'],
   ['a live key allows a repeat at once', zendesk, {}, 'send_again'],
   ['a lapsed key does not', zendesk, { ageMs: 6000 }, 'wait'],
   ['nobody wants it, so it is only looked for', zendesk, { wanted: false }, 'wait'],
   [
-    'a webhook is repeated even then, as nothing else can settle it',
+    'a webhook cannot be asked, so a person must settle it',
     webhook,
     { wanted: false, quietMs: 1e9 },
-    'send_again',
+    'ask_a_person',
   ],
 ])('%s', (_name, desk, doubt, step) => {
   expect(settleDoubt({ ageMs: 0, quietMs: 0, settleAfterMs: 120, wanted: true, ...desk, ...doubt })).toBe(

@@ -47,7 +47,7 @@ describe('a real Redmine', { timeout: 120_000 }, () => {
     ['a user outside the project', deskOf(redmine, {}, () => redmine.outsider.key), 'BAD_CREDENTIALS'],
     ['a project that does not exist', deskOf(redmine, { project: 'missing' }), 'UPSTREAM_REFUSED'],
   ])('with %s, a send, a look-up and the check all fail', async (_, wrong, code) => {
-    expect(await wrong.send(aTicket(), signal)).toMatchObject({ state: 'not_made', error: { code } });
+    expect(await wrong.send(aTicket(), signal)).toMatchObject({ state: 'refused', error: { code } });
     await expect(wrong.lookUp(aTicket(), signal)).rejects.toMatchObject({ code });
     await expect(wrong.check()).rejects.toMatchObject({ code });
   });

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
 import { sql } from 'kysely';
 import { beforeAll, describe, expect, inject, onTestFinished, test, vi } from 'vitest';
+import { emptyBatch } from '../../src/domain/imports/records.js';
 import { claimRequest, finishRequest } from '../../src/notebook/store/requests.js';
 import { listOverdue } from '../../src/operations/overdue.js';
 import { throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
@@ -10,18 +11,17 @@ import { startEmbeddedDatabase } from '../../src/runtime/embedded/database.js';
 import { requireOwnNamespace } from '../../src/runtime/own-namespace.js';
 import { tidyUp } from '../../src/runtime/worker.js';
 import { Settings } from '../../src/settings/settings.js';
-import { emptyBatch } from '../../src/sources/empty-batch.js';
 import { audit } from '../../src/store/audit.js';
 import type { Changes } from '../../src/store/changes.js';
 import { type Db, migrate, ping, vacuum } from '../../src/store/db.js';
-import { confirm, holdBack, markSending, takeLease } from '../../src/store/deliveries.js';
+import { confirmTicket, holdBack, markSending, takeLease } from '../../src/store/deliveries.js';
 import { mergeBatch } from '../../src/store/imports/merge.js';
 import { beginTicketing, claimInvestigation, move } from '../../src/store/investigations.js';
 import { findScreenshot, insertScreenshot } from '../../src/store/looks.js';
-import { findOrder, loadEvidence } from '../../src/store/orders.js';
+import { changesOf, findOrder, loadEvidence } from '../../src/store/orders.js';
 import { outcomesOf, recordIntents, settleConfirmed } from '../../src/store/outcomes.js';
 import { countOverdue, selectOverdue } from '../../src/store/overdue.js';
-import { insertShop } from '../../src/store/shops.js';
+import { getShop, insertShop } from '../../src/store/shops.js';
 import { pageOfTickets } from '../../src/store/tickets.js';
 import { callerByToken, insertToken } from '../../src/store/tokens.js';
 import { CLOCK_CHANGES, HOUR } from '../support/clock-changes.js';
@@ -78,7 +78,12 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
     }
 
     async function ticket(key, orderIds) {
-      await recordIntents(db, key, true);
+      await recordIntents(
+        db,
+        key,
+        await changesOf(db, await getShop(db, key.shop_id), orderIds, new Date()),
+        true,
+      );
       await settleConfirmed(db, key);
       return (await outcomesOf(db, key, orderIds)).map(({ outcome }) => outcome);
     }
@@ -87,13 +92,13 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
       const shop = await shopWith([order('1')]);
       const key = await investigationOf(shop, ['1']);
       await beginTicketing(db, key);
-      await recordIntents(db, key, false);
+      await recordIntents(db, key, new Map(), false);
       return { key, intent: { shop_id: shop.id, order_id: '1' } };
     }
 
-    const firstSendOf = ({ workflow_id }) => ({ workflow_id, desk: 'webhook', body: { approver: 'ops' } });
+    const sendOf = ({ workflow_id }) => ({ workflow_id, desk: 'webhook', body: { approver: 'ops' } });
 
-    const ticketsOf = async (shop) => (await pageOfTickets(db, shop.id, { limit: 100, offset: 0 })).rows;
+    const ticketsOf = async (shop) => (await pageOfTickets(db, shop, { limit: 100, offset: 0 })).rows;
 
     test('migrating again applies nothing', async () => {
       expect(await migrate(db)).toEqual([]);
@@ -138,7 +143,7 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
         await investigationOf(shop, ['1', '2']),
       ];
       await beginTicketing(db, first);
-      await ticket(first, []);
+      await ticket(first, ['1', '2', '3']);
       expect(await ticket(first, ['1', '2', '3'])).toEqual(['created', 'not_approved', 'skipped_changed']);
       await beginTicketing(db, second);
       expect(await ticket(second, ['1', '2'])).toEqual(['existing', 'created']);
@@ -169,7 +174,7 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
           return rows[0].count;
         };
         const before = await readSoFar();
-        await recordIntents(tx, key, true);
+        await recordIntents(tx, key, await changesOf(tx, shop, few, new Date()), true);
         await settleConfirmed(tx, key);
         expect(await outcomesOf(tx, key, few)).toHaveLength(10);
         return (await readSoFar()) - before;
@@ -217,13 +222,13 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
     });
 
     test('one sender holds a lease, and once it lapses the old holder can no longer send', async () => {
-      const { intent } = await intentOf();
+      const { key, intent } = await intentOf();
       const lapsed = await takeLease(db, intent, 0);
       const leases = await Promise.all(Array.from({ length: 5 }, () => takeLease(db, intent, 60_000)));
       expect(leases.filter(Boolean)).toHaveLength(1);
       expect([
-        await markSending(db, lapsed, 1000),
-        await markSending(db, leases.find(Boolean), 1000),
+        await markSending(db, lapsed, 1000, sendOf(key), true),
+        await markSending(db, leases.find(Boolean), 1000, sendOf(key), true),
       ]).toEqual([false, true]);
       expect(await ticketsOf({ id: intent.shop_id })).toEqual([]);
     });
@@ -233,7 +238,7 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
       const lease = await takeLease(db, intent, 60_000);
       await move(db, key, { from: ['ticketing'], to: 'cancelled' });
       expect([
-        await markSending(db, lease, 1000, firstSendOf(key)),
+        await markSending(db, lease, 1000, sendOf(key), true),
         await outcomesOf(db, key, ['1']),
       ]).toEqual([false, []]);
     });
@@ -245,8 +250,8 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
         const longAgo = { created_at: new Date(0) };
         await db.updateTable('tickets').set(longAgo).where('shop_id', '=', key.shop_id).execute();
         if (way === 'sent') {
-          await markSending(db, await takeLease(db, intent, 60_000), 1000, firstSendOf(key));
-          await confirm(db, intent, 'webhook', { external_id: null, url: null });
+          await markSending(db, await takeLease(db, intent, 60_000), 1000, sendOf(key), true);
+          await confirmTicket(db, intent, 'webhook', { external_id: null, url: null });
         } else await ticket(key, []);
         const [{ created_at }] = await ticketsOf({ id: key.shop_id });
         expect(Date.now() - created_at.getTime()).toBeLessThan(HOUR);

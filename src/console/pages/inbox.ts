@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import type { Status } from '../../domain/investigations/status.js';
-import { pagingOf } from '../forms.js';
+import { fieldsOf, pagingOf } from '../forms.js';
 import { show } from '../render.js';
 import { visitOf } from '../visit.js';
 
@@ -20,12 +20,30 @@ export function addInbox(app: FastifyInstance): void {
       };
     };
     const paging = pagingOf(request.query, PAGE_SIZE);
-    const [waiting, stuck, list, sweeps] = await Promise.all([
+    const [waiting, stuck, inDoubt, list, sweeps] = await Promise.all([
       having(['awaiting_approval']),
       having(NEEDS_A_HAND),
+      ask('listTickets', { status: 'in_doubt', limit: 100 }),
       ask('listInvestigations', paging),
       ask('listSweeps', { limit: 1 }),
     ]);
-    return show(reply, 'inbox', { waiting, stuck, list: { ...list, ...paging }, lastSweep: sweeps.items[0] });
+    return show(reply, 'inbox', {
+      waiting,
+      stuck,
+      inDoubt,
+      list: { ...list, ...paging },
+      lastSweep: sweeps.items[0],
+    });
+  });
+
+  app.post('/settlements', async (request, reply) => {
+    const { ask, to } = visitOf(request);
+    const { on_desk, external_id } = fieldsOf(request.body);
+    const said = on_desk ? { on_desk: true, external_id } : { on_desk: false };
+    const { workflow_id } = await ask('settleTicket', {
+      order_id: fieldsOf(request.query).order_id,
+      ...said,
+    });
+    return reply.redirect(to.investigation(workflow_id), 303);
   });
 }

@@ -2,11 +2,10 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { parseInput } from '../../domain/common/text.js';
 import { formatTime, shortTime } from '../../domain/common/time.js';
-import { STILL_WORKING } from '../../domain/investigations/investigation.js';
 import { CANCELLABLE, isResting } from '../../domain/investigations/status.js';
 import { GUIDANCE_WORDS } from '../../domain/reports/guidance.js';
 import { decideFrom, ticksOf } from '../decide.js';
-import { refusalOf } from '../errors.js';
+import { messageFor, refusalOf } from '../errors.js';
 import { fieldsOf } from '../forms.js';
 import { withQuery } from '../paths.js';
 import { sendFile, show } from '../render.js';
@@ -20,7 +19,7 @@ async function showInvestigation(reply: FastifyReply, extra: object): Promise<Fa
   const { ask, call, lang, shop, to } = visitOf(reply.request);
   const workflow_id = idOf(reply.request);
   const [investigation, timeline] = await Promise.all([
-    ask('getInvestigation', { workflow_id, lang }),
+    ask('getInvestigation', { workflow_id }),
     ask('getTimeline', { workflow_id }),
   ]);
   const isAwaiting = investigation.status === 'awaiting_approval';
@@ -43,8 +42,8 @@ export function addInvestigation(app: FastifyInstance): void {
   const path = '/investigations/:workflow_id';
 
   app.get(path, (request, reply) => {
-    const { ticks, pending } = fieldsOf(request.query);
-    return showInvestigation(reply, { ticked: ticks === 'none' ? [] : null, pending });
+    const { ticks, pending, repeated } = fieldsOf(request.query);
+    return showInvestigation(reply, { ticked: ticks === 'none' ? [] : null, pending, repeated });
   });
 
   // Forms go to the page's own address, so that a refusal is shown at one that can be opened again.
@@ -54,22 +53,26 @@ export function addInvestigation(app: FastifyInstance): void {
     const action = parseInput(Action, fieldsOf(request.query).do);
     const { decision, note } = fieldsOf(request.body);
     try {
-      const { next_step } = await (action === 'decide'
+      const { request_pending, next_try_at, already_decided } = await (action === 'decide'
         ? decideFrom(visit, request.body, { workflow_id, decision })
         : visit.ask(action, { workflow_id }));
-      const pending = next_step === STILL_WORKING ? 1 : null;
-      return reply.redirect(withQuery(visit.to.investigation(workflow_id), { pending }), 303);
+      const flags = { pending: Number(request_pending && !next_try_at), repeated: Number(already_decided) };
+      return reply.redirect(withQuery(visit.to.investigation(workflow_id), flags), 303);
     } catch (thrown) {
       const problem = refusalOf(thrown);
       const ticked = ticksOf(request.body, workflow_id);
-      return showInvestigation(reply.code(problem.status), { problem, ticked, note });
+      return showInvestigation(reply.code(problem.status), {
+        refusal: messageFor(problem, visit.lang),
+        ticked,
+        note,
+      });
     }
   });
 
   app.get(`${path}/report`, async (request, reply) => {
-    const { ask, lang } = visitOf(request);
+    const { ask } = visitOf(request);
     const { format } = fieldsOf(request.query);
-    return sendFile(reply, await ask('downloadReport', { workflow_id: idOf(request), format, lang }));
+    return sendFile(reply, await ask('downloadReport', { workflow_id: idOf(request), format }));
   });
 
   app.get('/screenshots/:id', async (request, reply) => {

@@ -6,10 +6,10 @@ import { show } from '../render.js';
 import { visitOf } from '../visit.js';
 
 async function showOrder(reply: FastifyReply, extra: object = {}): Promise<FastifyReply> {
-  const { ask, lang, shop } = visitOf(reply.request);
+  const { ask, shop } = visitOf(reply.request);
   const order_id = fieldsOf(reply.request.query).id;
   const [order, tickets] = await Promise.all([
-    ask('getEvidence', { order_id, lang }),
+    ask('getEvidence', { order_id }),
     ask('listTickets', { order_id }),
   ]);
   const zone = shop.time_zone;

@@ -15,7 +15,7 @@ export function addOverdue(app: FastifyInstance): void {
     // One clock, so that the chart adds up to the list.
     const period = { ...filter, as_of: new Date().toISOString() };
     const [list, ages, sweeps] = await Promise.all([
-      ask('listOverdue', { ...period, ...paging, with_evidence: true, lang }),
+      ask('listOverdue', { ...period, ...paging, with_evidence: true }),
       ask('countOverdueByAge', period),
       ask('listSweeps', { limit: 1 }),
     ]);
@@ -30,8 +30,8 @@ export function addOverdue(app: FastifyInstance): void {
   });
 
   app.get('/orders/export', async (request, reply) => {
-    const { ask, lang } = visitOf(request);
+    const { ask } = visitOf(request);
     const { paid_on, format } = fieldsOf(request.query);
-    return sendFile(reply, await ask('downloadOverdue', { paid_on, format, lang }));
+    return sendFile(reply, await ask('downloadOverdue', { paid_on, format }));
   });
 }

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { STILL_WORKING } from '../../domain/investigations/investigation.js';
 import { isResting } from '../../domain/investigations/status.js';
+import { WORDS } from '../../domain/words/index.js';
 import { decideFrom, ticksOf } from '../decide.js';
-import { noteProblem } from '../errors.js';
+import { messageFor, noteProblem } from '../errors.js';
 import { fieldsOf, pagingOf, valuesOf } from '../forms.js';
 import { show } from '../render.js';
 import { visitOf } from '../visit.js';
@@ -16,7 +16,7 @@ type Results = Map<string, string | null>;
 
 async function showSweep(reply: FastifyReply, results: Results = new Map()): Promise<FastifyReply> {
   const { request } = reply;
-  const { ask, lang } = visitOf(request);
+  const { ask } = visitOf(request);
   const [sweep, unshipped] = await Promise.all([
     ask('getSweep', { sweep_id: fieldsOf(request.params).sweep_id }),
     ask('listTickets', { status: 'open', limit: 100 }),
@@ -24,7 +24,7 @@ async function showSweep(reply: FastifyReply, results: Results = new Map()): Pro
   const shown = valuesOf(request.body, 'shown');
   const batches = await Promise.all(
     sweep.investigations.map(async ({ workflow_id }) => ({
-      ...(await ask('getInvestigation', { workflow_id, lang })),
+      ...(await ask('getInvestigation', { workflow_id })),
       result: results.get(workflow_id),
       // Deciding one batch must not put back the ticks that were taken off another.
       ticked: shown.includes(workflow_id) ? ticksOf(request.body, workflow_id) : null,
@@ -49,8 +49,11 @@ async function decideBatches(request: FastifyRequest): Promise<Results> {
   const ids = valuesOf(request.body, 'shown').filter((id) => target === 'all' || target === id);
   const resultOf = (workflow_id: string): Promise<string | null> =>
     decideFrom(visit, request.body, { workflow_id, decision }).then(
-      ({ next_step }) => (next_step === STILL_WORKING ? CONSOLE_WORDS[visit.lang].decide.pending : null),
-      (thrown: unknown) => noteProblem(thrown, request).message,
+      ({ request_pending, already_decided, decision }) => {
+        if (already_decided && decision) return WORDS[visit.lang].report.alreadyDecided(decision.approver);
+        return request_pending ? CONSOLE_WORDS[visit.lang].decide.pending : null;
+      },
+      (thrown: unknown) => messageFor(noteProblem(thrown, request), visit.lang),
     );
   return new Map(await Promise.all(ids.map(async (id) => [id, await resultOf(id)] as const)));
 }

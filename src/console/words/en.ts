@@ -47,6 +47,7 @@ export const en = {
     staleForm:
       'The form has expired, or came from another site, so nothing was done. Reload its page and try again.',
     tooLarge: 'That is too much at once. Export a shorter period, or open orders only.',
+    wrongStatus: (status: string): string => `Nothing was done, because its status is now “${status}”.`,
     back: 'Try the page again',
     home: 'Go to the first page',
   },
@@ -157,7 +158,21 @@ export const en = {
     outcome: 'Outcome',
     screenshot: 'The page as the check saw it',
     timeline: 'Timeline',
-    action: { signal_ignored: 'Signal ignored', notice_sent: 'Notice sent', notice_failed: 'Notice failed' },
+    action: {
+      signal_ignored: 'Signal ignored',
+      notice_sent: 'Notice sent',
+      notice_failed: 'Notice failed',
+      decision_repeated: 'Same decision, sent later',
+      ticket_settled: 'Ticket settled',
+    },
+  },
+  settle: {
+    title: 'Tickets in doubt',
+    lead: 'These were sent, and the desk did not confirm them. An approver looks for each on the desk, and says what is there.',
+    link: 'Settle it',
+    id: 'Its id on the desk',
+    found: 'It is there',
+    again: 'It is not: send it again',
   },
   signal: {
     title: 'Answer through Temporal instead',

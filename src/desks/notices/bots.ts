@@ -2,7 +2,7 @@ import { createHmac } from 'node:crypto';
 import { z } from 'zod';
 import { type SecretReader, SecureUrl } from '../../domain/common/connection.js';
 import { type ErrorCode, ShipwatchError } from '../../domain/common/errors.js';
-import { type Answer, bodyOf, isOk, refusal, request } from '../http.js';
+import { bodyOf, isOk, type Reply, refusal, request } from '../../http/request.js';
 import { clipBytes, escapeHtml, inert } from '../plain-text.js';
 import type { BotSettings, Notice } from './notice.js';
 
@@ -10,7 +10,7 @@ interface Bot {
   mostBytes: number;
   message(text: string, signingSecret: string | undefined): { body: object; query?: Record<string, string> };
   /** The bot's own verdict: 0 for delivered, and undefined where it gave none. */
-  codeOf(answer: Answer): number | undefined;
+  codeOf(reply: Reply): number | undefined;
   /** What its codes mean. Any other is a refusal. */
   errors: Record<string, ErrorCode>;
 }
@@ -18,8 +18,8 @@ interface Bot {
 /** Bots count their messages by the minute. */
 const BOT_PAUSE_MS = 60_000;
 
-const errcodeOf = (answer: Answer): number | undefined =>
-  bodyOf(answer, z.object({ errcode: z.int() }))?.errcode;
+const errcodeOf = (reply: Reply): number | undefined =>
+  bodyOf(reply, z.object({ errcode: z.int() }))?.errcode;
 const hmac = (key: string, text: string): string => createHmac('sha256', key).update(text).digest('base64');
 
 const BOTS: Record<BotSettings['kind'], Bot> = {
@@ -36,7 +36,7 @@ const BOTS: Record<BotSettings['kind'], Bot> = {
       const signature = secret ? { timestamp, sign: hmac(`${timestamp}\n${secret}`, '') } : {};
       return { body: { ...signature, msg_type: 'text', content: { text } } };
     },
-    codeOf: (answer) => bodyOf(answer, z.object({ code: z.int() }))?.code,
+    codeOf: (reply) => bodyOf(reply, z.object({ code: z.int() }))?.code,
     errors: { 11232: 'RATE_LIMITED', 19001: 'BAD_CREDENTIALS', 19021: 'BAD_CREDENTIALS' },
   },
   dingtalk: {
@@ -90,13 +90,13 @@ export async function tellBot(
   const url = new URL(address.data);
   for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
 
-  const answer = await request({ url, body: JSON.stringify(body), timeout, signal });
+  const reply = await request({ url, body: JSON.stringify(body), timeout, signal });
   const advice = `Check ${url_env} and the ${kind} bot's security settings.`;
-  if (!isOk(answer)) throw refusal(answer, advice);
-  const code = bot.codeOf(answer);
+  if (!isOk(reply)) throw refusal(reply, advice);
+  const code = bot.codeOf(reply);
   if (code === 0) return;
   if (code === undefined)
-    throw new ShipwatchError('UPSTREAM_REFUSED', `${answer.host} did not confirm the notice. ${advice}`);
+    throw new ShipwatchError('UPSTREAM_REFUSED', `${reply.host} did not confirm the notice. ${advice}`);
   // The bot's own message is left out, as it can quote the key.
   const said = `The ${kind} bot refused the notice with error ${code}.`;
   const meaning = bot.errors[code] ?? 'UPSTREAM_REFUSED';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { SecretReader } from '../../domain/common/connection.js';
-import { isOk, refusal } from '../http.js';
+import { isOk, refusal } from '../../http/request.js';
 import { receiverAdvice, signedPost } from '../signed-post.js';
 import { tellBot } from './bots.js';
 import { sendEmail } from './email.js';
@@ -21,8 +21,8 @@ export async function sendNotice(
     case 'webhook': {
       const { event, shop, title, lines, link } = notice;
       const message = { id, type: `notice.${event}`, data: { shop, title, lines, link } };
-      const answer = await signedPost(settings, secret, message, signal);
-      if (!isOk(answer)) throw refusal(answer, receiverAdvice(settings));
+      const reply = await signedPost(settings, secret, message, signal);
+      if (!isOk(reply)) throw refusal(reply, receiverAdvice(settings));
       return;
     }
     default:

@@ -1,6 +1,6 @@
+import { type Reason, sayReason } from '../../domain/common/reasons.js';
 import { someOf } from '../../domain/common/text.js';
 import { formatTime } from '../../domain/common/time.js';
-import type { Failure } from '../../domain/investigations/investigation.js';
 import type { Status } from '../../domain/investigations/status.js';
 import type { SweepCounts } from '../../domain/investigations/sweep.js';
 import type { CriteriaFacts } from '../../domain/orders/criteria.js';
@@ -39,8 +39,8 @@ export function askingText(
 }
 
 export function resultText(
-  { shop_id, status, error }: { shop_id: string; status: Status; error: Failure | null },
-  tickets: TicketOutcome[],
+  { shop_id, status, error }: { shop_id: string; status: Status; error: Reason | null },
+  tickets: Pick<TicketOutcome, 'order_id' | 'outcome'>[],
   words: Words,
 ): Text {
   const tally = Outcome.options.flatMap((outcome) => {
@@ -49,12 +49,12 @@ export function resultText(
   });
   return {
     title: `${words.report.title(shop_id)}: ${words.status[status]}`,
-    lines: [...tally, ...(error ? [error.detail] : [])],
+    lines: [...tally, ...(error ? [sayReason(error, words.language)] : [])],
   };
 }
 
 export function sweepText(
-  { shop_id, counts, error }: { shop_id: string; counts: SweepCounts | null; error: Failure | null },
+  { shop_id, counts, error }: { shop_id: string; counts: SweepCounts | null; error: Reason | null },
   words: Words,
 ): Text {
   return {
@@ -63,7 +63,7 @@ export function sweepText(
       : words.notice.sweepNeedsData(shop_id),
     lines: [
       ...(counts ? [words.notice.swept(counts.overdue, counts.ticketed)] : []),
-      ...(error ? [error.detail] : []),
+      ...(error ? [sayReason(error, words.language)] : []),
     ],
   };
 }

@@ -1,3 +1,5 @@
+import { z } from 'zod';
+
 /** Every error code, with its HTTP status and whether the same call may succeed later. */
 const CODES = {
   VALIDATION_FAILED: { status: 422, retryable: false },
@@ -72,3 +74,7 @@ export class ShipwatchError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** An error as a part of an answer. */
+export const Failure = z.object({ code: z.string(), detail: z.string() });
+export type Failure = z.infer<typeof Failure>;

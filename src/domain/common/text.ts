@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { MAX_ID_LENGTH } from '../imports/records.js';
 import { ShipwatchError } from './errors.js';
 
 /** PostgreSQL can store neither a NUL nor half of a surrogate pair. */
@@ -13,6 +12,7 @@ export function text(maxLength: number): z.ZodString {
     .refine((value) => !UNSTORABLE.test(value), 'holds a character that is not text');
 }
 
+export const MAX_ID_LENGTH = 200;
 export const OrderId = text(MAX_ID_LENGTH);
 
 export const RequestId = text(200).describe('Your own id for this task. Keep it when you retry.');
@@ -52,4 +52,8 @@ export function shellWord(word: string): string {
 /** Keeps a shop's text on its line, and out of Markdown's markup. */
 export function plainMarkdown(value: string): string {
   return value.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ').replace(/[\\`*_[\]<>|~&]/g, '\\$&');
+}
+
+export function keysOf<T extends object>(table: T): (keyof T & string)[] {
+  return Object.keys(table).filter((key): key is keyof T & string => key in table);
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { keysOf } from '../common/text.js';
 
 export const RecordKind = z.enum(['orders', 'items', 'stock', 'events']);
 export type RecordKind = z.infer<typeof RecordKind>;
@@ -10,19 +11,42 @@ export type OrderStatus = z.infer<typeof OrderStatus>;
 export const Exemption = z.enum(['preorder', 'pickup', 'no_shipping']);
 export type Exemption = z.infer<typeof Exemption>;
 
-export const MAX_ID_LENGTH = 200;
+/**
+ * An order's plain, optional fields, each with its kind. Reading files, staging, merging and the order's
+ * evidence all follow this table. A new one also needs its column, and the presets and sources that have it.
+ */
+export const ORDER_FIELDS = {
+  paid_at: 'time',
+  created_at: 'time',
+  ship_by: 'deadline',
+  amount: 'decimal',
+  currency: 'currency',
+} as const;
+export type OrderField = keyof typeof ORDER_FIELDS;
+export const FIELD_NAMES = keysOf(ORDER_FIELDS);
+
+export const isTimeField = (field: OrderField): boolean => ['time', 'deadline'].includes(ORDER_FIELDS[field]);
+
+/** The plain fields, with each time as a `Time`. A decimal is text, such as `1234.50`. */
+export type OrderFields<Time> = {
+  -readonly [F in OrderField]: ((typeof ORDER_FIELDS)[F] extends 'time' | 'deadline' ? Time : string) | null;
+};
+
+/** Builds an object with a value for each plain field. */
+export function mapFields<T extends Record<OrderField, unknown>>(
+  fill: (field: OrderField) => T[OrderField],
+): T {
+  const filled: Partial<Record<OrderField, unknown>> = {};
+  for (const field of FIELD_NAMES) filled[field] = fill(field);
+  // The compiler cannot see that a loop over every key fills the whole type.
+  return filled as T;
+}
 
 // The rows below are what every source hands to the store. Times are milliseconds since the epoch.
 
-export interface OrderRow {
+export interface OrderRow extends Partial<OrderFields<number>> {
   order_id: string;
   status: OrderStatus;
-  paid_at: number | null;
-  created_at: number | null;
-  ship_by: number | null;
-  /** A plain decimal, such as `1234.50`. */
-  amount: string | null;
-  currency: string | null;
   partly_shipped: boolean;
   refund_requested: boolean;
   exemption: Exemption | null;
@@ -51,6 +75,8 @@ export interface EventRow {
   type: string;
   at: number;
   note: string | null;
+  /** From a live source, which ends only the holds that it reported itself. */
+  live?: boolean;
 }
 
 /** A slice of a file, or a page from a shop's API. */
@@ -61,5 +87,6 @@ export interface RowBatch {
   events: EventRow[];
 }
 
-/** How the note of a hold from a live source begins. Only such a hold is ended by that source. */
-export const LIVE_HOLD_NOTE = 'Shopify hold:';
+export function emptyBatch(): RowBatch {
+  return { orders: [], lines: [], stock: [], events: [] };
+}

@@ -27,6 +27,7 @@ export const Decision = z.object({
   decision: Verdict,
   approver: z.string(),
   note: z.string().nullable(),
+  note_unsigned: z.boolean().optional().describe('If true, anyone who held the signal may have written it.'),
   order_ids: z.array(z.string()).describe('The approved orders.'),
   decided_at: z.string(),
 });
@@ -72,20 +73,14 @@ export interface ProofSubject extends Choice {
   report_digest: string;
   token_id: string;
   approver: string;
+  note?: string;
 }
 
 /** `<token id>.<signature>`. The id lets the checker see whether that token has been revoked since. */
 export function signProof(secret: string, subject: ProofSubject): string {
-  const { workflow_id, report_digest, token_id, approver, decision, order_ids } = subject;
-  const message = JSON.stringify([
-    'decide',
-    workflow_id,
-    report_digest,
-    token_id,
-    approver,
-    decision,
-    order_ids,
-  ]);
+  const { workflow_id, report_digest, token_id, approver, decision, order_ids, note } = subject;
+  const signed = [workflow_id, report_digest, token_id, approver, decision, order_ids];
+  const message = JSON.stringify(['decide', ...signed, ...(note ? [note] : [])]);
   return `${token_id}.${createHmac('sha256', secret).update(message).digest('base64url').slice(0, 22)}`;
 }
 

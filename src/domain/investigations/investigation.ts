@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { ShipwatchError } from '../common/errors.js';
+import { Failure, ShipwatchError } from '../common/errors.js';
 import { Criteria } from '../orders/criteria.js';
 import { Verification } from '../page-checks/verification.js';
 import { Guidance } from '../reports/guidance.js';
 import { Report } from '../reports/report.js';
 import { TicketOutcome } from '../tickets/ticket.js';
 import { Decision } from './decision.js';
-import { STATUSES, type Status } from './status.js';
+import { OPEN, STATUSES, type Status } from './status.js';
 
 const HASH_LENGTH = 24;
 
@@ -16,12 +16,14 @@ export function workflowIdOf(prefix: string, shopId: string, requestId: string):
   return `${prefix}-${shopId}-${createHash('sha256').update(requestId).digest('hex').slice(0, HASH_LENGTH)}`;
 }
 
+/** A request id cannot hold a NUL, so no caller's investigation can take the id of a sweep's batch. */
+export function workflowIdOfBatch(shopId: string, requestId: string): string {
+  return workflowIdOf('inv', shopId, `\0${requestId}`);
+}
+
 export function shopOfWorkflowId(workflowId: string): string | undefined {
   return new RegExp(`^[a-z]+-([\\w-]+)-[0-9a-f]{${HASH_LENGTH}}$`).exec(workflowId)?.[1];
 }
-
-export const Failure = z.object({ code: z.string(), detail: z.string() });
-export type Failure = z.infer<typeof Failure>;
 
 export const InvestigationSummary = z.object({
   workflow_id: z.string(),
@@ -32,6 +34,8 @@ export const InvestigationSummary = z.object({
   order_count: z.int().nullable(),
   created_at: z.string(),
   expires_at: z.string().nullable(),
+  error: Failure.nullable(),
+  next_try_at: z.string().nullable().describe('Set while tickets wait for a desk or a shop that is away.'),
 });
 export type InvestigationSummary = z.infer<typeof InvestigationSummary>;
 
@@ -43,12 +47,13 @@ export const Investigation = InvestigationSummary.extend({
   verification: Verification.nullable(),
   guidance: Guidance.nullable().describe("From the shop's playbook, if it has one. It is not evidence."),
   console_url: z.string(),
-  error: Failure.nullable(),
+  request_pending: z.boolean().describe('This request was accepted, and is still being carried out.'),
+  already_decided: z.boolean().optional().describe('Your decision repeats an earlier one, which stands.'),
   next_step: z.string(),
 });
 export type Investigation = z.infer<typeof Investigation>;
 
-export const STILL_WORKING =
+const STILL_WORKING =
   'The request was accepted, but has not been carried out yet. Call get_investigation in a few seconds.';
 
 const NEXT_STEPS: Record<Status, string> = {
@@ -58,7 +63,7 @@ const NEXT_STEPS: Record<Status, string> = {
   approved: 'Approved, but no ticket is open yet. Call resume_investigation before expires_at.',
   ticketing: 'Tickets are being opened. Call get_investigation in a few seconds, and do not start again.',
   blocked:
-    'Some tickets are not confirmed: see `tickets` and `error`. Once the cause is mended, call resume_investigation. Do not open them by hand.',
+    'Some tickets are not confirmed: see `tickets` and `error`. Once the cause is mended, call resume_investigation. A person can settle an `unknown` one. Do not open them by hand.',
   completed: "Report each order's outcome from `tickets`. A ticket does not mean that the order has shipped.",
   unverified:
     'The tickets were written, but the page did not confirm them, so do not say "done". Do not write again: pass on `verification` or `error`. `shipwatch verify ID` looks again.',
@@ -69,18 +74,40 @@ const NEXT_STEPS: Record<Status, string> = {
   failed: 'It failed: see `error`. That says nothing about the orders. Start again with a new request_id.',
 };
 
-export function nextStep({ status, auto_resume }: { status: Status; auto_resume: boolean }): string {
+interface Progress {
+  status: Status;
+  auto_resume: boolean;
+}
+
+/** For an agent. The terminal and the console each have words of their own. */
+export function nextStep({ status, auto_resume }: Progress): string {
   if (status === 'approved' && auto_resume) return NEXT_STEPS.ticketing;
   if (status !== 'awaiting_approval') return NEXT_STEPS[status];
   const then = auto_resume ? 'it goes on by itself: call get_investigation' : 'call resume_investigation';
   return `${NEXT_STEPS.awaiting_approval} After approval, ${then}.`;
 }
 
+export function stillWorking(investigation: Investigation): Investigation {
+  const next_step = investigation.next_try_at ? `Pass on \`error\`. ${NEXT_STEPS.ticketing}` : STILL_WORKING;
+  return { ...investigation, request_pending: true, next_step };
+}
+
+/** The facts of a refusal for an investigation's status, from which a terminal or a page words its own advice. */
+export const StatusRefusal = z.object({
+  cause: z.string(),
+  investigation_status: z.enum(STATUSES),
+  auto_resume: z.boolean(),
+});
+
 export function wrongStatus(
   action: 'decided' | 'resumed' | 'cancelled' | 'verified' | 'exported',
-  investigation: { status: Status; auto_resume: boolean },
+  { status, auto_resume }: Progress,
 ): ShipwatchError {
-  const { status } = investigation;
-  const detail = `It cannot be ${action}, because its status is ${status}. ${nextStep(investigation)}`;
-  return new ShipwatchError('WRONG_STATUS', detail, { investigation_status: status });
+  const isEarly = action === 'resumed' && OPEN.includes(status);
+  const cause = isEarly
+    ? 'Nobody has decided yet.'
+    : `It cannot be ${action}, because its status is ${status}.`;
+  const detail = `${cause} ${nextStep({ status, auto_resume })}`;
+  const facts = { cause, investigation_status: status, auto_resume };
+  return new ShipwatchError(isEarly ? 'NOT_DECIDED' : 'WRONG_STATUS', detail, facts);
 }

@@ -9,6 +9,8 @@ export interface InvestigationInput {
   expires_after_ms: number;
   remind_after_ms: number;
   notices: InvestigationEvent[];
+  /** Whether Temporal has our search attributes. Setting one that it lacks would stop the workflow. */
+  searchable?: boolean;
 }
 
 /** How an investigation's workflow is started, by the API and by a sweep alike. */

@@ -1,4 +1,4 @@
-// Workflows import this file, so it imports nothing: each of our modules is loaded again for every workflow in memory.
+// This file imports nothing, because workflows import it, and each workflow in memory loads its own copy.
 
 export const STATUSES = [
   'investigating',

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { Failure, InvestigationSummary } from './investigation.js';
+import { Failure } from '../common/errors.js';
+import { InvestigationSummary } from './investigation.js';
 
 /** Keeps one sweep's workflow history small. The next sweep takes the rest. */
 export const MAX_SWEEP_BATCHES = 100;

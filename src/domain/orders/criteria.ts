@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { ShipwatchError } from '../common/errors.js';
+import { describeFailure, type Reason } from '../common/reasons.js';
+import type { Language } from '../common/text.js';
 import { Day, formatTime, hoursBetween, Instant } from '../common/time.js';
 import type { Shop } from '../shops/shop.js';
 
@@ -45,6 +47,8 @@ export const Freshness = z.object({
 });
 export type Freshness = z.infer<typeof Freshness>;
 
+type FreshnessFacts = Omit<Freshness, 'sync_error'> & { sync_error: Reason | null };
+
 const LeftOut = z.object({
   no_payment_time: z.int().describe('Paid orders that cannot be judged, on any day.'),
   snoozed: z.int(),
@@ -52,8 +56,7 @@ const LeftOut = z.object({
 });
 export type LeftOut = z.infer<typeof LeftOut>;
 
-/** What a list or a report was made from, in no language. */
-export const CriteriaFacts = z.object({
+export const Criteria = z.object({
   shop: z.string(),
   paid_on: z.string().nullable(),
   paid_from: z.string().nullable(),
@@ -66,20 +69,19 @@ export const CriteriaFacts = z.object({
   use_ship_by: z.boolean(),
   freshness: Freshness,
   left_out: LeftOut,
-});
-export type CriteriaFacts = z.infer<typeof CriteriaFacts>;
-
-export const Criteria = CriteriaFacts.extend({
   rule: z.string(),
   warnings: z.array(z.string()).describe('Pass these on to the user.'),
 });
 export type Criteria = z.infer<typeof Criteria>;
 
+/** What a list or a report was made from, in no language. */
+export type CriteriaFacts = Omit<Criteria, 'rule' | 'warnings' | 'freshness'> & { freshness: FreshnessFacts };
+
 export function isTooOld(shop: Shop, now: Date): boolean {
   return !shop.orders_as_of || hoursBetween(shop.orders_as_of, now) > shop.max_data_age_hours;
 }
 
-export function freshnessOf(shop: Shop, now: Date): Freshness {
+function freshnessFactsOf(shop: Shop, now: Date): FreshnessFacts {
   return {
     orders_as_of: formatTime(shop.orders_as_of, shop.time_zone),
     items_as_of: formatTime(shop.items_as_of, shop.time_zone),
@@ -88,6 +90,15 @@ export function freshnessOf(shop: Shop, now: Date): Freshness {
     stale: isTooOld(shop, now) || shop.sync_error !== null,
     sync_error: shop.sync_error,
   };
+}
+
+export function describeFreshness({ sync_error, ...facts }: FreshnessFacts, language: Language): Freshness {
+  const failure = sync_error && describeFailure(sync_error, language);
+  return { ...facts, sync_error: failure && `${failure.code}: ${failure.detail}` };
+}
+
+export function freshnessOf(shop: Shop, language = shop.language): Freshness {
+  return describeFreshness(freshnessFactsOf(shop, new Date()), language);
 }
 
 export function criteriaOf(shop: Shop, period: Period, leftOut: LeftOut, now: Date): CriteriaFacts {
@@ -102,7 +113,7 @@ export function criteriaOf(shop: Shop, period: Period, leftOut: LeftOut, now: Da
     threshold_hours: shop.business_days === null ? shop.threshold_hours : null,
     business_days: shop.business_days,
     use_ship_by: shop.use_ship_by,
-    freshness: freshnessOf(shop, now),
+    freshness: freshnessFactsOf(shop, now),
     left_out: leftOut,
   };
 }

@@ -58,11 +58,9 @@ const DETECTORS: Detector[] = [
 ];
 
 function openHolds({ events }: Facts): Evidence[] {
-  const released = events.findLast((event) => event.type === 'hold_released');
-  return events
-    .filter(
-      ({ type, at }) => type === 'warehouse_hold' && (!released || new Date(at) > new Date(released.at)),
-    )
+  const sinceRelease = events.slice(events.findLastIndex(({ type }) => type === 'hold_released') + 1);
+  return sinceRelease
+    .filter(({ type }) => type === 'warehouse_hold')
     .map((event) => ({ kind: 'event', ...event }));
 }
 

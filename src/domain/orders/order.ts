@@ -1,20 +1,27 @@
 import { z } from 'zod';
 import { formatTime, hoursBetween } from '../common/time.js';
+import type { Exemption, OrderFields, OrderStatus } from '../imports/records.js';
 import type { Shop } from '../shops/shop.js';
 import { dueAt } from './due.js';
 
-/** A paid order as the store gives it to the rules. */
-export interface PaidOrder {
+export interface Order extends OrderFields<Date> {
+  shop_id: string;
   order_id: string;
-  paid_at: Date;
-  ship_by: Date | null;
-  amount: string | null;
-  currency: string | null;
+  status: OrderStatus;
   partly_shipped: boolean;
   refund_requested: boolean;
-  /** The time of the last export or sync that showed it unshipped. */
+  exemption: Exemption | null;
+  source_id: string | null;
+  /** The time of the last export or sync that showed it. */
   seen_at: Date;
+  /** Missing from the last complete export, or deleted from the shop. */
+  absent: boolean;
+  snoozed_until: Date | null;
+  snooze_reason: string | null;
 }
+
+/** An order whose `paid_at` is the time that the shop's rule counts from. */
+export type PaidOrder = Order & { paid_at: Date };
 
 export const OverdueOrder = z.object({
   order_id: z.string(),
@@ -49,7 +56,7 @@ export type FulfilmentEvent = z.infer<typeof FulfilmentEvent>;
 
 export interface OrderEvidence {
   lines: StockLine[];
-  /** Oldest first. */
+  /** Oldest first. A release comes after a hold of the same instant. */
   events: FulfilmentEvent[];
 }
 

@@ -6,7 +6,7 @@ import type { Criteria } from '../orders/criteria.js';
 import type { Verification } from '../page-checks/verification.js';
 import type { Words } from '../words/en.js';
 import { guidanceBlocks } from './guidance.js';
-import type { ReportItem } from './report.js';
+import type { Report } from './report.js';
 
 /** A message may quote a shop's server. Only its `commands` stay markup. */
 const message = (text: string): string =>
@@ -41,11 +41,12 @@ function heading({ criteria, status, error, workflow_id }: Investigation, words:
   ];
 }
 
-function itemBlocks(item: ReportItem, words: Words): string[] {
+function itemBlocks(item: Report['items'][number], words: Words): string[] {
   const say = words.report;
   return [
     `## ${plain(item.order_id)}`,
     say.late(item.paid_at, item.overdue_hours),
+    ...(item.changed ? [`> **${say.changed}:** ${item.changed.detail}`] : []),
     [
       ...item.findings.map(({ code, certainty, summary }) => {
         return `- **${words.finding[code].label}** (${words.certainty[certainty]}): ${plain(summary)}`;
@@ -84,10 +85,13 @@ export function verificationLines(verification: Verification, { report: say }: W
 
 function result({ decision, tickets, verification }: Investigation, words: Words): string[] {
   if (!decision) return [];
-  const { approver, decided_at, order_ids, note } = decision;
+  const { approver, decided_at, order_ids, note, note_unsigned } = decision;
   const decided = words.report.decided(decision.decision, approver, decided_at, order_ids.length);
   return [
-    ...section(words.report.decision, note ? [decided, `“${note}”`] : [decided]),
+    ...section(
+      words.report.decision,
+      note ? [decided, `“${note}”${note_unsigned ? ` ${words.report.unsigned}` : ''}`] : [decided],
+    ),
     ...section(
       words.report.tickets,
       tickets.map(({ order_id, ticket_id, outcome, detail }) => {

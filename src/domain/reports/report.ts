@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { ShipwatchError } from '../common/errors.js';
+import { Failure, type ShipwatchError } from '../common/errors.js';
+import { ReasonError, sayReason } from '../common/reasons.js';
 import { MAX_REPORT_ORDERS } from '../investigations/decision.js';
-import type { Criteria, CriteriaFacts } from '../orders/criteria.js';
+import { type Criteria, type CriteriaFacts, describeFreshness } from '../orders/criteria.js';
 import { FindingCode, FindingFacts, findingsOf, type Gaps, gapsOf } from '../orders/findings.js';
 import { type OrderEvidence, OverdueOrder, overdueOrderOf, type PaidOrder } from '../orders/order.js';
+import type { Change } from '../orders/standing.js';
 import type { Shop } from '../shops/shop.js';
 import type { Words } from '../words/en.js';
 
@@ -34,9 +36,11 @@ const Group = z.object({
 });
 type Group = z.infer<typeof Group>;
 
+const Changed = Failure.nullable().describe('Why it is no longer overdue, and so would get no ticket.');
+
 export const Report = z.object({
   digest: z.string(),
-  items: z.array(ReportItem),
+  items: z.array(ReportItem.extend({ changed: Changed })),
   groups: z.array(Group).describe('Findings that several orders share.'),
 });
 export type Report = z.infer<typeof Report>;
@@ -54,16 +58,15 @@ export function digestOf(criteria: CriteriaFacts, items: ItemFacts[]): string {
 }
 
 export function batchTooLarge(count: number): ShipwatchError {
-  return new ShipwatchError(
-    'BATCH_TOO_LARGE',
-    `${count} orders are overdue, and one investigation takes at most ${MAX_REPORT_ORDERS}. Nothing was processed. ` +
-      'Ask for fewer days, or use start_sweep (`shipwatch sweep`), which splits them into batches.',
-    { count, limit: MAX_REPORT_ORDERS },
-  );
+  const facts = { count, limit: MAX_REPORT_ORDERS };
+  const advice =
+    'Ask for fewer days, or use start_sweep (`shipwatch sweep`), which splits them into batches.';
+  return new ReasonError('BATCH_TOO_LARGE', { code: 'too_many_orders', ...facts }, advice, facts);
 }
 
 export function describeCriteria(facts: CriteriaFacts, words: Words): Criteria {
-  const { freshness, left_out } = facts;
+  const { left_out } = facts;
+  const freshness = describeFreshness(facts.freshness, words.language);
   const warnings = [
     facts.as_of_in_future && words.warning.future,
     freshness.sync_error !== null && words.warning.syncFailed(freshness.sync_error),
@@ -71,7 +74,12 @@ export function describeCriteria(facts: CriteriaFacts, words: Words): Criteria {
     freshness.orders_as_of !== null && freshness.stale && words.warning.stale(freshness.orders_as_of),
     left_out.no_payment_time > 0 && words.warning.noPaymentTime(left_out.no_payment_time),
   ];
-  return { ...facts, rule: words.rule(facts), warnings: warnings.filter((line) => line !== false) };
+  return {
+    ...facts,
+    freshness,
+    rule: words.rule(facts),
+    warnings: warnings.filter((line) => line !== false),
+  };
 }
 
 export function describeFinding(finding: FindingFacts, words: Words): Finding {
@@ -124,10 +132,16 @@ export function groupFindings(
     }));
 }
 
-export function describeReport(digest: string, items: ItemFacts[], words: Words): Report {
-  return {
-    digest,
-    items: items.map((item) => describeItem(item, words)),
-    groups: groupFindings(items, words),
-  };
+export function describeReport(
+  digest: string,
+  facts: ItemFacts[],
+  changes: Map<string, Change>,
+  words: Words,
+): Report {
+  const items = facts.map((item) => {
+    const change = changes.get(item.order_id);
+    const changed = change ? { code: change.code, detail: sayReason(change, words.language) } : null;
+    return { ...describeItem(item, words), changed };
+  });
+  return { digest, items, groups: groupFindings(facts, words) };
 }

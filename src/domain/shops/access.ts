@@ -9,7 +9,7 @@ export interface Caller {
   name: string;
   role: Role;
   shop_id: string | null;
-  /** A page check's session may look, and do nothing else. */
+  /** True for the console session of a page check, which may only read. */
   read_only?: boolean;
 }
 

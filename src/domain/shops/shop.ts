@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Reason } from '../common/reasons.js';
 import { Language } from '../common/text.js';
 import { Day, TimeZone } from '../common/time.js';
 
@@ -43,5 +44,5 @@ export interface Shop extends ShopRules {
   /** The newest export that held every open order. */
   complete_as_of: Date | null;
   /** Why the last sync with a live source failed. Null once one succeeds. */
-  sync_error: string | null;
+  sync_error: Reason | null;
 }

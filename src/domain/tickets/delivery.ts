@@ -14,17 +14,18 @@ export interface Doubt {
   quietMs: number;
   dropsRepeatsForMs: number;
   settleAfterMs: number;
-  /** Whether a look-up has just answered that the desk does not have it. */
+  /** Whether a look-up has just found nothing. False for a desk that has no look-up. */
   lookedUp: boolean;
-  /** False once no investigation wants the ticket, such as after a cancel. */
+  /** Whether a running investigation has approved the order, and it is still overdue. */
   wanted: boolean;
 }
 
-/** What to do about a send whose fate is unknown. One empty look-up proves nothing, as the request may still land. */
-export function settleDoubt(doubt: Doubt): 'send_again' | 'wait' | 'not_made' {
-  // With no look-up, a repeat under the same key is the only way to find out.
-  if (doubt.ageMs < doubt.dropsRepeatsForMs && (doubt.wanted || !doubt.lookedUp)) return 'send_again';
-  return doubt.lookedUp && doubt.quietMs >= doubt.settleAfterMs ? 'not_made' : 'wait';
+/** What to do about a send whose fate is unknown. */
+export function settleDoubt(doubt: Doubt): 'send_again' | 'wait' | 'not_on_desk' | 'ask_a_person' {
+  if (doubt.wanted && doubt.ageMs < doubt.dropsRepeatsForMs) return 'send_again';
+  if (!doubt.lookedUp) return 'ask_a_person';
+  // An empty look-up proves nothing while the request may still arrive.
+  return doubt.quietMs >= doubt.settleAfterMs ? 'not_on_desk' : 'wait';
 }
 
 export interface TicketOrigin {

@@ -21,6 +21,7 @@ export const TicketOutcome = z.object({
   order_id: z.string(),
   ticket_id: z.string().nullable(),
   outcome: Outcome,
+  reason: z.string().nullable().describe('A code for `detail`, such as shipped or snoozed.'),
   detail: z.string().nullable(),
   desk: z.string().nullable(),
   ...onDesk,
@@ -34,7 +35,9 @@ export const Ticket = z.object({
   approver: z.string(),
   desk: z.string(),
   ...onDesk,
-  status: z.enum(['open', 'resolved']).describe('Resolved once the order has shipped or been cancelled.'),
+  status: z
+    .enum(['open', 'resolved', 'in_doubt'])
+    .describe('Resolved once the order has shipped or been cancelled.'),
   created_at: z.string(),
   resolved_at: z.string().nullable(),
 });

@@ -1,4 +1,4 @@
-import { plural, someOf } from '../common/text.js';
+import { Language, plural, someOf } from '../common/text.js';
 import { shortTime } from '../common/time.js';
 import type { Verdict } from '../investigations/decision.js';
 import type { Status } from '../investigations/status.js';
@@ -96,19 +96,20 @@ function evidence(fact: Evidence): string {
   }
 }
 
-function rule({ threshold_hours, business_days, use_ship_by }: CriteriaFacts): string {
+function rule({ threshold_hours, business_days, use_ship_by }: Omit<CriteriaFacts, 'freshness'>): string {
   const span =
     business_days === null ? plural(threshold_hours ?? 0, 'hour') : plural(business_days, 'business day');
   const shipBy = use_ship_by ? ', or past its ship-by date if it has one' : '';
   return `An order is overdue when it is still paid and unshipped more than ${span} after payment${shipBy}. Statuses and stock are always the latest loaded, even when judged as of another time.`;
 }
 
-function days({ paid_on, paid_from, paid_to }: CriteriaFacts): string {
+function days({ paid_on, paid_from, paid_to }: Omit<CriteriaFacts, 'freshness'>): string {
   const ends = [paid_from && `from ${paid_from}`, paid_to && `up to ${paid_to}`].filter(Boolean);
   return paid_on ?? (ends.join(' ') || 'any day');
 }
 
 export const en = {
+  language: Language.parse('en'),
   finding,
   certainty,
   status,
@@ -174,10 +175,18 @@ export const en = {
     decision: 'Decision',
     decided: (verdict: Verdict, approver: string, at: string, count: number): string =>
       `${approver} ${verdict === 'approve' ? `approved ${plural(count, 'order')}` : 'rejected it'} at ${shortTime(at)}.`,
+    unsigned: 'This note came with the signal, and the approver did not sign it.',
+    alreadyDecided: (approver: string): string =>
+      `${approver} had already decided this. That decision stands, and yours is only noted on the timeline.`,
+    changed: 'Changed since the report',
     tickets: 'Tickets',
     pageCheck: 'Page check',
     checkPassed: 'Passed.',
     checkFailed: (failureClass: string): string => `Failed (${failureClass}).`,
+    signInAdvice:
+      'The page could not be opened with the sign-in that it needs. Ask an approver who has one saved to look again. Do not repeat the write.',
+    mismatchAdvice:
+      'The page did not show every ticket. Ask a person to compare it with the record. Do not repeat the write.',
     expectedButSaw: (expected: string, seen: string): string => `expected ${expected}, saw ${seen}`,
   },
 };

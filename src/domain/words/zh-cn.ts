@@ -3,6 +3,7 @@ import { shortTime } from '../common/time.js';
 import type { Words } from './en.js';
 
 export const zhCN: Words = {
+  language: 'zh-CN',
   finding: {
     warehouse_hold: {
       label: '仓库暂停发货',
@@ -130,10 +131,15 @@ export const zhCN: Words = {
     decision: '审批结果',
     decided: (verdict, approver, at, count) =>
       `${approver} 于 ${shortTime(at)} ${verdict === 'approve' ? `批准了 ${count} 个订单` : '驳回'}。`,
+    unsigned: '此备注随信号附带，未经审批人签名。',
+    alreadyDecided: (approver) => `${approver} 此前已作出决定。该决定有效，你的操作仅记入时间线。`,
+    changed: '报告生成后有变化',
     tickets: '工单',
     pageCheck: '页面验证',
     checkPassed: '通过。',
     checkFailed: (failureClass) => `未通过（${failureClass}）。`,
+    signInAdvice: '缺少打开该页面所需的登录状态。请已保存登录的审批人重新验证，不要重复建单。',
+    mismatchAdvice: '页面未显示全部工单。请人工对照记录核实，不要重复建单。',
     expectedButSaw: (expected, seen) => `应为 ${expected}，实为 ${seen}`,
   },
 };

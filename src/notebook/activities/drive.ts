@@ -1,3 +1,4 @@
+import { Context } from '@temporalio/activity';
 import { withHeartbeat } from '../../activities/heartbeat.js';
 import { ShipwatchError } from '../../domain/common/errors.js';
 import type { Db } from '../../store/db.js';
@@ -44,6 +45,13 @@ export async function driveNotebook(
       throw new ShipwatchError('OUTCOME_UNKNOWN', 'Another attempt got there first. Repeat the same call.');
     },
   };
-  await finishRequest(db, key, await withHeartbeat((signal) => runJob(driver, job, journal, signal)));
+  await finishRequest(
+    db,
+    key,
+    await withHeartbeat(
+      ({ signal }) => runJob(driver, job, journal, signal),
+      Context.current().info.startToCloseTimeoutMs,
+    ),
+  );
   return 'done';
 }

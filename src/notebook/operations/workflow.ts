@@ -17,8 +17,12 @@ export async function keepRunning(
   if (state === 'RUNNING') return;
   if (state === 'LOST') {
     const attemptMs = 2 * load_timeout + Math.max(answer_timeout, source_timeout) + SPARE_MS;
-    const start = { workflowId, args: [{ id, round }, attemptMs], staticSummary: `NotebookLM: ${kind}` };
-    return startOnce(context, 'notebookRequest', start);
+    const staticSummary = `NotebookLM: ${kind}`;
+    return startOnce(context, 'notebookRequest', {
+      workflowId,
+      args: [{ id, round }, attemptMs],
+      staticSummary,
+    });
   }
   // This needs an open row, so a workflow that has simply finished meanwhile is left as it is.
   const detail = 'Its workflow was stopped in Temporal before it had a result. Repeat the same call.';

@@ -2,7 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import { type NotNull, type Selectable, sql, type UpdateObject } from 'kysely';
-import type { Failure } from '../../domain/investigations/investigation.js';
+import type { Failure } from '../../domain/common/errors.js';
 import { workflowIdOf } from '../../domain/investigations/investigation.js';
 import { FindingCode } from '../../domain/orders/findings.js';
 import type { ItemFacts } from '../../domain/reports/report.js';

@@ -1,5 +1,5 @@
 import type { Generated } from 'kysely';
-import type { Failure } from '../../domain/investigations/investigation.js';
+import type { Failure } from '../../domain/common/errors.js';
 import type { Json } from '../../store/json.js';
 import type { NotebookJob } from '../schemas.js';
 

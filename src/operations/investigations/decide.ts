@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { ShipwatchError } from '../../domain/common/errors.js';
 import { shellWord } from '../../domain/common/text.js';
 import {
@@ -7,11 +8,13 @@ import {
   isOnRecord,
   signProof,
 } from '../../domain/investigations/decision.js';
-import { wrongStatus } from '../../domain/investigations/investigation.js';
+import { type Investigation, wrongStatus } from '../../domain/investigations/investigation.js';
 import { CUT_SHORT, isResting } from '../../domain/investigations/status.js';
-import { timelineOf } from '../../store/audit.js';
+import { en } from '../../domain/words/en.js';
+import { audit, wasIgnored } from '../../store/audit.js';
 import type { InvestigationHead } from '../../store/investigations.js';
 import type { Call, Operation } from '../context.js';
+import { temporalPage } from '../temporal.js';
 import { headOf, keyOf, viewOf, viewOnce } from './read.js';
 import { signal } from './workflow.js';
 
@@ -28,6 +31,7 @@ function signed(
     report_digest: head.report_digest ?? '',
     token_id: caller.token_id,
     approver: caller.name,
+    note,
   });
   return { decision, approver: caller.name, proof, ...(note && { note }), ...(order_ids && { order_ids }) };
 }
@@ -42,34 +46,38 @@ function requireOnRecord(asked: Asked, record: Decision, reportOrderIds: string[
   );
 }
 
-/** A signal that was ignored will never be carried out, so "accepted" would be untrue. */
-async function requireNotIgnored({ db }: Call, head: InvestigationHead, sentAt: Date): Promise<void> {
-  const wasIgnored = (await timelineOf(db, head)).some(
-    ({ action, at }) => action === 'signal_ignored' && at >= sentAt,
-  );
-  if (!wasIgnored) return;
-  throw new ShipwatchError(
-    'BAD_SETTINGS',
-    'No decision is on record: a worker ignored the signal, and the timeline says why. See that the API and the workers have the same SHIPWATCH_SECRET, then decide again.',
-  );
+/** Sends the signal, and waits for the next resting status. A worker that ignores the signal says so under its id. */
+async function sendDecision(call: Call, head: InvestigationHead, asked: Asked): Promise<Investigation> {
+  const id = randomUUID();
+  await signal(call, head, 'decide', signed(call, head, asked), id);
+  return viewOnce(call, head, async (now) => {
+    if (now.status !== 'awaiting_approval') return isResting(now);
+    if (!(await wasIgnored(call.db, head.workflow_id, id))) return false;
+    throw new ShipwatchError(
+      'BAD_SETTINGS',
+      'No decision is on record: a worker ignored the signal, and the timeline says why. See that the API and the workers have the same SHIPWATCH_SECRET, then decide again.',
+    );
+  });
 }
 
 /** Sends the same signal as the Temporal UI would, then answers from whichever decision was recorded. */
 export const decide: Operation<'decide'> = async (call, asked) => {
   const head = await headOf(call, keyOf(call, asked));
-  const isOpenToDecision = head.status === 'awaiting_approval';
-  const sentAt = new Date();
-  if (isOpenToDecision) await signal(call, head, 'decide', signed(call, head, asked));
-  const view = isOpenToDecision
-    ? await viewOnce(call, head, (now) => now.status !== 'awaiting_approval' && isResting(now))
-    : await viewOf(call, head);
-  if (isOpenToDecision && view.status === 'awaiting_approval') {
-    await requireNotIgnored(call, head, sentAt);
-    return view;
-  }
+  const isOpen = head.status === 'awaiting_approval';
+  const view = await (isOpen ? sendDecision(call, head, asked) : viewOf(call, head));
+  if (isOpen && view.status === 'awaiting_approval') return view;
   if (!view.decision || CUT_SHORT.includes(view.status)) throw wrongStatus('decided', view);
   requireOnRecord(asked, view.decision, head.order_ids ?? []);
-  return view;
+
+  const { approver, note } = view.decision;
+  if (approver === call.caller.name && (!asked.note || asked.note === note)) return view;
+  const entry = { shop_id: head.shop_id, workflow_id: head.workflow_id, actor: call.caller.name };
+  await audit(call.db, { ...entry, action: 'decision_repeated', detail: asked.note || null });
+  return {
+    ...view,
+    already_decided: true,
+    next_step: `${en.report.alreadyDecided(approver)} ${view.next_step}`,
+  };
 };
 
 export const prepareSignal: Operation<'prepareSignal'> = async (call, input) => {
@@ -84,11 +92,9 @@ export const prepareSignal: Operation<'prepareSignal'> = async (call, input) => 
       command: [...words, '--name', 'decide', '--input', JSON.stringify(body)].map(shellWord).join(' '),
     };
   };
-  const namespace = encodeURIComponent(call.temporal.options.namespace);
   return {
-    temporal_ui:
-      call.temporalUi && `${call.temporalUi}/namespaces/${namespace}/workflows/${head.workflow_id}`,
-    approve: wayToSend({ decision: 'approve', order_ids: input.order_ids }),
-    reject: wayToSend({ decision: 'reject' }),
+    temporal_ui: temporalPage(call, `workflows/${head.workflow_id}`),
+    approve: wayToSend({ decision: 'approve', order_ids: input.order_ids, note: input.note }),
+    reject: wayToSend({ decision: 'reject', note: input.note }),
   };
 };

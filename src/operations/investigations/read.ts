@@ -1,16 +1,22 @@
 import { CONSOLE } from '../../contract/console.js';
 import { nextOffset } from '../../contract/endpoint.js';
 import { ShipwatchError } from '../../domain/common/errors.js';
+import { describeFailure, sayReason } from '../../domain/common/reasons.js';
 import type { Language } from '../../domain/common/text.js';
 import { formatTime } from '../../domain/common/time.js';
 import {
   type Investigation,
   type InvestigationSummary,
   nextStep,
-  STILL_WORKING,
   shopOfWorkflowId,
+  stillWorking,
 } from '../../domain/investigations/investigation.js';
+import { EXPIRABLE } from '../../domain/investigations/status.js';
+import { clockOf } from '../../domain/orders/standing.js';
+import type { Verification } from '../../domain/page-checks/verification.js';
 import { describeCriteria, describeReport } from '../../domain/reports/report.js';
+import type { Caller } from '../../domain/shops/access.js';
+import type { Words } from '../../domain/words/en.js';
 import { WORDS } from '../../domain/words/index.js';
 import { guidanceOf } from '../../notebook/operations/guidance.js';
 import { timelineOf } from '../../store/audit.js';
@@ -21,10 +27,12 @@ import {
   type InvestigationKey,
   pageOfInvestigations,
 } from '../../store/investigations.js';
+import { changesOf } from '../../store/orders.js';
 import { outcomesOf } from '../../store/outcomes.js';
-import { getShop } from '../../store/shops.js';
+import { findShop, getShop } from '../../store/shops.js';
 import { shopIdOf, shopOf } from '../access.js';
 import type { Call, Operation } from '../context.js';
+import { temporalPage } from '../temporal.js';
 import { readUntil } from '../waiting.js';
 
 export function keyOf(
@@ -47,8 +55,8 @@ export async function headOf({ db }: Call, key: InvestigationKey): Promise<Inves
   return found(await findHead(db, key));
 }
 
-export function summaryOf(head: InvestigationHead, zone: string): InvestigationSummary {
-  const { workflow_id, request_id, status, auto_resume } = head;
+export function summaryOf(head: InvestigationHead, zone: string, language: Language): InvestigationSummary {
+  const { workflow_id, request_id, status, auto_resume, error } = head;
   return {
     workflow_id,
     request_id,
@@ -58,45 +66,75 @@ export function summaryOf(head: InvestigationHead, zone: string): InvestigationS
     order_count: head.order_ids?.length ?? null,
     created_at: formatTime(head.created_at, zone),
     expires_at: formatTime(head.expires_at, zone),
+    error: error && describeFailure(error, language),
+    next_try_at: error?.code === 'delayed' ? error.next_try_at : null,
+  };
+}
+
+/** The page was opened with an approver's sign-in, so an agent gets the verdict and nothing that the page showed. */
+function verificationFor({ role }: Caller, stored: Verification, { report: say }: Words): Verification {
+  const { passed, failure_class, page_summary, failures } = stored;
+  const advice = passed ? null : failure_class === 'session' ? say.signInAdvice : say.mismatchAdvice;
+  if (role !== 'agent') return { ...stored, advice };
+  return {
+    ...stored,
+    advice,
+    failures: failures.map((failure) => ({ ...failure, seen: '' })),
+    page_summary: page_summary && { ...page_summary, title: '', untrusted_text: '' },
+    screenshot_url: null,
   };
 }
 
 /** Always from the database, which remembers an investigation after Temporal has forgotten it. */
 export async function viewOf(call: Call, key: InvestigationKey, lang?: Language): Promise<Investigation> {
   const { db } = call;
-  const stored = found(await findInvestigation(db, key));
-  const { criteria, report, report_digest, decision, order_ids } = stored;
-  const [shop, tickets] = await Promise.all([
-    getShop(db, key.shop_id),
-    stored.rounds > 0 ? outcomesOf(db, key, order_ids ?? []) : [],
+  const [row, shop] = await Promise.all([findInvestigation(db, key), findShop(db, key.shop_id)]);
+  const stored = found(row);
+  const { criteria, report, report_digest, decision, verification } = stored;
+  const orderIds = stored.order_ids ?? [];
+  const [outcomes, changes] = await Promise.all([
+    stored.rounds > 0 ? outcomesOf(db, key, orderIds) : [],
+    EXPIRABLE.includes(stored.status) ? changesOf(db, found(shop), orderIds, clockOf(stored)) : new Map(),
   ]);
-  const language = lang ?? shop.language;
+  const language = lang ?? found(shop).language;
   const words = WORDS[language];
   const zone = criteria.time_zone;
   return {
-    ...summaryOf(stored, zone),
+    ...summaryOf(stored, zone, language),
     criteria: describeCriteria(criteria, words),
-    report: report && report_digest ? describeReport(report_digest, report, words) : null,
+    report: report && report_digest ? describeReport(report_digest, report, changes, words) : null,
     decision: decision && { ...decision, decided_at: formatTime(new Date(decision.decided_at), zone) },
-    tickets,
-    verification: stored.verification,
-    guidance: await guidanceOf(call, shop, report ?? [], language),
+    tickets: outcomes.map(({ reason, ...ticket }) => ({
+      ...ticket,
+      reason: reason?.code ?? null,
+      detail: reason && sayReason(reason, language),
+    })),
+    verification: verification && verificationFor(call.caller, verification, words),
+    guidance: await guidanceOf(call, found(shop), report ?? [], language),
     console_url: call.publicUrl + CONSOLE.investigation(key.shop_id, key.workflow_id),
-    error: stored.error,
+    request_pending: false,
     next_step: nextStep(stored),
   };
 }
+
+/** Long enough for a desk's hiccup to pass. After that the caller would rather be told of the delay. */
+const SIT_OUT_DELAY_MS = 4000;
 
 /** Waits for the workflow to get somewhere. If it does not in time, the answer says that it is still working. */
 export async function viewOnce(
   call: Call,
   key: InvestigationKey,
-  isDone: (head: InvestigationHead) => boolean,
+  isDone: (head: InvestigationHead) => boolean | Promise<boolean>,
 ): Promise<Investigation> {
-  const head = await readUntil(call, { id: key.workflow_id, read: () => headOf(call, key), isDone });
-  if (isDone(head)) return viewOf(call, key);
+  const tellDelayAt = Date.now() + SIT_OUT_DELAY_MS;
+  const { done } = await readUntil(call, {
+    id: key.workflow_id,
+    read: () => headOf(call, key).then(async (head) => ({ done: await isDone(head), error: head.error })),
+    isDone: ({ done, error }) => done || (error?.code === 'delayed' && Date.now() > tellDelayAt),
+  });
+  if (done) return viewOf(call, key);
   call.markAs('accepted');
-  return { ...(await viewOf(call, key)), next_step: STILL_WORKING };
+  return stillWorking(await viewOf(call, key));
 }
 
 export const getInvestigation: Operation<'getInvestigation'> = (call, input) =>
@@ -106,22 +144,27 @@ export const listInvestigations: Operation<'listInvestigations'> = async (call, 
   const { status, limit, offset = 0 } = input;
   const shop = await shopOf(call, input.shop);
   const { total, rows } = await pageOfInvestigations(call.db, shop.id, { status, limit, offset });
-  const items = rows.map((row) => summaryOf(row, shop.time_zone));
-  return { total, items, next_offset: nextOffset(offset, items.length, total) };
+  const items = rows.map((row) => summaryOf(row, shop.time_zone, input.lang ?? shop.language));
+  // A workflow that was terminated keeps its last attributes, so the link also asks that it runs.
+  const query = `InvestigationStatus='awaiting_approval' AND ShopId='${shop.id}' AND ExecutionStatus='Running'`;
+  const temporal_inbox = call.searchable
+    ? temporalPage(call, `workflows?query=${encodeURIComponent(query).replaceAll("'", '%27')}`)
+    : null;
+  return { total, items, next_offset: nextOffset(offset, items.length, total), temporal_inbox };
 };
 
 export const getTimeline: Operation<'getTimeline'> = async (call, input) => {
   const head = await headOf(call, keyOf(call, input));
-  const [{ time_zone }, entries] = await Promise.all([
+  const [{ time_zone, language }, entries] = await Promise.all([
     getShop(call.db, head.shop_id),
     timelineOf(call.db, head),
   ]);
   return {
-    items: entries.map(({ at, actor, action, detail }) => ({
+    items: entries.map(({ at, actor, action, reason, detail }) => ({
       at: formatTime(at, time_zone),
       actor,
       action,
-      detail,
+      detail: reason ? sayReason(reason, input.lang ?? language) : detail,
     })),
   };
 };

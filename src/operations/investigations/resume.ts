@@ -1,5 +1,4 @@
-import { ShipwatchError } from '../../domain/common/errors.js';
-import { nextStep, wrongStatus } from '../../domain/investigations/investigation.js';
+import { wrongStatus } from '../../domain/investigations/investigation.js';
 import { CANCELLABLE, CUT_SHORT, OPEN } from '../../domain/investigations/status.js';
 import { type InvestigationHead, move } from '../../store/investigations.js';
 import type { Operation } from '../context.js';
@@ -8,9 +7,8 @@ import { cancelWorkflow, signal } from './workflow.js';
 
 export const resume: Operation<'resume'> = async (call, input) => {
   const head = await headOf(call, keyOf(call, input));
-  if (head.status === 'investigating' || head.status === 'awaiting_approval') {
-    throw new ShipwatchError('NOT_DECIDED', `Nobody has decided yet. ${nextStep(head)}`);
-  }
+  if (head.status === 'investigating' || head.status === 'awaiting_approval')
+    throw wrongStatus('resumed', head);
   const isWaiting = head.status === 'approved' || head.status === 'blocked';
   if (isWaiting) await signal(call, head, 'resume');
   const hasEnded = ({ status, rounds }: InvestigationHead): boolean =>
@@ -20,7 +18,7 @@ export const resume: Operation<'resume'> = async (call, input) => {
   return view;
 };
 
-/** The row decides, so a cancel holds even while Temporal is away. The reconciler then tells the workflow later. */
+/** A cancel is written to the row first, so it holds even while Temporal is away. The reconciler passes it on later. */
 export const cancel: Operation<'cancel'> = async (call, input) => {
   const head = await headOf(call, keyOf(call, input));
   const { moved, status } = await move(call.db, head, {

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { ShipwatchError } from '../../domain/common/errors.js';
 import { errorOf } from '../../domain/common/problem.js';
-import { STILL_WORKING, wrongStatus } from '../../domain/investigations/investigation.js';
+import { describeFailure } from '../../domain/common/reasons.js';
+import { stillWorking, wrongStatus } from '../../domain/investigations/investigation.js';
 import type { verifyTickets } from '../../workflows/page-checks.js';
 import type { Operation } from '../context.js';
 import { resultWithinTime, startOnce } from '../temporal.js';
@@ -15,17 +16,21 @@ export const verifyInvestigation: Operation<'verifyInvestigation'> = async (call
     throw new ShipwatchError('WRONG_STATUS', 'Every order was skipped, so there is no ticket to look for.');
   }
   const workflowId = `${key.workflow_id}-check-${randomUUID()}`;
-  const args = [{ ...key, request_id: before.request_id }];
+  const { role, token_id, name } = call.caller;
+  const asker = role === 'approver' ? { shop_id: key.shop_id, token_id, name } : undefined;
   await startOnce(call, 'verifyTickets', {
     workflowId,
-    args,
+    args: [{ ...key, request_id: before.request_id }, asker],
     staticSummary: 'Look at the ticket page again',
   });
   const result = await resultWithinTime<typeof verifyTickets>(call, workflowId);
   // Answering with the earlier pass would look like a new one.
-  if (result?.failure && result.status === 'completed') throw errorOf(result.failure);
+  if (result?.reason && result.status === 'completed') {
+    const { code, detail } = describeFailure(result.reason, 'en');
+    throw errorOf({ code, detail: `${detail} There is no new verdict, so it stays completed.` });
+  }
   const after = await viewOf(call, key);
   if (result) return after;
   call.markAs('accepted');
-  return { ...after, next_step: STILL_WORKING };
+  return stillWorking(after);
 };

@@ -1,4 +1,5 @@
 import type { ExportFormat } from '../../domain/imports/export-format.js';
+import { mapFields, ORDER_FIELDS, type OrderField, type OrderFields } from '../../domain/imports/records.js';
 import { orderIdRule } from './order-ids.js';
 import type { Field, Preset, Progress } from './presets.js';
 import { type Assumption, type TimeOptions, timeReader } from './times.js';
@@ -17,10 +18,9 @@ import {
   wordKey,
 } from './values.js';
 
-type TimeField = 'paid_at' | 'created_at' | 'ship_by' | 'cancelled_at' | 'counted_at' | 'at';
-
-export type FieldValues = Record<TimeField | 'quantity' | 'quantity_shipped' | 'available', number> &
-  Record<'order_id' | 'source_id' | 'sku' | 'type' | 'amount' | 'currency', string> &
+export type FieldValues = OrderFields<number> &
+  Record<'cancelled_at' | 'counted_at' | 'at' | 'quantity' | 'quantity_shipped' | 'available', number> &
+  Record<'order_id' | 'source_id' | 'sku' | 'type', string> &
   Record<'name' | 'note' | 'tags' | 'shipping_method' | 'location', string> &
   Record<'status' | 'fulfillment' | 'line_fulfillment', Progress> & {
     requires_shipping: boolean;
@@ -52,7 +52,16 @@ export function fieldRules(
   const time = optional((cell) => readTime(cell));
   const count: Rule<number> = (cell) => readWhole(cell, 0, options.decimal);
   const fulfillment = words(fulfillmentWords(preset, options), UNKNOWN_STATUS);
+  const ofKind = {
+    time,
+    deadline: optional((cell) => readTime(cell, true)),
+    decimal: optional((cell) => readDecimal(cell, options.decimal)),
+    currency: optional(readCurrency),
+  };
   return {
+    ...mapFields<{ [F in OrderField]: (typeof ofKind)[(typeof ORDER_FIELDS)[F]] }>(
+      (field) => ofKind[ORDER_FIELDS[field]],
+    ),
     order_id: orderIdRule(),
     // A spreadsheet often mangles this id, and the order can still be found by its name.
     source_id: (cell) => {
@@ -69,14 +78,9 @@ export function fieldRules(
     fulfillment,
     line_fulfillment: fulfillment,
     refund: optional(words<FieldValues['refund']>(preset.refunds ?? {}, 'unknown')),
-    paid_at: time,
-    created_at: time,
     cancelled_at: time,
     counted_at: time,
     at: (cell) => readTime(cell),
-    ship_by: optional((cell) => readTime(cell, true)),
-    amount: optional((cell) => readDecimal(cell, options.decimal)),
-    currency: optional(readCurrency),
     quantity: count,
     quantity_shipped: count,
     available: optional((cell) => readWhole(cell, -MAX_COUNT, options.decimal)),

@@ -1,13 +1,21 @@
 import { HOUR_MS } from '../../domain/common/time.js';
-import type { OrderRow, OrderStatus, RowBatch } from '../../domain/imports/records.js';
+import {
+  mapFields,
+  type OrderFields,
+  type OrderRow,
+  type OrderStatus,
+  type RowBatch,
+} from '../../domain/imports/records.js';
 import { CLOCK_SLACK_HOURS } from '../../domain/orders/criteria.js';
 import { isPickupMethod, isPreorderTag } from '../exemptions.js';
 import type { Progress } from './presets.js';
 import type { RowReader } from './row-reader.js';
 
+type ReadOrder = Required<OrderRow>;
+
 /** An order's rows so far. */
 interface Draft {
-  order: OrderRow;
+  order: ReadOrder;
   record: number;
   position: number;
   /** What its first row says. */
@@ -110,18 +118,14 @@ function statusOf(progress: Progress): OrderStatus {
   return progress === 'partial' || progress === 'scheduled' ? 'paid' : progress;
 }
 
-function orderOf(row: RowReader, id: string, progress: Progress | null): OrderRow {
+function orderOf(row: RowReader, id: string, progress: Progress | null): ReadOrder {
   const sourceId = row.optional('source_id');
   const preorder = progress === 'scheduled' || row.optional('tags')?.split(',').some(isPreorderTag);
   const method = row.optional('shipping_method');
   return {
     order_id: id,
     status: statusOf(progress ?? 'unpaid'),
-    paid_at: row.optional('paid_at'),
-    created_at: row.optional('created_at'),
-    ship_by: row.optional('ship_by'),
-    amount: row.optional('amount'),
-    currency: row.optional('currency'),
+    ...mapFields<OrderFields<number>>((field) => row.optional(field)),
     partly_shipped: progress === 'partial',
     refund_requested: row.optional('refund') === 'requested',
     exemption: preorder ? 'preorder' : method && isPickupMethod(method) ? 'pickup' : null,
@@ -130,15 +134,16 @@ function orderOf(row: RowReader, id: string, progress: Progress | null): OrderRo
 }
 
 /** Adds a further line's view of the order. True if the two disagree on when it was paid. */
-function mergeInto(draft: Draft, next: OrderRow): boolean {
+function mergeInto(draft: Draft, next: ReadOrder): boolean {
   const { order } = draft;
   // The deadline is the first of the lines that are still open.
   if (next.status === 'paid')
     order.ship_by = draft.seen.paid ? earliest(order.ship_by, next.ship_by) : (next.ship_by ?? order.ship_by);
-  order.paid_at ??= next.paid_at;
   order.created_at = earliest(order.created_at, next.created_at);
-  order.amount ??= next.amount;
-  order.currency ??= next.currency;
+  Object.assign(
+    order,
+    mapFields((field) => order[field] ?? (field === 'ship_by' ? null : next[field])),
+  );
   order.exemption ??= next.exemption;
   order.refund_requested ||= next.refund_requested;
   order.partly_shipped ||= next.partly_shipped;
@@ -175,7 +180,7 @@ function addLine(row: RowReader, draft: Draft, progress: Progress, batch: RowBat
   } else if (row.has('sku') && !done) row.note('no_sku');
 }
 
-function settle({ order, seen, mixedAmounts, needsShipping }: Draft): OrderRow {
+function settle({ order, seen, mixedAmounts, needsShipping }: Draft): ReadOrder {
   order.status = seen.paid ? 'paid' : seen.shipped ? 'shipped' : seen.unpaid ? 'unpaid' : 'cancelled';
   order.partly_shipped = seen.paid && (order.partly_shipped || seen.shipped);
   if (mixedAmounts) order.amount = null;

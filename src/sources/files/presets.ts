@@ -1,11 +1,11 @@
-import type { OrderStatus, RecordKind } from '../../domain/imports/records.js';
+import { FIELD_NAMES, type OrderStatus, type RecordKind } from '../../domain/imports/records.js';
 import { WOOCOMMERCE_STATUSES } from '../woocommerce-statuses.js';
 
 /** The fields that a person may name with --map. */
 export const RECORD_FIELDS = {
   orders: {
     required: ['order_id', 'status'],
-    optional: ['paid_at', 'created_at', 'ship_by', 'amount', 'currency', 'sku', 'quantity', 'name'],
+    optional: [...FIELD_NAMES, 'sku', 'quantity', 'name'],
   },
   items: { required: ['order_id', 'sku'], optional: ['quantity', 'name'] },
   stock: { required: ['sku', 'available'], optional: ['counted_at'] },

@@ -1,7 +1,6 @@
 import type { Readable } from 'node:stream';
 import type { ExportFormat, ExportReading } from '../../domain/imports/export-format.js';
-import type { RowBatch } from '../../domain/imports/records.js';
-import { emptyBatch } from '../empty-batch.js';
+import { emptyBatch, type RowBatch } from '../../domain/imports/records.js';
 import { findStart, type Start } from './find-start.js';
 import { checkMap, layOut, noHeader } from './layout.js';
 import { MAX_ROWS, tooLarge } from './limits.js';

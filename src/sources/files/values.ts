@@ -1,4 +1,4 @@
-import { MAX_ID_LENGTH } from '../../domain/imports/records.js';
+import { MAX_ID_LENGTH } from '../../domain/common/text.js';
 import type { Cell } from './table.js';
 
 /** Why a value cannot be read, worded to follow the value. Returned, not thrown, as a file may hold a million. */

@@ -89,10 +89,11 @@ export function mergeEvents({ tx, shopId }: Merge, staged: StagedTable): Promise
   return onlyRow<Counts>(
     tx,
     sql`with new as (
-          select order_id, type, ${stagedTime('at')} as at, string_agg(distinct note, '; ') as note
+          select order_id, type, ${stagedTime('at')} as at, string_agg(distinct note, '; ') as note,
+            bool_or(live is true) as live
           from ${staged} staged group by order_id, type, staged.at
         ), written as (
-          insert into fulfilment_events (shop_id, order_id, type, at, note) select ${shopId}, new.* from new
+          insert into fulfilment_events (shop_id, order_id, type, at, note, live) select ${shopId}, new.* from new
           on conflict (shop_id, order_id, at, type) do update set note = excluded.note where excluded.note is not null
         )
         select count(*) filter (where old.type is null)::int as created,

@@ -2,23 +2,19 @@ import { type RawBuilder, sql } from 'kysely';
 import { ShipwatchError } from '../../domain/common/errors.js';
 import { someOf } from '../../domain/common/text.js';
 import type { MergeCounts } from '../../domain/imports/import-summary.js';
+import { FIELD_NAMES, isTimeField } from '../../domain/imports/records.js';
 import type { Db } from '../db.js';
 import { affected, type Merge, onlyRow } from './merge-step.js';
 import { type StagedTable, stagedTime } from './staging.js';
 
 /** Each column's staged value. */
-const STAGED: Record<string, RawBuilder<unknown>> = {
-  status: sql`new.status`,
-  paid_at: stagedTime('new.paid_at'),
-  created_at: stagedTime('new.created_at'),
-  ship_by: stagedTime('new.ship_by'),
-  amount: sql`new.amount`,
-  currency: sql`new.currency`,
-  source_id: sql`new.source_id`,
-  partly_shipped: sql`new.partly_shipped`,
-  refund_requested: sql`new.refund_requested`,
-  exemption: sql`new.exemption`,
-};
+const STAGED: Record<string, RawBuilder<unknown>> = Object.fromEntries([
+  ...['status', 'source_id', 'partly_shipped', 'refund_requested', 'exemption'].map((name) => [
+    name,
+    sql.id('new', name),
+  ]),
+  ...FIELD_NAMES.map((name) => [name, isTimeField(name) ? stagedTime(`new.${name}`) : sql.id('new', name)]),
+]);
 const NAMES = sql.join(Object.keys(STAGED).map((name) => sql.id(name)));
 const STORED = sql.join(Object.keys(STAGED).map((name) => sql.id('orders', name)));
 
@@ -62,12 +58,17 @@ async function collapseRepeats({ tx }: Merge, staged: StagedTable): Promise<void
         'Nothing was imported. Keep the right row of each; or, if the rows are its lines, sort the file by order.',
     );
   }
+  // Rows that disagree give the earliest time, and no amount.
+  const fields = FIELD_NAMES.map((name) =>
+    sql.raw(
+      isTimeField(name) ? `min(${name})` : `case when min(${name}) = max(${name}) then min(${name}) end`,
+    ),
+  );
   await sql`
     with rows as (delete from ${staged} where order_id in (${repeated}) returning *)
     insert into ${staged} (order_id, ${NAMES})
-    select order_id, min(status), min(paid_at), min(created_at), min(ship_by),
-      case when min(amount) = max(amount) then min(amount) end, min(currency), min(source_id),
-      bool_or(partly_shipped), bool_or(refund_requested), case when every(exemption is not null) then min(exemption) end
+    select order_id, min(status), min(source_id), bool_or(partly_shipped), bool_or(refund_requested),
+      case when every(exemption is not null) then min(exemption) end, ${sql.join(fields)}
     from rows group by order_id
   `.execute(tx);
 }

@@ -1,20 +1,22 @@
 import { randomBytes } from 'node:crypto';
 import { type RawBuilder, sql } from 'kysely';
+import { keysOf } from '../../domain/common/text.js';
 import { HOUR_MS } from '../../domain/common/time.js';
-import type { RowBatch } from '../../domain/imports/records.js';
+import { ORDER_FIELDS, type RowBatch } from '../../domain/imports/records.js';
 import type { Db } from '../db.js';
 
 type Part = keyof RowBatch;
 
 const ID = 'text collate "C"';
+const FIELD_TYPES = { time: 'bigint', deadline: 'bigint', decimal: 'numeric', currency: 'text' };
+const FIELDS = Object.entries(ORDER_FIELDS).map(([name, kind]) => `${name} ${FIELD_TYPES[kind]}`);
 const COLUMNS: Record<Part, string> = {
-  orders: `order_id ${ID}, status text, paid_at bigint, created_at bigint, ship_by bigint, amount numeric,
-    currency text, partly_shipped boolean, refund_requested boolean, exemption text, source_id text`,
+  orders: `order_id ${ID}, status text, ${FIELDS.join(', ')},
+    partly_shipped boolean, refund_requested boolean, exemption text, source_id text`,
   lines: `order_id ${ID}, sku ${ID}, quantity double precision, name text`,
   stock: `sku ${ID}, available double precision, net_of_orders boolean, counted_at bigint`,
-  events: `order_id ${ID}, type text, at bigint, note text`,
+  events: `order_id ${ID}, type text, at bigint, note text, live boolean`,
 };
-const PARTS: Part[] = ['orders', 'lines', 'stock', 'events'];
 
 export type StagedTable = RawBuilder<unknown>;
 
@@ -60,7 +62,7 @@ export class Staging {
   }
 
   private async write(batch: RowBatch): Promise<void> {
-    for (const part of PARTS.filter((name) => batch[name].length > 0)) {
+    for (const part of keysOf(COLUMNS).filter((name) => batch[name].length > 0)) {
       const table = sql.id('staging', `${this.prefix}_${part}`);
       const columns = sql.raw(COLUMNS[part]);
       if (!this.staged[part]) await sql`create unlogged table ${table} (${columns})`.execute(this.db);

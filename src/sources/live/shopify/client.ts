@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { SecretReader } from '../../../domain/common/connection.js';
 import { ShipwatchError } from '../../../domain/common/errors.js';
-import { type Answer, expectShape, patiently, rateLimited, refused, send } from '../http.js';
+import type { Reply } from '../../../http/request.js';
+import { expectShape, patiently, rateLimited, refused, send } from '../http.js';
 import type { ShopifySettings } from '../settings.js';
 import { API_VERSION, QUERIES } from './queries.js';
 
@@ -42,7 +43,7 @@ export function shopifyClient(settings: ShopifySettings, secret: SecretReader): 
     );
   }
 
-  function checkStatus({ status }: Answer): void {
+  function checkStatus({ status }: Reply): void {
     if (status === 401 || status === 403) throw badCredentials();
     if (status === 200) return;
     throw refused(
@@ -56,32 +57,30 @@ export function shopifyClient(settings: ShopifySettings, secret: SecretReader): 
       client_id: secret(client_id_env),
       client_secret: secret(client_secret_env),
     });
-    const answer = await send(new URL('/admin/oauth/access_token', url), { method: 'POST', body }, signal);
-    if (answer.status === 400) throw badCredentials();
-    checkStatus(answer);
-    granted = expectShape(Grant, answer.body, url).access_token;
+    const reply = await send({ url: new URL('/admin/oauth/access_token', url), body, signal });
+    if (reply.status === 400) throw badCredentials();
+    checkStatus(reply);
+    granted = expectShape(Grant, reply.body, url).access_token;
     return granted;
   }
 
-  async function post(body: string, signal?: AbortSignal): Promise<Answer> {
-    function withToken(token: string): Promise<Answer> {
-      const headers = { 'content-type': 'application/json', 'x-shopify-access-token': token };
-      return send(url, { method: 'POST', headers, body }, signal);
-    }
+  async function post(body: string, signal?: AbortSignal): ReturnType<typeof send> {
+    const withToken = (token: string): ReturnType<typeof send> =>
+      send({ url, headers: { 'x-shopify-access-token': token }, body, signal });
     if (token_env) return withToken(secret(token_env));
     // A granted token lasts a day. Its refusal is the sign to get another.
-    const answer = granted ? await withToken(granted) : undefined;
-    return answer && answer.status !== 401 ? answer : withToken(await grant(signal));
+    const reply = granted ? await withToken(granted) : undefined;
+    return reply && reply.status !== 401 ? reply : withToken(await grant(signal));
   }
 
   return (name, variables, shape, signal) =>
     patiently(async () => {
-      const answer = await post(
+      const reply = await post(
         JSON.stringify({ operationName: name, query: QUERIES[name], variables }),
         signal,
       );
-      checkStatus(answer);
-      const envelope = expectShape(Envelope, answer.body, url);
+      checkStatus(reply);
+      const envelope = expectShape(Envelope, reply.body, url);
       checkErrors(envelope, url);
       return expectShape(shape, envelope.data, url);
     }, signal);

@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import {
-  type EventRow,
-  type Exemption,
-  LIVE_HOLD_NOTE,
-  type OrderRow,
-  type OrderStatus,
-  type RowBatch,
+import type {
+  EventRow,
+  Exemption,
+  OrderRow,
+  OrderStatus,
+  RowBatch,
 } from '../../../domain/imports/records.js';
 import { isPreorderTag } from '../../exemptions.js';
 import { addStock } from '../stock.js';
@@ -150,11 +149,15 @@ export function orderRow(order: Order): OrderRow {
 function holdEvent(order: Order): EventRow | null {
   const parcels = order.fulfillmentOrders.nodes;
   if (parcels.length === 0) return null;
-  const event = { order_id: order.name, at: Math.max(...parcels.map(({ updatedAt }) => updatedAt)) };
+  const event = {
+    order_id: order.name,
+    live: true,
+    at: Math.max(...parcels.map(({ updatedAt }) => updatedAt)),
+  };
   const reasons = openParcels(order).flatMap((parcel) => parcel.fulfillmentHolds.map(({ reason }) => reason));
   if (reasons.length > 0) {
     const note = [...new Set(reasons)].sort().join(', ').toLowerCase().replaceAll('_', ' ');
-    return { ...event, type: 'warehouse_hold', note: `${LIVE_HOLD_NOTE} ${note}` };
+    return { ...event, type: 'warehouse_hold', note: `Shopify hold: ${note}` };
   }
   const changed = parcels.some(({ createdAt, updatedAt }) => updatedAt > createdAt);
   return changed ? { ...event, type: 'hold_released', note: 'Shopify shows no hold' } : null;

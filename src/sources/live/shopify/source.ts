@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { SecretReader } from '../../../domain/common/connection.js';
 import { ShipwatchError } from '../../../domain/common/errors.js';
-import { emptyBatch } from '../../empty-batch.js';
+import { emptyBatch } from '../../../domain/imports/records.js';
 import { cursorAfterPass, cursorAt, readCursor } from '../cursor.js';
 import { refused } from '../http.js';
 import type { OrderSource } from '../order-source.js';

@@ -34,32 +34,32 @@ export function wooCommerceClient(settings: WooCommerceSettings, secret: SecretR
     const url = new URL(path, base);
     url.search = new URLSearchParams({ ...query, _fields: Object.keys(shape.shape).join(',') }).toString();
     const authorization = `Basic ${Buffer.from(`${secret(settings.key_env)}:${secret(settings.secret_env)}`).toString('base64')}`;
-    const headers = { authorization, accept: 'application/json', 'cache-control': 'no-cache' };
-    const answer = await patiently(() => send(url, { headers }, signal), signal);
-    if (answer.status === 200) return answer;
-    const code = Failure.safeParse(answer.body).data?.code;
+    const headers = { authorization, 'cache-control': 'no-cache' };
+    const reply = await patiently(() => send({ url, headers, signal }), signal);
+    if (reply.status === 200) return reply;
+    const code = Failure.safeParse(reply.body).data?.code;
     // Any other 404 is a missing route, which says nothing about the order.
-    if (answer.status === 404 && code === 'woocommerce_rest_shop_order_invalid_id') return null;
-    if (answer.status === 401 || (answer.status === 403 && code)) {
+    if (reply.status === 404 && code === 'woocommerce_rest_shop_order_invalid_id') return null;
+    if (reply.status === 401 || (reply.status === 403 && code)) {
       throw new ShipwatchError(
         'BAD_CREDENTIALS',
         `${url.host} refused the key. Check ${settings.key_env} and ${settings.secret_env}, that the key may read, and that the web server passes on the Authorization header.`,
       );
     }
     throw refused(
-      `${url.host} answered HTTP ${answer.status}${code ? ` (${code})` : ''} for ${path}. Check the source's url and statuses, that permalinks are not Plain, and any firewall.`,
+      `${url.host} answered HTTP ${reply.status}${code ? ` (${code})` : ''} for ${path}. Check the source's url and statuses, that permalinks are not Plain, and any firewall.`,
     );
   }
 
   return {
     async list(path, query, shape, signal) {
-      const answer = await get(path, { per_page: String(PAGE_SIZE), ...query }, shape, signal);
-      const total = answer?.headers.get('x-wp-total');
-      return { rows: expectShape(z.array(shape), answer?.body, base), total: total ? Number(total) : null };
+      const reply = await get(path, { per_page: String(PAGE_SIZE), ...query }, shape, signal);
+      const total = reply?.headers.get('x-wp-total');
+      return { rows: expectShape(z.array(shape), reply?.body, base), total: total ? Number(total) : null };
     },
     async order(id, shape, signal) {
-      const answer = await get(`orders/${id}`, {}, shape, signal);
-      return answer && expectShape(shape, answer.body, base);
+      const reply = await get(`orders/${id}`, {}, shape, signal);
+      return reply && expectShape(shape, reply.body, base);
     },
   };
 }

@@ -1,5 +1,5 @@
 import type { SecretReader } from '../../../domain/common/connection.js';
-import { emptyBatch } from '../../empty-batch.js';
+import { emptyBatch } from '../../../domain/imports/records.js';
 import { cursorAfterPass, cursorAt, type Position, readCursor } from '../cursor.js';
 import { refused } from '../http.js';
 import type { OrderSource } from '../order-source.js';

@@ -1,0 +1,195 @@
+// A reason is what is stored and passed in place of a sentence: a code with its facts. It is put into words as
+// it is read. These words suit every reader, so they name no tool and no flag.
+import { type ErrorCode, type Failure, ShipwatchError } from './errors.js';
+import { type Language, plural } from './text.js';
+import { shortTime } from './time.js';
+
+const EXEMPT = {
+  preorder: ['now a pre-order', '已改为预售'],
+  pickup: ['now a pick-up', '已改为自提'],
+  no_shipping: ['now needs no shipping', '已无需发货'],
+};
+
+const NOTICES = {
+  approval_wanted: ['The request for approval', '审批请求'],
+  reminder: ['The reminder', '提醒'],
+  result: ['The result', '结果通知'],
+  sweep: ["The sweep's notice", '巡检通知'],
+};
+
+/** What kind of trouble a quoted diagnosis is about, for a reader of Chinese. */
+const TROUBLE_IN_CHINESE: Record<string, string> = {
+  UNAVAILABLE: '对方没有响应。',
+  RATE_LIMITED: '对方限制了请求频率。',
+  BAD_CREDENTIALS: '凭据缺失或被拒绝，请检查设置。',
+  BAD_SETTINGS: '设置有误。',
+  UPSTREAM_REFUSED: '对方拒绝了请求。',
+  COULD_NOT_LOOK: '未能打开页面。',
+  BROWSER_MISSING: '没有可用的浏览器。',
+};
+
+/** Each gives its English, then its Chinese. */
+const REASONS = {
+  // What has become of an order that was overdue
+  shipped: () => ['now shipped', '已发货'],
+  cancelled: () => ['now cancelled', '已取消'],
+  unpaid: () => ['now unpaid', '已变为未付款'],
+  absent: () => ["no longer among the shop's open orders", '已不在店铺的未完成订单中'],
+  no_payment_time: () => ['now has no payment time to count from', '已没有可用的付款时间'],
+  exempt: (r: { exemption: keyof typeof EXEMPT }) => EXEMPT[r.exemption],
+  snoozed: (r: { until: string }) => [
+    `now snoozed until ${shortTime(r.until)}`,
+    `已暂缓至 ${shortTime(r.until)}`,
+  ],
+  not_due: (r: { due_at: string }) => [
+    `now due at ${shortTime(r.due_at)}`,
+    `已改为 ${shortTime(r.due_at)} 到期`,
+  ],
+
+  // Why a ticket is not confirmed
+  delayed: ({ next_try_at: at }: { next_try_at: string }) => [
+    `Tickets are delayed; next try at ${shortTime(at)}.`,
+    `工单有延迟，将于 ${shortTime(at)} 重试。`,
+  ],
+  unconfirmed: () => ['Not every ticket could be confirmed.', '部分工单未能确认。'],
+  desk_away: () => ['The desk is not answering.', '工单系统没有响应。'],
+  shop_away: () => ['The orders could not be read again from the shop.', '未能从店铺重新读取订单。'],
+  settling: () => ['A request got no answer, and may still arrive.', '有请求未得到答复，仍可能送达。'],
+  not_on_desk: () => ['The desk does not have it.', '工单系统中没有该工单。'],
+  out_of_time: () => ['Time ran out before its turn came.', '尚未轮到就已超时。'],
+  other_desk: (r: { desk: string }) => [
+    `It was sent to ${r.desk}, which is no longer the shop's desk.`,
+    `它曾发往 ${r.desk}，而店铺已不再使用该系统。`,
+  ],
+
+  // What an outside service did
+  unreachable: (r: { host: string; why: string }) => [
+    `${r.host} could not be reached (${r.why}).`,
+    `无法连接 ${r.host}（${r.why}）。`,
+  ],
+  no_reply: (r: { host: string }) => [`${r.host} did not answer in time.`, `${r.host} 未及时答复。`],
+  cut_off: (r: { host: string }) => [`The connection to ${r.host} broke.`, `与 ${r.host} 的连接中断。`],
+  http_status: (r: { host: string; status: number }) => [
+    `${r.host} answered HTTP ${r.status}.`,
+    `${r.host} 返回了 HTTP ${r.status}。`,
+  ],
+  bad_reply: (r: { host: string }) => [
+    `${r.host} did not answer as its API does.`,
+    `${r.host} 的答复格式不对。`,
+  ],
+  /** A diagnosis that only its own text can give, such as a desk's grounds for a refusal. */
+  quoted: (r: { error: string; text: string }) => [
+    r.text,
+    `${TROUBLE_IN_CHINESE[r.error] ?? '发生错误。'}（原文：${r.text}）`,
+  ],
+
+  // Why work stopped, or may have missed orders
+  too_many_orders: (r: { count: number; limit: number }) => [
+    `${r.count} orders are overdue, and one investigation takes at most ${r.limit}. Nothing was processed.`,
+    `有 ${r.count} 个订单超时，而一次调查最多 ${r.limit} 个。未处理任何订单。`,
+  ],
+  no_worker: () => ['No worker finished this in time.', '没有 worker 及时完成这项工作。'],
+  no_browser: () => [
+    'No worker with a browser finished the check in time.',
+    '没有带浏览器的 worker 及时完成验证。',
+  ],
+  no_sign_in: () => ['The page could not be opened as the approver.', '无法以审批人的身份打开页面。'],
+  workflow_lost: () => ['Temporal no longer has its workflow.', 'Temporal 中已没有它的工作流。'],
+  workflow_ended: (r: { state: string }) => [
+    `Its workflow ended early in Temporal, as ${r.state}.`,
+    `它的工作流在 Temporal 中提前结束（${r.state}）。`,
+  ],
+  database_restored: () => [
+    'The database was restored to a time before its last steps.',
+    '数据库被恢复到了它最近几步之前的状态。',
+  ],
+  no_orders: () => ['No orders have been loaded.', '尚未导入订单。'],
+  old_orders: (r: { as_of: string; hours: number }) => [
+    `The order data dates from ${shortTime(r.as_of)}, past the shop's limit of ${r.hours} hours.`,
+    `订单数据截至 ${shortTime(r.as_of)}，已超过店铺规定的 ${r.hours} 小时。`,
+  ],
+  load_orders: () => ['Import a new export.', '请导入新的导出文件。'],
+  sync_failed: () => ['The last sync with the shop failed.', '最近一次店铺同步失败。'],
+  not_judged: (r: { count: number }) => [
+    `Not judged, for want of a payment time: ${plural(r.count, 'paid order')}.`,
+    `${r.count} 个已付款订单没有付款时间，无法判断。`,
+  ],
+
+  // Why a signal was ignored. These reach workflow history, so they never repeat what the signal said.
+  malformed: () => ['`decide` was malformed.', '`decide` 信号格式有误。'],
+  foreign_orders: () => [
+    '`decide` named orders with a rejection, or outside this report.',
+    '`decide` 信号在驳回时指定了订单，或指定了报告之外的订单。',
+  ],
+  no_proof: () => ['`decide` had no proof.', '`decide` 信号没有签名。'],
+  wrong_proof: () => [
+    '`decide` had a proof for another workflow, report, approver, decision, note, set of orders or secret.',
+    '`decide` 信号的签名属于其他工作流、报告、审批人、决定、备注、订单或密钥。',
+  ],
+  token_revoked: () => [
+    "`decide` had a proof whose approver's token is revoked.",
+    '`decide` 信号的审批人令牌已被撤销。',
+  ],
+
+  // Details on the timeline
+  orders: (r: { count: number }) => [plural(r.count, 'order'), `${r.count} 个订单`],
+  page_check: ({ failure_class: why }: { failure_class: string | null }) => [
+    `page check: ${why ?? 'passed'}`,
+    `页面验证：${why ? `未通过（${why}）` : '通过'}`,
+  ],
+  notice: (r: {
+    event: keyof typeof NOTICES;
+    status?: string;
+    round?: number;
+    channel: string;
+    place: number;
+  }) => [
+    `${NOTICES[r.event][0]}, to ${r.channel} (${r.place}).`,
+    `${NOTICES[r.event][1]}，发往 ${r.channel}（${r.place}）。`,
+  ],
+  found_on_desk: (r: { order_id: string }) => [
+    `${r.order_id}: the desk has it`,
+    `${r.order_id}：工单系统中已有`,
+  ],
+  send_again: (r: { order_id: string }) => [
+    `${r.order_id}: not on the desk`,
+    `${r.order_id}：工单系统中没有`,
+  ],
+};
+
+type Code = keyof typeof REASONS;
+type FactsOf<C extends Code> = (typeof REASONS)[C] extends (facts: infer Facts) => unknown ? Facts : never;
+type Coded<C extends Code> = { [Each in C]: { code: Each } & FactsOf<Each> }[C];
+const WORDING: { [C in Code]: (reason: Coded<C>) => string[] } = REASONS;
+
+/** `error` is the code that a program sees, by default UNAVAILABLE. `because` is the reason behind this one. */
+export type Reason = Coded<Code> & { error?: string; because?: Reason };
+
+const wordingOf = <C extends Code>(reason: Coded<C>): string[] => WORDING[reason.code](reason);
+
+export function sayReason(reason: Reason, language: Language): string {
+  const [english = '', chinese = ''] = wordingOf<Code>(reason);
+  const cause = reason.because ? sayReason(reason.because, language) : '';
+  return language === 'en' ? `${english} ${cause}`.trim() : chinese + cause;
+}
+
+export function describeFailure(reason: Reason, language: Language): Failure {
+  return { code: reason.error ?? 'UNAVAILABLE', detail: sayReason(reason, language) };
+}
+
+/** An error that can be stored as its reason. `advice` is only for the caller who meets it. */
+export class ReasonError extends ShipwatchError {
+  constructor(
+    code: ErrorCode,
+    readonly reason: Reason,
+    advice = '',
+    extra: Record<string, unknown> = {},
+  ) {
+    super(code, `${sayReason(reason, 'en')} ${advice}`.trim(), extra);
+  }
+}
+
+export function reasonOf(error: ShipwatchError): Reason {
+  if (error instanceof ReasonError) return { ...error.reason, error: error.code };
+  return { code: 'quoted', error: error.code, text: error.message };
+}
