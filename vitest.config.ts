@@ -18,6 +18,7 @@ const long = [
   'test/operations/{notebook,notebook-kill,delivery,blocked,sync}.test.ts',
   'test/eval/cases.test.ts',
   'test/acceptance/records.test.ts',
+  'test/upgrades/data-folders.test.ts',
 ];
 const redmine = ['test/redmine/**/*.test.ts'];
 const installs = ['test/package/**/*.test.ts'];

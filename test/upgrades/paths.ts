@@ -7,7 +7,7 @@ import { untilDone } from '../../src/notebook/client.js';
 import { until } from '../chaos/processes.js';
 import { NOTEBOOK } from '../notebook/stand-in.js';
 
-function actorsOf({ url, admin_token, shops }: LocalServer, shop: string) {
+export function actorsOf({ url, admin_token, shops }: LocalServer, shop: string) {
   const as = (token: string): Client => createClient(() => ({ url, token }));
   const [admin, agent, approver] = [admin_token, shops[shop].agent_token, shops[shop].approver_token].map(as);
 

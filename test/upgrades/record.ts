@@ -1,6 +1,7 @@
-// `npm run record-release`: records what this version leaves in Temporal and in the database, for later ones to open.
+// `npm run record-release`: records what this version offers and what it stores, for later ones to honour.
+// It adds the parts that the version's folder lacks, and never overwrites a file.
 import assert from 'node:assert/strict';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import type { Client } from '@temporalio/client';
@@ -21,8 +22,10 @@ import { echo, standInFor } from '../operations/notebook-harness.js';
 import { startWooCommerce } from '../sources/live/woocommerce-stand-in.js';
 import { listen } from '../support/listen.js';
 import { query, startPostgres } from '../support/postgres.js';
+import { ARCHIVE, recordDataFolder, requireNeutralMachine } from './data-folder.js';
 import { decideEveryWay, getBlocked, runOutOfTime, syncAndSweep, useTheRest } from './paths.js';
 import { FIXTURES, migrationHashes } from './releases.js';
+import { surfaceOf, surfaceSettings } from './surface.js';
 
 /** Takes out what names this machine and its folders. A replay reads none of it. */
 function scrub(key: string, value) {
@@ -79,11 +82,8 @@ async function answersOf({ url, admin_token }: LocalServer) {
   return answers.join('\n');
 }
 
-setUp();
-const lifetime = quietLifetime();
-try {
-  const [parts, postgres, desk, woo, { notebook }, site] = await allStarted([
-    startSharedParts(readEnvironment(), console.error, lifetime),
+async function recordHistoriesAndDatabase(parts, lifetime) {
+  const [postgres, desk, woo, { notebook }, site] = await allStarted([
     startPostgres(lifetime),
     startWebhookReceiver(),
     startWooCommerce(),
@@ -122,17 +122,54 @@ try {
   await syncAndSweep(server);
   await useTheRest(server);
 
-  const files = {
+  return {
     'answers.jsonl': await answersOf(server),
     'histories.jsonl': await historiesOf(temporal),
     'database.sql': await dumpOf(postgres),
     'migrations.json': JSON.stringify(migrationHashes(), null, 2),
   };
-  const folder = join(FIXTURES, VERSION);
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(folder, { recursive: true });
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), `${content}\n`);
-  console.log(`Recorded ${folder}`);
-} finally {
-  await lifetime.stop();
+}
+
+/** `serve` as on a first run: it makes its own database, and starts its own Temporal. */
+function serveEmbedded(parts, options, lifetime) {
+  const environment = throwAwayFolder(parts, options, lifetime);
+  rmSync(join(environment.dataDir, 'database'), { recursive: true });
+  return launchServe(environment, lifetime);
+}
+
+async function recordSurface(parts, lifetime) {
+  const surface = await surfaceOf(await serveEmbedded(parts, await surfaceSettings(lifetime), lifetime));
+  return Object.fromEntries(
+    Object.entries(surface).map(([name, facts]) => [`${name}.txt`, facts.join('\n')]),
+  );
+}
+
+/** Each part, under the name of a file that it writes. */
+const RECORDERS = {
+  'histories.jsonl': recordHistoriesAndDatabase,
+  'routes.txt': recordSurface,
+  [ARCHIVE]: (parts, lifetime) =>
+    recordDataFolder((options) => serveEmbedded(parts, options, lifetime), parts.temporalProgram, lifetime),
+};
+
+const folder = join(FIXTURES, VERSION);
+const missing = Object.keys(RECORDERS).filter((name) => !existsSync(join(folder, name)));
+if (missing.length === 0) console.log(`${VERSION} is already recorded.`);
+if (missing.includes(ARCHIVE)) requireNeutralMachine();
+setUp();
+for (const part of missing) {
+  const lifetime = quietLifetime();
+  try {
+    const parts = await startSharedParts(readEnvironment(), console.error, lifetime);
+    const files = await RECORDERS[part](parts, lifetime);
+    mkdirSync(folder, { recursive: true });
+    for (const [name, content] of Object.entries(files)) {
+      writeFileSync(join(folder, name), typeof content === 'string' ? `${content}\n` : content, {
+        flag: 'wx',
+      });
+      console.log(`Recorded ${join(folder, name)}`);
+    }
+  } finally {
+    await lifetime.stop();
+  }
 }

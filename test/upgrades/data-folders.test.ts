@@ -1,0 +1,69 @@
+import { execa } from 'execa';
+import { beforeAll, describe, expect, inject, test } from 'vitest';
+import { newEnvironment, spawnShipwatch, suiteLifetime } from '../support/harness.js';
+import { DESK_VARIABLES, startDesk, unpack, webhook } from './data-folder.js';
+import { callerOf } from './http.js';
+import { readFixture, releases } from './releases.js';
+
+/** An empty variable counts as unset, so `serve` runs its own database and Temporal. */
+const EMBEDDED = { DATABASE_URL: '', TEMPORAL_ADDRESS: '', TEMPORAL_NAMESPACE: '' };
+
+describe.each(releases())('the data folder that %s left', (release) => {
+  const { investigations, sweep_id, signal, webhook_ids } = JSON.parse(
+    readFixture(release, 'data-folder.json'),
+  );
+  const lifetime = suiteLifetime();
+  let server: Awaited<ReturnType<typeof spawnShipwatch>>;
+  let desk: Awaited<ReturnType<typeof startDesk>>;
+  let admin: ReturnType<typeof callerOf>;
+
+  beforeAll(async () => {
+    desk = await startDesk((order_id, response) => response.end(JSON.stringify({ id: order_id })));
+    lifetime.onStop(desk.close);
+    const { environment } = await newEnvironment(lifetime, {
+      settings: { shops: { hooked: { desk: webhook(desk.url) } } },
+      variables: { ...EMBEDDED, ...DESK_VARIABLES },
+    });
+    await unpack(release, environment.dataDir);
+    server = await spawnShipwatch(environment, lifetime, ['--port', '0']);
+    admin = callerOf(server.url, server.admin_token);
+  });
+
+  async function read(workflow_id: string) {
+    const { status, tickets, error } = await admin(`/v1/investigations/${workflow_id}`);
+    const outcomes = Object.fromEntries(tickets.map(({ order_id, outcome }) => [order_id, outcome]));
+    return { workflow_id, status, outcomes, error_code: error?.code ?? null };
+  }
+
+  async function resumeToTheEnd(workflow_id: string) {
+    await admin(`/v1/investigations/${workflow_id}/resume`, {});
+    await expect.poll(() => server.statusOf(workflow_id)).toBe('completed');
+    return (await read(workflow_id)).outcomes;
+  }
+
+  test('what had ended reads as it did', async () => {
+    for (const status of ['completed', 'unverified', 'failed'])
+      expect(await read(investigations[status].workflow_id)).toEqual({ status, ...investigations[status] });
+    expect((await admin(`/v1/sweeps/${sweep_id}?shop=live`)).error.code).toBe('STALE_DATA');
+  });
+
+  test('the signal that it printed still approves, and the tickets are opened', async () => {
+    const { workflow_id } = investigations.awaiting_approval;
+    expect(await server.statusOf(workflow_id)).toBe('awaiting_approval');
+    await execa(inject('parts').temporalProgram, [...signal.words, '--address', server.temporal_address]);
+    await expect.poll(() => server.statusOf(workflow_id)).toBe('approved');
+    expect(await resumeToTheEnd(workflow_id)).toEqual({
+      A1001: 'created',
+      A1002: 'created',
+      A1003: 'created',
+    });
+    expect((await admin('/v1/tickets?shop=A')).total).toBe(3);
+  });
+
+  test('a blocked investigation completes, and sends only the rest, under the same webhook ids', async () => {
+    const { workflow_id } = investigations.blocked;
+    expect(await server.statusOf(workflow_id)).toBe('blocked');
+    expect(await resumeToTheEnd(workflow_id)).toEqual({ W1: 'created', W2: 'created', W3: 'created' });
+    expect(desk.webhookIds).toEqual({ W2: webhook_ids.W2, W3: webhook_ids.W3 });
+  });
+});
