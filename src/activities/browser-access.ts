@@ -4,13 +4,13 @@ import type { Verification } from '../domain/page-checks/verification.js';
 import { insertConsoleSession } from '../store/console-sessions.js';
 import { insertScreenshot } from '../store/looks.js';
 import { findSiteSession, type SessionKey } from '../store/site-sessions.js';
-import type { Caller, CheckResult } from '../verify/checker.js';
+import type { CheckResult, Viewer } from '../verify/checker.js';
 import type { Dependencies } from './dependencies.js';
 
 const CHECK_SESSION_WINDOW_MS = 5 * 60_000;
 
 /** The token's own sign-in, or none. */
-export async function savedSessionOf({ db, secret }: Dependencies, key: SessionKey): Promise<Caller> {
+export async function savedSessionOf({ db, secret }: Dependencies, key: SessionKey): Promise<Viewer> {
   const saved = await findSiteSession(db, secret, key);
   return {
     key: `${key.shop_id} ${key.token_id}`,
@@ -27,7 +27,7 @@ export async function consoleSessionOf(
   { db, secret }: Dependencies,
   origin: string,
   approver: { shop_id: string; token_id: string | null; name: string },
-): Promise<Caller> {
+): Promise<Viewer> {
   const key = JSON.stringify(['console', approver.shop_id, approver.token_id, approver.name]);
   const window = Math.floor(Date.now() / CHECK_SESSION_WINDOW_MS);
   const value = createHmac('sha256', secret).update(`${key} ${window}`).digest('base64url');

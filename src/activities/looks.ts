@@ -1,6 +1,6 @@
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { Failure } from '../domain/investigations/investigation.js';
-import type { LookAnswer, LookRequest } from '../domain/page-checks/look.js';
+import type { CheckJob, CheckJobResult } from '../domain/page-checks/job.js';
 import type { Db } from '../store/db.js';
 import { answerLook, findLook, type LookKey } from '../store/looks.js';
 import { findOrder } from '../store/orders.js';
@@ -28,9 +28,9 @@ async function readStore(db: Db, shopId: string, key: StoreKey, orderId: string)
 
 async function look(
   dependencies: Dependencies,
-  { shop_id, token_id, request }: { shop_id: string; token_id: string; request: LookRequest },
+  { shop_id, token_id, request }: { shop_id: string; token_id: string; request: CheckJob },
   signal: AbortSignal,
-): Promise<LookAnswer> {
+): Promise<CheckJobResult> {
   const { db, settings, checker, readSecret } = dependencies;
   if (request.tool === 'verify') {
     const { action, business_id, intended } = request.input;

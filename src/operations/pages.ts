@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { errorOf } from '../domain/common/problem.js';
-import type { LookRequest } from '../domain/page-checks/look.js';
+import type { CheckJob } from '../domain/page-checks/job.js';
 import { PageText, Verification } from '../domain/page-checks/verification.js';
 import { findLook, findScreenshot, insertLook, type LookKey } from '../store/looks.js';
 import { findCheck, findSite } from '../verify/registry.js';
@@ -13,7 +13,7 @@ import { readUntil } from './waiting.js';
 /** Longer than usual, so that a 20 s check gets its verdict in one call. */
 const VERDICT_WITHIN_MS = 30_000;
 
-async function startLook(call: Call, shopId: string, request: LookRequest): Promise<LookKey> {
+async function startLook(call: Call, shopId: string, request: CheckJob): Promise<LookKey> {
   // An unknown name is refused here, at once, and not after a wait for a browser.
   if (request.tool === 'verify') findCheck(call.settings, shopId, request.input.action);
   else findSite(call.settings, shopId, request.input.site);
@@ -29,7 +29,7 @@ async function startLook(call: Call, shopId: string, request: LookRequest): Prom
 async function look<T>(
   call: Call,
   shop: string | undefined,
-  request: LookRequest,
+  request: CheckJob,
   output: z.ZodType<T>,
   checkId?: string,
 ): Promise<T> {

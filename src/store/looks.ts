@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Selectable } from 'kysely';
-import type { LookAnswer, LookRequest } from '../domain/page-checks/look.js';
+import type { CheckJob, CheckJobResult } from '../domain/page-checks/job.js';
 import type { Db } from './db.js';
 import type { Tables } from './tables.js';
 
@@ -13,7 +13,7 @@ export async function insertLook(
   db: Db,
   shopId: string,
   tokenId: string,
-  request: LookRequest,
+  request: CheckJob,
 ): Promise<LookKey> {
   const key = { shop_id: shopId, id: randomUUID() };
   await db
@@ -33,7 +33,7 @@ export function findLook(db: Db, { shop_id, id }: LookKey): Promise<Selectable<T
 }
 
 /** The first answer stands. */
-export async function answerLook(db: Db, { shop_id, id }: LookKey, answer: LookAnswer): Promise<void> {
+export async function answerLook(db: Db, { shop_id, id }: LookKey, answer: CheckJobResult): Promise<void> {
   await db
     .updateTable('looks')
     .set({ answer: JSON.stringify(answer) })

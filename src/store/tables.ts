@@ -6,7 +6,7 @@ import type { Failure } from '../domain/investigations/investigation.js';
 import type { Status } from '../domain/investigations/status.js';
 import type { SweepCounts, SweepStatus } from '../domain/investigations/sweep.js';
 import type { CriteriaFacts } from '../domain/orders/criteria.js';
-import type { LookAnswer, LookRequest } from '../domain/page-checks/look.js';
+import type { CheckJob, CheckJobResult } from '../domain/page-checks/job.js';
 import type { Verification } from '../domain/page-checks/verification.js';
 import type { ItemFacts } from '../domain/reports/report.js';
 import type { Role } from '../domain/shops/access.js';
@@ -108,8 +108,8 @@ export interface Tables extends NotebookTables {
     id: string;
     shop_id: string;
     token_id: string;
-    request: Json<LookRequest>;
-    answer: Json<LookAnswer | null>;
+    request: Json<CheckJob>;
+    answer: Json<CheckJobResult | null>;
     created_at: Generated<Date>;
   };
   site_sessions: {

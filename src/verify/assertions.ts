@@ -1,5 +1,5 @@
 import { ShipwatchError } from '../domain/common/errors.js';
-import type { ElementState, Failure, Intended } from '../domain/page-checks/verification.js';
+import type { ElementState, FailedAssertion, Intended } from '../domain/page-checks/verification.js';
 import { fillSelector } from './addresses.js';
 import { plain, showDate, showMoney, toNumber, type Value } from './formats.js';
 import type { Assertion, NamedValue } from './settings.js';
@@ -135,7 +135,7 @@ export function intentFailures(
   assertions: Assertion[],
   values: Map<NamedValue, Value>,
   intended: Intended,
-): Failure[] {
+): FailedAssertion[] {
   return Object.entries(intended).flatMap(([name, wanted]) => {
     for (const assertion of assertions) {
       const read = namedValueOf(assertion)?.name === name ? expectedValue(assertion, values) : undefined;

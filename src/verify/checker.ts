@@ -10,7 +10,7 @@ import type {
 } from '../domain/page-checks/verification.js';
 import { Contexts } from './contexts.js';
 import { GUARD_FLAGS, Guard } from './guard.js';
-import { type Finding, inspect, type Plan } from './inspect.js';
+import { type Inspection, inspect, type Plan } from './inspect.js';
 import { type CheckRequest, planCheck, planTool } from './plans.js';
 import type { Site } from './settings.js';
 import { toVerification } from './verdict.js';
@@ -22,16 +22,17 @@ const PROGRESS_EVERY_MS = 1000;
 /** Past a check's own time, for the looks around the cache and the screenshot. It ends a call on a hung page. */
 const OVERTIME_MS = 30_000;
 
-export interface Caller {
-  /** Callers with different keys never share a browser context. */
+/** Whose sign-in a page is opened with. */
+export interface Viewer {
+  /** Viewers with different keys never share a browser context. */
   key: string;
   session: StorageState | null;
   /** What the site's `user` element should show. */
   user_name?: string;
 }
 
-export interface Call {
-  caller: Caller;
+export interface CheckOptions {
+  caller: Viewer;
   signal?: AbortSignal;
   /** Called at the start, and then every second. */
   onProgress?: () => void;
@@ -43,7 +44,7 @@ export interface CheckResult {
   screenshot: Buffer | null;
 }
 
-const NO_SESSION: Finding = {
+const NO_SESSION: Inspection = {
   cause: 'no_session',
   failures: [{ assertion: 'session', expected: 'a saved sign-in', seen: 'none' }],
   summary: null,
@@ -64,18 +65,26 @@ export class PageChecker {
     );
   }
 
-  async verify(request: CheckRequest, call: Call): Promise<CheckResult> {
-    return this.#check(planCheck(request), call);
+  async verify(request: CheckRequest, options: CheckOptions): Promise<CheckResult> {
+    return this.#check(planCheck(request), options);
   }
 
-  async assertPageContains(site: Site, input: AssertPageContainsInput, call: Call): Promise<CheckResult> {
+  async assertPageContains(
+    site: Site,
+    input: AssertPageContainsInput,
+    options: CheckOptions,
+  ): Promise<CheckResult> {
     return this.#check(
       planTool(site, input, { selector: input.selector ?? 'body', contains: input.text }),
-      call,
+      options,
     );
   }
 
-  async assertElementState(site: Site, input: AssertElementStateInput, call: Call): Promise<CheckResult> {
+  async assertElementState(
+    site: Site,
+    input: AssertElementStateInput,
+    options: CheckOptions,
+  ): Promise<CheckResult> {
     const { selector, state, ready } = input;
     if ((state === 'absent' || state === 'hidden') && !ready) {
       throw new ShipwatchError(
@@ -85,15 +94,15 @@ export class PageChecker {
     }
     return this.#check(
       planTool(site, input, state === 'absent' ? { selector, absent: true } : { selector, state }),
-      call,
+      options,
     );
   }
 
   /** Never gives the text of a sign-in or error page as if it were the page asked for. */
-  async readPageText(site: Site, input: ReadPageTextInput, call: Call): Promise<PageText> {
+  async readPageText(site: Site, input: ReadPageTextInput, options: CheckOptions): Promise<PageText> {
     const { selector = 'body', max_chars: chars = DEFAULT_TEXT_CHARS } = input;
     const plan = planTool(site, input, { selector, state: 'visible' }, { selector, chars });
-    const { passed, failure_class, failures, advice, page_summary } = (await this.#check(plan, call))
+    const { passed, failure_class, failures, advice, page_summary } = (await this.#check(plan, options))
       .verification;
     if (passed && page_summary) {
       return { ...page_summary, truncated: page_summary.untrusted_text.length > chars };
@@ -108,7 +117,7 @@ export class PageChecker {
     return this.#chromium.close();
   }
 
-  async #check(plan: Plan, { caller, signal, onProgress = () => {} }: Call): Promise<CheckResult> {
+  async #check(plan: Plan, { caller, signal, onProgress = () => {} }: CheckOptions): Promise<CheckResult> {
     const startedAt = Date.now();
     signal?.throwIfAborted();
     onProgress();
@@ -125,13 +134,13 @@ export class PageChecker {
     }
   }
 
-  async #inspectAs(caller: Caller, plan: Plan, signal?: AbortSignal): Promise<Finding> {
+  async #inspectAs(caller: Viewer, plan: Plan, signal?: AbortSignal): Promise<Inspection> {
     const { site, url } = plan.target;
     const signedIn = site.session === 'user';
     if (signedIn && !caller.session) return NO_SESSION;
     const target = { ...plan.target, userName: signedIn ? caller.user_name : undefined };
 
-    const lease = (await this.#chromium.get()).lease(caller.key, site, signedIn ? caller.session : null);
+    const loan = (await this.#chromium.get()).lend(caller.key, site, signedIn ? caller.session : null);
     const stop = new AbortController();
     const stopped = new Promise<never>((_, reject) => {
       stop.signal.addEventListener('abort', () => reject(stop.signal.reason));
@@ -144,11 +153,11 @@ export class PageChecker {
     signal?.addEventListener('abort', cancel);
     if (signal?.aborted) cancel();
     try {
-      const finding = await Promise.race([inspect(lease, { ...plan, target }, stop.signal), stopped]);
-      lease.release('finished');
-      return finding;
+      const inspection = await Promise.race([inspect(loan, { ...plan, target }, stop.signal), stopped]);
+      loan.release('finished');
+      return inspection;
     } catch (error) {
-      lease.release('broke_off');
+      loan.release('broke_off');
       throw error;
     } finally {
       clearTimeout(overtime);

@@ -16,13 +16,13 @@ interface Kept {
   session: string;
   context: Promise<BrowserContext>;
   idle?: Idle;
-  leases: number;
+  loans: number;
 }
 
-/** One call's use of a caller's context. */
-export interface Lease {
+/** One check's use of a caller's context. */
+export interface TabLoan {
   newTab(): Promise<Tab>;
-  /** The tabs of a call that broke off may be hung, and are not reused. */
+  /** The tabs of a check that broke off may be hung, and are not reused. */
   release(outcome: 'finished' | 'broke_off'): void;
 }
 
@@ -35,12 +35,12 @@ export class Contexts {
     private readonly limit: number,
   ) {}
 
-  lease(callerKey: string, site: Site, session: StorageState | null): Lease {
+  lend(callerKey: string, site: Site, session: StorageState | null): TabLoan {
     const key = JSON.stringify([callerKey, site]);
     const kept = this.#keep(key, site, session);
     const tabs: Tab[] = [];
     let released = false;
-    kept.leases += 1;
+    kept.loans += 1;
     return {
       newTab: async () => {
         const tab = (await takeIdle(kept)) ?? (await Tab.open(this.guard, await kept.context, site));
@@ -50,7 +50,7 @@ export class Contexts {
       },
       release: (outcome) => {
         released = true;
-        kept.leases -= 1;
+        kept.loans -= 1;
         const stays = this.#kept.get(key) === kept;
         const warm = stays && outcome === 'finished' && !kept.idle ? tabs.shift() : undefined;
         if (warm) keepIdle(kept, warm);
@@ -69,7 +69,7 @@ export class Contexts {
       const context = this.guard.newContext(site, state);
       // The caller hears of a failure through `newTab`; here it only must not be kept.
       context.catch(() => this.#kept.get(key)?.context === context && this.#kept.delete(key));
-      kept = { session, context, leases: 0 };
+      kept = { session, context, loans: 0 };
     }
     this.#kept.set(key, kept);
     for (const [oldKey, old] of this.#kept) {
@@ -100,7 +100,7 @@ async function takeIdle(kept: Kept): Promise<Tab | undefined> {
 }
 
 function closeIfUnused(kept: Kept): void {
-  if (kept.leases > 0) return;
+  if (kept.loans > 0) return;
   clearTimeout(kept.idle?.parking);
   kept.context.then((context) => context.close()).catch(() => {});
 }

@@ -95,7 +95,7 @@ export class Guard {
       if (onlyReads(request, this.#siteOfFrame.get(frameId))) {
         return cdp.send('Fetch.continueRequest', { requestId });
       }
-      const responseHeaders = preflightAnswer(request);
+      const responseHeaders = preflightHeaders(request);
       return responseHeaders
         ? cdp.send('Fetch.fulfillRequest', { requestId, responseCode: 204, responseHeaders })
         : cdp.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
@@ -109,7 +109,7 @@ export class Guard {
 }
 
 /** A CORS preflight is answered here, so that no OPTIONS goes out. The request behind it is judged as usual. */
-function preflightAnswer({ method, headers }: PageRequest): { name: string; value: string }[] | undefined {
+function preflightHeaders({ method, headers }: PageRequest): { name: string; value: string }[] | undefined {
   if (method !== 'OPTIONS') return undefined;
   const asked = new Map(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
   if (!asked.has('access-control-request-method')) return undefined;

@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { ShipwatchError } from '../domain/common/errors.js';
-import type { Failure, PageSummary } from '../domain/page-checks/verification.js';
-import type { Lease } from './contexts.js';
+import type { FailedAssertion, PageSummary } from '../domain/page-checks/verification.js';
+import type { TabLoan } from './contexts.js';
 import type { Expectation, Target } from './judge.js';
 import type { Check } from './settings.js';
 import { type Cause, summarise } from './verdict.js';
-import { type Sighting, type Watch, watch } from './watch.js';
+import { type JudgedLook, type Watch, watch } from './watch.js';
 
 /** How long each of the looks around the cache may wait for a page that fills in late. */
 const CACHE_LOOK_MS = 500;
 
-/** All that one call is to look for. */
+/** All that one check is to look for. */
 export interface Plan extends Pick<Check, 'timeout' | 'steady_for' | 'cache_bypass' | 'cross_system'> {
   target: Target;
   expect: (signal: AbortSignal) => Promise<Expectation>;
@@ -18,15 +18,15 @@ export interface Plan extends Pick<Check, 'timeout' | 'steady_for' | 'cache_bypa
   admit?: (url: string) => void;
 }
 
-export interface Finding {
+export interface Inspection {
   cause: Cause | 'holds';
-  failures: Failure[];
+  failures: FailedAssertion[];
   summary: PageSummary | null;
   screenshot: Buffer | null;
 }
 
 /** Watches the page, and if it is wrong, finds out why. */
-export async function inspect(lease: Lease, plan: Plan, signal: AbortSignal): Promise<Finding> {
+export async function inspect(loan: TabLoan, plan: Plan, signal: AbortSignal): Promise<Inspection> {
   const { target, cache_bypass } = plan;
   const once: Watch = {
     target,
@@ -35,23 +35,23 @@ export async function inspect(lease: Lease, plan: Plan, signal: AbortSignal): Pr
     steadyMs: plan.steady_for,
     signal,
   };
-  const sighting = await watch(await lease.newTab(), {
+  const judged = await watch(await loan.newTab(), {
     ...once,
     timeoutMs: plan.timeout,
-    secondTab: lease.newTab,
+    secondTab: loan.newTab,
   });
-  const finding = await record(sighting, plan);
-  if (finding.cause !== 'differs' && finding.cause !== 'wrong_page') return finding;
+  const inspection = await record(judged, plan);
+  if (inspection.cause !== 'differs' && inspection.cause !== 'wrong_page') return inspection;
 
-  if (cache_bypass && (await holds(watch(sighting.tab, pastTheCache(once, cache_bypass))))) {
+  if (cache_bypass && (await holds(watch(judged.tab, pastTheCache(once, cache_bypass))))) {
     // The change may have landed just now, for everyone. Only a plain look after that one blames the cache.
-    const late = await holds(watch(sighting.tab, once));
-    return late ? record(late, plan) : { ...finding, cause: 'stale_cache' };
+    const late = await holds(watch(judged.tab, once));
+    return late ? record(late, plan) : { ...inspection, cause: 'stale_cache' };
   }
-  return plan.cross_system ? { ...finding, cause: 'not_synced' } : finding;
+  return plan.cross_system ? { ...inspection, cause: 'not_synced' } : inspection;
 }
 
-async function record({ tab, look, reading }: Sighting, { target, admit }: Plan): Promise<Finding> {
+async function record({ tab, look, reading }: JudgedLook, { target, admit }: Plan): Promise<Inspection> {
   if (reading.kind !== 'session') admit?.(look.url);
   return {
     cause: reading.kind,
@@ -62,10 +62,10 @@ async function record({ tab, look, reading }: Sighting, { target, admit }: Plan)
 }
 
 /** The page has been seen to be wrong already, so a further look that comes to nothing leaves that standing. */
-async function holds(watching: Promise<Sighting>): Promise<Sighting | undefined> {
+async function holds(watching: Promise<JudgedLook>): Promise<JudgedLook | undefined> {
   try {
-    const sighting = await watching;
-    return sighting.reading.kind === 'holds' ? sighting : undefined;
+    const judged = await watching;
+    return judged.reading.kind === 'holds' ? judged : undefined;
   } catch (error) {
     if (error instanceof ShipwatchError && error.code === 'COULD_NOT_LOOK') return undefined;
     throw error;

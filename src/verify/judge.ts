@@ -1,5 +1,5 @@
 import { ShipwatchError } from '../domain/common/errors.js';
-import type { Failure } from '../domain/page-checks/verification.js';
+import type { FailedAssertion } from '../domain/page-checks/verification.js';
 import { originsOf, withoutQuery } from './addresses.js';
 import type { Claim } from './assertions.js';
 import { plain } from './formats.js';
@@ -21,13 +21,16 @@ export interface Target {
 export interface Expectation {
   claims: Claim[];
   /** Where the independent read differs from what the user asked for. */
-  wrongWrite: Failure[];
+  wrongWrite: FailedAssertion[];
 }
 
 /** What one look amounts to. The first two are no verdict. */
 export type Reading =
   | { kind: 'loading' | 'broken'; reason: string }
-  | { kind: 'holds' | 'session' | 'wrong_write' | 'pending' | 'wrong_page' | 'differs'; failures: Failure[] };
+  | {
+      kind: 'holds' | 'session' | 'wrong_write' | 'pending' | 'wrong_page' | 'differs';
+      failures: FailedAssertion[];
+    };
 
 const SIGN_IN_PATH = /\/(log[-_]?(in|on)|sign[-_]?in|sso|saml2?|oauth2?|auth|authorize)(\/|\.\w+$|$)/i;
 const NOTHING: Found = { shown: 0, hidden: 0, text: '', states: [], busy: false };
@@ -74,7 +77,7 @@ function loadingSign(look: Look): string | undefined {
   return !look.parsed || foundBy(look, 'ready').busy ? 'it did not finish loading' : undefined;
 }
 
-function failuresOf(look: Look, claims: Claim[]): Failure[] {
+function failuresOf(look: Look, claims: Claim[]): FailedAssertion[] {
   return claims.flatMap(({ label, expected, refute }, index) => {
     const seen = refute(foundBy(look, index));
     return seen === undefined ? [] : { assertion: label, expected, seen };

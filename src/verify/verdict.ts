@@ -1,4 +1,9 @@
-import type { Failure, FailureClass, PageSummary, Verification } from '../domain/page-checks/verification.js';
+import type {
+  FailedAssertion,
+  FailureClass,
+  PageSummary,
+  Verification,
+} from '../domain/page-checks/verification.js';
 import { withoutQuery } from './addresses.js';
 import { clip } from './formats.js';
 import { foundBy, type Target } from './judge.js';
@@ -53,7 +58,7 @@ export function summarise(look: Look, target: Target): PageSummary {
 
 export function toVerification(
   cause: Cause | 'holds',
-  failures: Failure[],
+  failures: FailedAssertion[],
   summary: PageSummary | null,
   startedAt: number,
 ): Verification {

@@ -25,7 +25,7 @@ export interface Watch {
 }
 
 /** The look that a watch ended on. */
-export interface Sighting {
+export interface JudgedLook {
   tab: Tab;
   look: Look;
   reading: Extract<Reading, { failures: unknown }>;
@@ -55,7 +55,7 @@ async function lookAgain(view: View, target: Target, expectation: Expectation): 
   view.reading = reading;
 }
 
-function sightingOf({ tab, look, reading }: View): Sighting | undefined {
+function judgedLookOf({ tab, look, reading }: View): JudgedLook | undefined {
   return look && 'failures' in reading ? { tab, look, reading } : undefined;
 }
 
@@ -78,7 +78,7 @@ function pauseFor({ reading, since }: View, steadyMs: number): number {
  * Looks until the expectation holds steadily, or time runs out. Some pages need a reload to show a change,
  * and others need to be left alone, so the first tab stays as it is while a second one is reloaded.
  */
-export async function watch(tab: Tab, options: Watch): Promise<Sighting> {
+export async function watch(tab: Tab, options: Watch): Promise<JudgedLook> {
   const { target, expect, timeoutMs, steadyMs, headers, secondTab, signal } = options;
   const deadline = performance.now() + timeoutMs;
   let [expectation] = await Promise.all([expect(), tab.load(target.url, headers)]);
@@ -91,12 +91,12 @@ export async function watch(tab: Tab, options: Watch): Promise<Sighting> {
     const views = [...new Set([newest, first])];
     for (const view of views) {
       await lookAgain(view, target, expectation);
-      const sighting = isFinal(view, steadyMs) && sightingOf(view);
-      if (sighting) return sighting;
+      const judged = isFinal(view, steadyMs) && judgedLookOf(view);
+      if (judged) return judged;
     }
     const now = performance.now();
     const undecided = newest.reading.kind === 'loading' || views.some(awaitsSecondLook);
-    if (now >= (undecided ? lastCall : deadline)) return lastSighting(views, target);
+    if (now >= (undecided ? lastCall : deadline)) return lastVerdict(views, target);
 
     if (secondTab && !undecided && now - newest.since >= reloadAfter) {
       newest = newView(newest === first ? await secondTab() : newest.tab);
@@ -108,8 +108,8 @@ export async function watch(tab: Tab, options: Watch): Promise<Sighting> {
   }
 }
 
-function lastSighting(views: View[], target: Target): Sighting {
-  const failed = views.map(sightingOf).find((sighting) => sighting && sighting.reading.kind !== 'holds');
+function lastVerdict(views: View[], target: Target): JudgedLook {
+  const failed = views.map(judgedLookOf).find((judged) => judged && judged.reading.kind !== 'holds');
   if (failed) return failed;
   const [reason = 'it did not hold still'] = views.flatMap(({ reading }) =>
     'reason' in reading ? reading.reason : [],

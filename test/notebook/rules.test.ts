@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { arrival } from '../../src/notebook/driver/add-source.js';
-import { answerState, NOTICE_CHECKS } from '../../src/notebook/driver/answer-state.js';
+import { answerState, REFUSAL_LOOKS } from '../../src/notebook/driver/answer-state.js';
 import { markdownOf } from '../../src/notebook/driver/markdown.js';
 import { listState, notebookState } from '../../src/notebook/driver/page-state.js';
 import { pollutionOf } from '../../src/notebook/driver/pollution.js';
@@ -55,7 +55,7 @@ describe('a settled answer', () => {
 
   test('may begin like a notice while it streams', () => {
     const begun = (checks) => judged('The system could not respond', { finished: false }, checks);
-    expect([begun(3), begun(NOTICE_CHECKS)]).toEqual([
+    expect([begun(3), begun(REFUSAL_LOOKS)]).toEqual([
       'pending ANSWER_TIMEOUT',
       'failed NOTEBOOK_COULD_NOT_ANSWER',
     ]);

@@ -45,8 +45,8 @@ export type AssertElementStateInput = z.output<typeof AssertElementStateInput>;
 const FailureClass = z.enum(['session', 'mismatch', 'pending', 'stale_cache', 'not_synced']);
 export type FailureClass = z.output<typeof FailureClass>;
 
-const Failure = z.object({ assertion: z.string(), expected: z.string(), seen: z.string() });
-export type Failure = z.output<typeof Failure>;
+const FailedAssertion = z.object({ assertion: z.string(), expected: z.string(), seen: z.string() });
+export type FailedAssertion = z.output<typeof FailedAssertion>;
 
 const PageSummary = z.object({
   /** The page that was seen, after redirects. */
@@ -64,7 +64,7 @@ export const Verification = z.object({
   passed: z.boolean(),
   failure_class: FailureClass.nullable(),
   /** The first of `failure_count`. */
-  failures: z.array(Failure),
+  failures: z.array(FailedAssertion),
   failure_count: z.int(),
   advice: z.string().nullable(),
   /** Null when there was no session to look with. */

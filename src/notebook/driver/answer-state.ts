@@ -7,10 +7,10 @@ import { type Selectors, saysAny } from './selectors.js';
 
 export type Content = NonNullable<AnswerView['content']>;
 
-const MOST_NOTICE_CHARS = 200;
+const MOST_REFUSAL_CHARS = 200;
 
-/** A notice may come with no finished bar. It must then stay this many checks, as an answer could begin alike. */
-export const NOTICE_CHECKS = 20;
+/** A refusal may lack the bar that marks an answer as finished. An answer can begin with the same words, so it must then stay for this many looks. */
+export const REFUSAL_LOOKS = 20;
 
 export const unfinished = (): ShipwatchError =>
   new ShipwatchError(
@@ -24,10 +24,10 @@ const notInChat = (): ShipwatchError =>
     'The question may have been sent, but was not found in the chat. It is not sent twice: look in NotebookLM, then ask with a new request_id.',
   );
 
-/** A notice is short, cites nothing, and opens with known words. A true answer that only holds them is none. */
-function noticeIn({ content, wholeText }: AnswerView, { phrases }: Selectors): ShipwatchError | undefined {
+/** A refusal is short, cites nothing and starts with known words. An answer that merely contains those words is not one. */
+function refusalIn({ content, wholeText }: AnswerView, { phrases }: Selectors): ShipwatchError | undefined {
   const text = content?.text || wholeText;
-  if (content?.citations.length || text.length > MOST_NOTICE_CHARS) return undefined;
+  if (content?.citations.length || text.length > MOST_REFUSAL_CHARS) return undefined;
   if (saysAny(phrases.quota, text)) return quotaReached();
   if (!saysAny(phrases.could_not_answer, text)) return undefined;
   return new ShipwatchError(
@@ -36,13 +36,13 @@ function noticeIn({ content, wholeText }: AnswerView, { phrases }: Selectors): S
   );
 }
 
-/** What one look says of the answer. `checks` counts the looks in a row that were the same. */
-export function answerState(views: AnswerView[], checks: number, selectors: Selectors): State<Content> {
+/** What one look says of the answer. `looks` counts the looks in a row that were the same. */
+export function answerState(views: AnswerView[], looks: number, selectors: Selectors): State<Content> {
   const [view, ...others] = views;
   if (!view) return pending(notInChat());
   if (others.length > 0) return pending(unrecognised('the question stands in the chat more than once'));
-  const notice = noticeIn(view, selectors);
-  if (notice) return view.finished || checks >= NOTICE_CHECKS ? failed(notice) : pending(unfinished());
+  const refusal = refusalIn(view, selectors);
+  if (refusal) return view.finished || looks >= REFUSAL_LOOKS ? failed(refusal) : pending(unfinished());
   if (!view.finished || view.thinking) return pending(unfinished());
   const { content } = view;
   if (!content) return pending(noSuchElement('answer_text'));

@@ -67,8 +67,8 @@ function settledAnswer(tab: Tab, reference: string): Promise<Content> {
       const refused = answers?.length === 0 && (await showsQuotaBanner(tab));
       return answers && { answers, refused, url: page.url() };
     },
-    ({ answers, refused, url }, checks) =>
-      offSite(url, tab) ?? (refused ? failed(quotaReached()) : answerState(answers, checks, selectors)),
+    ({ answers, refused, url }, looks) =>
+      offSite(url, tab) ?? (refused ? failed(quotaReached()) : answerState(answers, looks, selectors)),
     { timeoutMs: timings.answer, holdMs: 0 },
   );
 }

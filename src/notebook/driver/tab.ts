@@ -36,7 +36,7 @@ export interface Journal<Note> {
   note: (note: Note) => Promise<void>;
 }
 
-const EQUAL_CHECKS = 3;
+const EQUAL_LOOKS = 3;
 
 export function tabOf(page: Page, site: Site, timings: Timings): Tab {
   page.setDefaultTimeout(timings.load);
@@ -54,24 +54,24 @@ export async function visit({ page, baseUrl }: Tab, path: string): Promise<void>
     throw new ShipwatchError('UNAVAILABLE', `NotebookLM answered HTTP ${status}. Try again later.`);
 }
 
-/** Looks until the state is ready or failed, has been so on three checks in a row, and for `holdMs`. */
+/** Looks until the state is ready or failed, has been so on three looks in a row, and for `holdMs`. */
 export async function settle<View, T>(
   { timings }: Tab,
   look: () => Promise<View | undefined>,
-  judge: (view: View, equalChecks: number) => State<T>,
+  judge: (view: View, equalLooks: number) => State<T>,
   { timeoutMs = timings.load, holdMs = timings.quiet } = {},
 ): Promise<T> {
-  let run = { seen: '', checks: 0, since: 0 };
+  let run = { seen: '', looks: 0, since: 0 };
   let reason = stillLoading('the page keeps changing');
   const settled = await poll(
     async () => {
       const view = await look();
       const seen = JSON.stringify(view ?? null);
-      if (seen !== run.seen) run = { seen, checks: 0, since: Date.now() };
+      if (seen !== run.seen) run = { seen, looks: 0, since: Date.now() };
       if (view === undefined) return undefined;
-      const state = judge(view, ++run.checks);
+      const state = judge(view, ++run.looks);
       if (state.is === 'pending') reason = state.error;
-      const holds = run.checks >= EQUAL_CHECKS && Date.now() - run.since >= holdMs;
+      const holds = run.looks >= EQUAL_LOOKS && Date.now() - run.since >= holdMs;
       return state.is !== 'pending' && holds ? state : undefined;
     },
     { timeoutMs, intervalMs: timings.check },

@@ -9,7 +9,7 @@ import { PACKAGE_ROOT, PGLITE_VERSION, VERSION } from '../../runtime/package.js'
 
 export type Verdict = 'pass' | 'fail' | 'not_run';
 
-export interface Check {
+export interface JudgedClaim {
   claim: string;
   held: boolean;
 }
@@ -25,13 +25,13 @@ export interface AcceptanceRecord {
   input: object;
   expected: { outcome: string; allowed_writes: string };
   happened: object;
-  checks: Check[];
+  checks: JudgedClaim[];
   verdict: Verdict;
   review: { cause: string | null; change: string | null; re_run: string };
 }
 
 /** Never `pass` without evidence. */
-export function verdictOf(checks: Check[]): Verdict {
+export function verdictOf(checks: JudgedClaim[]): Verdict {
   return checks.length > 0 && checks.every(({ held }) => held) ? 'pass' : 'fail';
 }
 

@@ -8,11 +8,12 @@ import type {
   VerifyActionInput,
 } from './verification.js';
 
-/** What a caller asked the browser to look at. */
-export type LookRequest =
+/** A page check that a caller asked for, as it is stored for a worker. */
+export type CheckJob =
   | { tool: 'verify'; input: VerifyActionInput }
   | { tool: 'read'; input: ReadPageTextInput }
   | { tool: 'contains'; input: AssertPageContainsInput }
   | { tool: 'state'; input: AssertElementStateInput };
 
-export type LookAnswer = { result: Verification | PageText } | { problem: Pick<Problem, 'code' | 'detail'> };
+export type CheckJobResult =
+  { result: Verification | PageText } | { problem: Pick<Problem, 'code' | 'detail'> };
