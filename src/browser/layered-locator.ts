@@ -32,49 +32,79 @@ export interface LayeredLocator<Name extends string> {
   matched: Partial<Record<Name, Layer>>;
 }
 
+/** Its message is the selector. */
+export class InvalidSelector extends Error {}
+
+interface Report<Name extends string> {
+  matched?: Partial<Record<Name, Layer>>;
+  thrown?: string;
+  invalid?: string;
+}
+
 export function layeredLocator<Name extends string>(
   page: Page,
   table: Record<Name, Layers>,
 ): LayeredLocator<Name> {
   const matched: Partial<Record<Name, Layer>> = {};
+  let crashed = false;
+  page.once('crash', () => {
+    crashed = true;
+  });
+
+  /** The script catches its own errors, so on a live page it can only be cut short by a navigation. */
+  function unlessNavigating(error: unknown): undefined {
+    if (crashed || page.isClosed()) throw error;
+  }
+
+  function keep(report?: Report<Name>): void {
+    if (report?.invalid) throw new InvalidSelector(report.invalid);
+    if (report?.thrown) throw new Error(report.thrown);
+    Object.assign(matched, report?.matched);
+  }
+
   // esbuild, under tsx, wraps named functions in calls to a `__name` helper that the page lacks.
   const script = (inPage: unknown, arg: unknown): string => `((__name) => {
     const find = (${createFinder})(${JSON.stringify(table)});
-    return { value: (${inPage})(find, ${JSON.stringify(arg)}), matched: find.matched };
+    try {
+      return { value: (${inPage})(find, ${JSON.stringify(arg)}), matched: find.matched };
+    } catch (error) {
+      return { thrown: String(error), invalid: error.cause?.invalid };
+    }
   })((fn) => fn)`;
 
   return {
     matched,
     async read<Arg, Result>(inPage: InPage<Name, Arg, Result>, arg: Arg) {
       const seen = await page
-        .evaluate<{ value: Result; matched: typeof matched }>(script(inPage, arg))
+        .evaluate<Report<Name> & { value: Result }>(script(inPage, arg))
         .catch(unlessNavigating);
-      Object.assign(matched, seen?.matched);
+      keep(seen);
       return seen?.value;
     },
     async element(inPage, arg) {
-      const seen = await page
-        .evaluateHandle<{ matched: Record<string, Layer> }>(script(inPage, arg))
-        .catch(unlessNavigating);
-      Object.assign(matched, await seen?.evaluate((result) => result.matched));
+      const seen = await page.evaluateHandle<Report<string>>(script(inPage, arg)).catch(unlessNavigating);
+      keep(await seen?.evaluate((report) => ({ ...report, value: undefined })));
       return (await seen?.getProperty('value'))?.asElement() ?? undefined;
     },
   };
-}
-
-function unlessNavigating(error: unknown): undefined {
-  if (error instanceof Error && error.message.includes('context was destroyed')) return undefined;
-  throw error;
 }
 
 /** Runs in the page. */
 function createFinder<Name extends string>(table: Record<Name, Layers>): Finder<Name> {
   const matched: Partial<Record<Name, Layer>> = {};
 
+  function query(css: string, within: ParentNode): HTMLElement[] {
+    try {
+      return [...within.querySelectorAll<HTMLElement>(css)];
+    } catch {
+      throw new Error('Invalid selector', { cause: { invalid: css } });
+    }
+  }
+
   function select({ css, text }: Layers['exact'][number], within: ParentNode): HTMLElement[] {
     const says = (element: Element): boolean =>
       [element, ...element.querySelectorAll('*')].some((part) => part.textContent?.trim() === text);
-    const found = [...within.querySelectorAll<HTMLElement>(css)].filter(
+    const found = query(css, within).filter(
       (element) =>
         element.checkVisibility({ visibilityProperty: true }) && (text === undefined || says(element)),
     );

@@ -11,8 +11,6 @@ export interface Look extends Snapshot, Pick<Traffic, 'status' | 'error' | 'fail
   inFlight: string[];
 }
 
-const NAVIGATED_AWAY =
-  /cannot find context|context was destroyed|target navigated|no frame|not attached to an active page/i;
 const SCREENSHOT_TIMEOUT_MS = 10_000;
 
 /** A guarded page that can be loaded and looked at, and nothing else. */
@@ -73,27 +71,11 @@ export class Tab {
 
   /** Gives `undefined` when the page navigated under the look. */
   async look(probes: Record<string, Probe>): Promise<Look | undefined> {
-    try {
-      return await this.#look(probes);
-    } catch (error) {
-      if (NAVIGATED_AWAY.test(String(error))) return undefined;
-      throw error;
-    }
-  }
-
-  async #look(probes: Record<string, Probe>): Promise<Look | undefined> {
-    // A world of its own, where the page cannot have replaced the DOM's functions.
-    const world = await this.cdp.send('Page.createIsolatedWorld', {
-      frameId: this.frameId,
-      worldName: 'check',
-    });
     const traffic = this.traffic();
     const before = [...traffic.inFlight.values()];
-    const { result, exceptionDetails } = await this.cdp.send('Runtime.evaluate', {
-      expression: `JSON.stringify(${snapshotScript(probes)})`,
-      contextId: world.executionContextId,
-    });
-    if (traffic !== this.traffic() || traffic === this.#left) return undefined;
+    const evaluated = await this.#evaluate(`JSON.stringify(${snapshotScript(probes)})`);
+    if (!evaluated || traffic !== this.traffic() || traffic === this.#left) return undefined;
+    const { result, exceptionDetails } = evaluated;
     if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
     const snapshot = Snapshot.parse(JSON.parse(result.value));
     const { status, error, failedData, blocked } = traffic;
@@ -108,7 +90,22 @@ export class Tab {
     };
   }
 
-  /** Evidence is welcome, but a verdict stands without it. */
+  /** Runs in a world of its own, where the page cannot have replaced the DOM's functions. */
+  async #evaluate(expression: string) {
+    try {
+      const world = await this.cdp.send('Page.createIsolatedWorld', {
+        frameId: this.frameId,
+        worldName: 'check',
+      });
+      return await this.cdp.send('Runtime.evaluate', { expression, contextId: world.executionContextId });
+    } catch (error) {
+      // A script's own errors come back as results, so an open page refuses only while it changes documents.
+      if (this.isClosed) throw error;
+      return undefined;
+    }
+  }
+
+  /** Gives null if none can be taken: a verdict does not depend on it. */
   screenshot(): Promise<Buffer | null> {
     return this.page.screenshot({ timeout: SCREENSHOT_TIMEOUT_MS }).catch(() => null);
   }

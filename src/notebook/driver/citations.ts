@@ -1,5 +1,5 @@
+import type { ElementHandle } from 'playwright';
 import { poll } from '../../browser/poll.js';
-import { messageOf } from '../../domain/common/errors.js';
 import type { Citation } from '../../domain/reports/guidance.js';
 import { citationButton, scrollChat, viewPassage } from './chat-view.js';
 import type { Tab } from './tab.js';
@@ -18,7 +18,7 @@ async function touch(tab: Tab, action: 'hover' | 'click', reference: string, num
   await poll(
     async () => {
       const marker = await locator.element(citationButton, { reference, number });
-      if (marker) return marker[action]().then(() => true, unlessRedrawn);
+      if (marker) return use(marker, action);
       await locator.read(scrollChat, null);
       return undefined;
     },
@@ -26,9 +26,15 @@ async function touch(tab: Tab, action: 'hover' | 'click', reference: string, num
   );
 }
 
-function unlessRedrawn(error: unknown): undefined {
-  if (messageOf(error).includes('not attached')) return undefined;
-  throw error;
+/** Gives `undefined` if the page redrew the element before it could be used. */
+async function use(element: ElementHandle, action: 'hover' | 'click'): Promise<true | undefined> {
+  try {
+    await element[action]();
+    return true;
+  } catch (error) {
+    if (await element.evaluate((node) => node.isConnected)) throw error;
+    return undefined;
+  }
 }
 
 /** Gives whether the answer had citations folded away. */
@@ -36,7 +42,7 @@ export async function unfoldCitations(tab: Tab, reference: string): Promise<bool
   for (let opened = 0; opened < MOST_FOLDED_GROUPS; opened++) {
     const button = await tab.locator.element(citationButton, { reference });
     if (!button) return opened > 0;
-    await button.click().catch(unlessRedrawn);
+    await use(button, 'click');
   }
   return true;
 }

@@ -1,4 +1,6 @@
+import { errors, type Page } from 'playwright';
 import { z } from 'zod';
+import { InvalidSelector } from '../../browser/layered-locator.js';
 import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
 import type { NotebookJob } from '../schemas.js';
 import { addSource } from './add-source.js';
@@ -24,9 +26,12 @@ export function runJob(
   journal: AnyJournal,
   signal: AbortSignal,
 ): Promise<object> {
-  return withPage(profile, signal, (page) => perform(tabOf(page, site, timings), job, journal)).catch(
-    (error: unknown) => Promise.reject(explain(error)),
-  );
+  const work = (page: Page): Promise<object> =>
+    perform(tabOf(page, site, timings), job, journal).catch((error: unknown) => {
+      if (!(error instanceof errors.TimeoutError)) throw error;
+      throw unrecognised(`a control stayed disabled or covered (${firstLine(error)})`);
+    });
+  return withPage(profile, signal, work).catch((error: unknown) => Promise.reject(explain(error)));
 }
 
 function perform(tab: Tab, job: NotebookJob, { earlier, note }: AnyJournal): Promise<object> {
@@ -47,17 +52,15 @@ function perform(tab: Tab, job: NotebookJob, { earlier, note }: AnyJournal): Pro
   }
 }
 
+/** Playwright's further lines quote the page and what was put into it, and errors enter workflow history. */
+const firstLine = (error: unknown): string | undefined => messageOf(error).split('\n')[0];
+
 function explain(error: unknown): ShipwatchError {
   if (error instanceof ShipwatchError) return error;
-  // Playwright's further lines quote the page and what was put into it, and errors enter workflow history.
-  const [what = ''] = messageOf(error).split('\n');
-  if (what.includes('is not a valid selector')) {
-    return new ShipwatchError('BAD_SETTINGS', `${what} Correct the file named by notebook.selectors.`);
+  if (error instanceof InvalidSelector) {
+    const detail = `'${error.message}' is not a valid selector. Correct the file named by notebook.selectors.`;
+    return new ShipwatchError('BAD_SETTINGS', detail);
   }
-  if (/^elementHandle\.\w+: Timeout/.test(what))
-    return unrecognised(`a control stayed disabled or covered (${what})`);
-  return new ShipwatchError(
-    'UNAVAILABLE',
-    `The work in the browser was cut short (${what}). Repeat the same call.`,
-  );
+  const detail = `The work in the browser was cut short (${firstLine(error)}). Repeat the same call.`;
+  return new ShipwatchError('UNAVAILABLE', detail);
 }
