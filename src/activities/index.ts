@@ -1,4 +1,4 @@
-import * as notebook from '../notebook/activities/record.js';
+import { failNotebookRequest } from '../notebook/activities/drive.js';
 import type { Bound } from './bind.js';
 import * as closing from './closing.js';
 import * as decision from './decision.js';
@@ -18,7 +18,7 @@ export const STEPS = {
   ...tickets,
   ...ticketCheck,
   ...closing,
-  ...notebook,
+  failNotebookRequest,
   ...notices,
   ...looks,
   ...sync,

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { messageOf, ShipwatchError } from '../domain/common/errors.js';
 import { problemOf } from '../domain/common/problem.js';
-import { addNotebookCommands } from '../notebook/cli/commands.js';
+import { addNotebookCommands } from '../notebook/cli.js';
 import { VERSION } from '../runtime/package.js';
 import { addAdminCommands } from './admin.js';
 import { addAgentCommands } from './agents.js';

@@ -12,8 +12,7 @@ import { problemOf } from '../domain/common/problem.js';
 import { isNotebookSetUp, NOTEBOOK_TOOLS } from '../notebook/mcp.js';
 import { addReportResources } from './reports.js';
 import { addSkillPrompt, SKILL_NAME } from './skill.js';
-import { describeTool, type ToolDefinition } from './tool.js';
-import { TOOLS } from './tools.js';
+import { describeTool, TOOLS, type ToolDefinition } from './tools.js';
 
 const INSTRUCTIONS = `shipwatch finds paid orders that have not shipped in time, and opens tickets once a person approves.
 - Read every page of a list, and pass on criteria.warnings.
@@ -41,7 +40,7 @@ async function callTool(
   }
 }
 
-/** Counts the seconds, as nobody knows the total. A client that has left must not fail the work. */
+/** Reports the seconds so far, since the total is unknown. The work goes on if the client has left. */
 function withProgress<T>(work: Promise<T>, tell: (seconds: number) => Promise<void>): Promise<T> {
   let seconds = 0;
   const timer = setInterval(() => tell(++seconds).catch(() => {}), PROGRESS_EVERY_MS);

@@ -1,5 +1,5 @@
 import type { Client } from '../client/client.js';
-import type { ToolDefinition } from '../mcp/tool.js';
+import type { ToolDefinition } from '../mcp/tools.js';
 
 const CAVEAT = 'Experimental: has met only a stand-in.';
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Client } from '../client/client.js';
 import { type ErrorCode, ShipwatchError } from '../domain/common/errors.js';
 import { type AcceptanceRecord, describeMachine, type Verdict } from '../rigs/acceptance/record.js';
-import { untilDone } from './client.js';
+import { untilDone } from './contract.js';
 
 export interface LiveInput {
   notebook_id?: string;

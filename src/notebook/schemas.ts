@@ -64,7 +64,7 @@ export type NotebookJob =
   | { kind: 'add'; notebook_id: string; source: NewSource }
   | { kind: 'ask'; notebook_id: string; question: string };
 
-/** One go at a request. It is all that workflow history learns of it. */
+/** One round of a request. Workflow history holds only this key. */
 export interface NotebookRound {
   id: string;
   round: number;

@@ -3,7 +3,7 @@ import { settleAbandoned } from '../activities/abandoned.js';
 import { bindSteps } from '../activities/bind.js';
 import { STEPS } from '../activities/index.js';
 import { HOUR_MS } from '../domain/common/time.js';
-import { startNotebookWorker } from '../notebook/runtime/worker.js';
+import { startNotebookWorker } from '../notebook/runtime.js';
 import type { Context } from '../operations/context.js';
 import { pruneConsoleSessions } from '../store/console-sessions.js';
 import { dropAbandonedStaging } from '../store/imports/staging.js';

@@ -116,7 +116,7 @@ export function toClaim(assertion: Assertion, values: Map<NamedValue, Value>, id
   };
 }
 
-/** An intent that nothing would be compared with must not look as if it had been checked. */
+/** Refuses an intended value that no assertion uses, since a pass would suggest that it had been checked. */
 export function validateIntended(assertions: Assertion[], intended: Intended): void {
   const known = [...new Set(assertions.flatMap((assertion) => namedValueOf(assertion)?.name ?? []))];
   for (const [name, value] of Object.entries(intended)) {

@@ -44,7 +44,7 @@ export async function inspect(loan: TabLoan, plan: Plan, signal: AbortSignal): P
   if (inspection.cause !== 'differs' && inspection.cause !== 'wrong_page') return inspection;
 
   if (cache_bypass && (await holds(watch(judged.tab, pastTheCache(once, cache_bypass))))) {
-    // The change may have landed just now, for everyone. Only a plain look after that one blames the cache.
+    // The change may have reached everyone just now. The cache is to blame only if a plain look still fails.
     const late = await holds(watch(judged.tab, once));
     return late ? record(late, plan) : { ...inspection, cause: 'stale_cache' };
   }
@@ -61,7 +61,7 @@ async function record({ tab, look, reading }: JudgedLook, { target, admit }: Pla
   };
 }
 
-/** The page has been seen to be wrong already, so a further look that comes to nothing leaves that standing. */
+/** Gives the look if it passed. The page has already failed, so an error here does not replace that verdict. */
 async function holds(watching: Promise<JudgedLook>): Promise<JudgedLook | undefined> {
   try {
     const judged = await watching;

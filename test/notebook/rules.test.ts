@@ -4,10 +4,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { arrival } from '../../src/notebook/driver/add-source.js';
-import { answerState, REFUSAL_LOOKS } from '../../src/notebook/driver/answer-state.js';
+import { answerState, pollutionOf, REFUSAL_LOOKS } from '../../src/notebook/driver/answer-state.js';
 import { markdownOf } from '../../src/notebook/driver/markdown.js';
 import { listState, notebookState } from '../../src/notebook/driver/page-state.js';
-import { pollutionOf } from '../../src/notebook/driver/pollution.js';
 import { loadSelectors } from '../../src/notebook/driver/selectors.js';
 import { NOTEBOOK } from './stand-in.js';
 

@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { untilDone } from '../../src/notebook/client.js';
+import { untilDone } from '../../src/notebook/contract.js';
 import { NOTEBOOK, says } from '../notebook/stand-in.js';
 import { newEnvironment, spawnShipwatch, testLifetime } from '../support/harness.js';
 import { echo, standInFor } from './notebook-harness.js';

@@ -4,7 +4,7 @@ import { beforeEach, expect, test } from 'vitest';
 import { guidanceBlocks } from '../../src/domain/reports/guidance.js';
 import { en } from '../../src/domain/words/en.js';
 import { connectMcp, useTool } from '../../src/mcp/connect.js';
-import { untilDone } from '../../src/notebook/client.js';
+import { untilDone } from '../../src/notebook/contract.js';
 import { liveVerdictOf } from '../../src/notebook/rigs.js';
 import { NOTEBOOK, says, withoutReference } from '../notebook/stand-in.js';
 import { startShipwatch, suiteLifetime } from '../support/harness.js';

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { Readable } from 'node:stream';
 import { type Client, createClient } from '../../src/client/client.js';
 import type { LocalServer } from '../../src/domain/shops/access.js';
-import { untilDone } from '../../src/notebook/client.js';
+import { untilDone } from '../../src/notebook/contract.js';
 import { until } from '../chaos/processes.js';
 import { NOTEBOOK } from '../notebook/stand-in.js';
 

@@ -1,9 +1,11 @@
+import type { Dependencies } from '../../activities/dependencies.js';
 import { withHeartbeat } from '../../activities/heartbeat.js';
 import { ShipwatchError } from '../../domain/common/errors.js';
+import type { Failure } from '../../domain/investigations/investigation.js';
 import type { Db } from '../../store/db.js';
-import { type Driver, runJob } from '../driver/driver.js';
+import type { Driver } from '../driver/driver.js';
 import type { NotebookRound } from '../schemas.js';
-import { addsSentSince, findOpenJob, finishRequest, noteOnce } from '../store/requests.js';
+import { addsSentSince, failRequest, findOpenJob, finishRequest, noteOnce } from '../store/requests.js';
 
 /** A source that was sent longer ago than this has appeared, or never will. */
 const IN_FLIGHT_MS = 30 * 60_000;
@@ -20,7 +22,7 @@ export async function driveNotebook(
   if (!open) return 'done';
   const { job, note, noted_at } = open;
 
-  // A source is known only by being the one new row, so two must not be on their way to a notebook at once.
+  // A new source is recognised as the one row that was not there before, so only one may be added at a time.
   if (job.kind === 'add') {
     const others = await addsSentSince(
       db,
@@ -44,6 +46,13 @@ export async function driveNotebook(
       throw new ShipwatchError('OUTCOME_UNKNOWN', 'Another attempt got there first. Repeat the same call.');
     },
   };
+  // Loaded here, so that a worker with no notebook never loads Playwright.
+  const { runJob } = await import('../driver/driver.js');
   await finishRequest(db, key, await withHeartbeat((signal) => runJob(driver, job, journal, signal)));
   return 'done';
+}
+
+/** On the main queue, so that it is recorded even when no worker has the browser. */
+export function failNotebookRequest({ db }: Dependencies, key: NotebookRound, error: Failure): Promise<void> {
+  return failRequest(db, key, error);
 }

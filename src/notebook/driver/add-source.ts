@@ -1,8 +1,7 @@
 import { ShipwatchError } from '../../domain/common/errors.js';
 import type { AddedSource, NewSource, Source } from '../schemas.js';
-import { failed, notebookIdIn, notebookState, pending, type State } from './page-state.js';
+import { failed, noSuchElement, notebookIdIn, notebookState, pending, type State } from './page-state.js';
 import { inDialog, onPage, viewPage } from './page-view.js';
-import { noSuchElement } from './problems.js';
 import {
   fill,
   type Journal,

@@ -1,8 +1,14 @@
 import { ShipwatchError } from '../../domain/common/errors.js';
 import type { AnswerView } from './chat-view.js';
-import { failed, pending, type State } from './page-state.js';
-import { pollutionOf } from './pollution.js';
-import { extractionFailed, noSuchElement, quotaReached, unrecognised } from './problems.js';
+import {
+  extractionFailed,
+  failed,
+  noSuchElement,
+  pending,
+  quotaReached,
+  type State,
+  unrecognised,
+} from './page-state.js';
 import { type Selectors, saysAny } from './selectors.js';
 
 export type Content = NonNullable<AnswerView['content']>;
@@ -51,4 +57,20 @@ export function answerState(views: AnswerView[], looks: number, selectors: Selec
   if (content.wrongNode) return failed(extractionFailed('the selector caught another part of the page'));
   const isProgress = content.citations.length === 0 && saysAny(selectors.phrases.progress, content.text);
   return content.text === '' || isProgress ? pending(unfinished()) : { is: 'ready', value: content };
+}
+
+const MOST_CONTROLS = 1;
+const MOST_FEATURES = 3;
+
+/** Says why a text looks like the page's buttons and not like an answer, if it does. */
+export function pollutionOf(text: string, { controls, features }: Selectors['labels']): string | undefined {
+  // Labels run together in scraped text, so no word boundary is asked for.
+  const lower = text.toLowerCase().replace(/\s+/g, ' ');
+  const mentions = (label: string): number => lower.split(label.toLowerCase()).length - 1;
+  const controlCount = controls.reduce((sum, label) => sum + mentions(label), 0);
+  if (controlCount > MOST_CONTROLS) return `it holds ${controlCount} labels of the page's controls`;
+  // A true answer may speak of one feature many times.
+  const featureCount = features.filter((label) => mentions(label) > 0).length;
+  if (featureCount > MOST_FEATURES) return `it names ${featureCount} of NotebookLM's features`;
+  return undefined;
 }

@@ -6,9 +6,8 @@ import { answerState, type Content, unfinished } from './answer-state.js';
 import { scrollChat, viewAnswers } from './chat-view.js';
 import { readCitations, unfoldCitations } from './citations.js';
 import { markdownOf } from './markdown.js';
-import { failed, offSite } from './page-state.js';
+import { failed, offSite, quotaReached } from './page-state.js';
 import { onPage, sendButton, viewPage } from './page-view.js';
-import { quotaReached } from './problems.js';
 import { saysAny } from './selectors.js';
 import {
   fill,
@@ -47,7 +46,7 @@ export async function ask(
   let content = await settledAnswer(tab, reference);
   if (await unfoldCitations(tab, reference)) content = await settledAnswer(tab, reference);
   const citations = await readCitations(tab, reference, content.citations);
-  // Reading citations takes a while, and shows up an answer that had only paused.
+  // If the answer changed while its citations were read, it had only paused and is not finished.
   if ((await settledAnswer(tab, reference)).html !== content.html) throw unfinished();
   return { answer: markdownOf(content.html), citations, ...readingOf(tab, warningsOf(citations)) };
 }

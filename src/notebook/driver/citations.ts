@@ -81,7 +81,7 @@ const byClicking: Way = async (tab, reference, { number }) => {
     ?.highlight;
 };
 
-/** A passage that cannot be read is null, and nothing takes its place. */
+/** A passage that cannot be read is null. It is never guessed. */
 export async function readCitations(tab: Tab, reference: string, markers: Marker[]): Promise<Citation[]> {
   const unique = new Map(markers.map((marker) => [marker.number, marker]));
   const citations = [...unique.values()].map((marker): Citation => ({ ...marker, passage: null }));

@@ -6,7 +6,7 @@ import type { NotebookJob } from '../schemas.js';
 import { addSource } from './add-source.js';
 import { ask } from './ask.js';
 import type { Site } from './page-state.js';
-import { unrecognised } from './problems.js';
+import { unrecognised } from './page-state.js';
 import { type Profile, withPage } from './profile.js';
 import { checkHealth, getNotebook, listNotebooks } from './read.js';
 import { type Journal, type Tab, type Timings, tabOf } from './tab.js';

@@ -1,7 +1,6 @@
-import type { ShipwatchError } from '../../domain/common/errors.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
 import type { NotebookList, Source } from '../schemas.js';
 import type { PageView } from './page-view.js';
-import { noAccess, noSuchElement, signedOut, stillLoading, unrecognised } from './problems.js';
 import { type Selectors, saysAny } from './selectors.js';
 
 /** `pending` may yet change, and its error is what to report if it never does. */
@@ -19,7 +18,7 @@ export interface Contents {
 
 const UUID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/;
 
-/** A shell that has not started yet says no more than the product's name. */
+/** Before the app starts, the page shows little more than the product's name. */
 const MOST_SHELL_CHARS = 30;
 
 export const pending = (error: ShipwatchError): State<never> => ({ is: 'pending', error });
@@ -81,3 +80,42 @@ export function listState(view: PageView, site: Site): State<NotebookList['noteb
   }
   return { is: 'ready', value: notebooks };
 }
+
+export const signedOut = (): ShipwatchError =>
+  new ShipwatchError(
+    'NOTEBOOK_SIGNED_OUT',
+    'NotebookLM asks for a sign-in. A person must run `shipwatch notebook login` on the machine of the worker.',
+  );
+
+export const noAccess = (): ShipwatchError =>
+  new ShipwatchError(
+    'NOTEBOOK_NO_ACCESS',
+    'The signed-in account cannot open this notebook. Check the id, or share the notebook with that account.',
+  );
+
+export const quotaReached = (): ShipwatchError =>
+  new ShipwatchError(
+    'NOTEBOOK_QUOTA_REACHED',
+    'The account has used up its questions for today. Ask tomorrow, with a new request_id.',
+  );
+
+export const stillLoading = (what: string): ShipwatchError =>
+  new ShipwatchError(
+    'NOTEBOOK_LOADING',
+    `NotebookLM did not finish loading: ${what}. Try again, or raise notebook.load_timeout.`,
+  );
+
+export const unrecognised = (what: string): ShipwatchError =>
+  new ShipwatchError(
+    'NOTEBOOK_LAYOUT_UNRECOGNISED',
+    `NotebookLM's page is not as expected: ${what}. It may have changed: correct the selectors with the setting notebook.selectors.`,
+  );
+
+export const noSuchElement = (name: string): ShipwatchError => unrecognised(`no selector finds "${name}"`);
+
+/** The message holds none of the text. */
+export const extractionFailed = (why: string): ShipwatchError =>
+  new ShipwatchError(
+    'ANSWER_EXTRACTION_FAILED',
+    `What was read is not just the answer, so none of it is returned: ${why}. Read the answer in NotebookLM, and run \`shipwatch notebook health\`.`,
+  );

@@ -2,9 +2,8 @@ import { ShipwatchError } from '../../domain/common/errors.js';
 import type { Notebook, NotebookHealth, NotebookList } from '../schemas.js';
 import { showsQuotaBanner } from './ask.js';
 import { viewAnswers } from './chat-view.js';
-import { listState } from './page-state.js';
+import { listState, quotaReached } from './page-state.js';
 import { onPage, sendButton, viewPage } from './page-view.js';
-import { quotaReached } from './problems.js';
 import { openNotebook, readingOf, required, settle, type Tab, visit } from './tab.js';
 
 export async function getNotebook(tab: Tab, notebookId: string): Promise<Notebook> {
@@ -32,7 +31,7 @@ export async function listNotebooks(tab: Tab): Promise<NotebookList> {
   return { notebooks, ...readingOf(tab) };
 }
 
-/** Opens the real page, as a cookie proves no sign-in, and tries the selectors on a notebook. It asks nothing. */
+/** Opens the real page, since a cookie may have expired, and tries the selectors on a notebook. It asks nothing. */
 export async function checkHealth(tab: Tab, notebookId?: string): Promise<NotebookHealth> {
   let notebook_id = notebookId ?? null;
   try {
@@ -57,7 +56,7 @@ async function trySelectors(tab: Tab, notebookId: string): Promise<string[]> {
   if (await showsQuotaBanner(tab)) throw quotaReached();
   await required(tab, onPage, 'question_box');
   await required(tab, sendButton, 'send');
-  // Every question holds the empty reference.
+  // An empty reference matches every question.
   const answers = await tab.locator.read(viewAnswers, '');
   return answers?.some(({ finished, content }) => finished && content)
     ? []

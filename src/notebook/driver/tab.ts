@@ -3,9 +3,16 @@ import { type InPage, type LayeredLocator, layeredLocator } from '../../browser/
 import { poll } from '../../browser/poll.js';
 import { ShipwatchError } from '../../domain/common/errors.js';
 import type { Reading } from '../schemas.js';
-import { type Contents, notebookState, type Site, type State } from './page-state.js';
+import {
+  type Contents,
+  noAccess,
+  noSuchElement,
+  notebookState,
+  type Site,
+  type State,
+  stillLoading,
+} from './page-state.js';
 import { viewPage } from './page-view.js';
-import { noAccess, noSuchElement, stillLoading } from './problems.js';
 import type { ElementName } from './selectors.js';
 
 /** In milliseconds. */

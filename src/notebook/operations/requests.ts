@@ -42,7 +42,7 @@ async function request<T>(
       'This request_id was used for something else. Repeat that call, or take a new request_id.',
     );
   }
-  // A caller who has been told of a failure, and calls again, wants another go. One who is polling wants to be told.
+  // A failure is reported once. A call after that is a retry, and starts a new round.
   if (stored.error_told) stored = await reopenRequest(db, stored);
   if (stored.status === 'working') {
     await keepRunning(call, settings, stored);
@@ -95,7 +95,7 @@ export const addNotebookSource: Operation<'addNotebookSource'> = (call, input) =
 async function base64Of(file: Readable | undefined): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
-  // The stream outlives a refusal, so that the client can finish sending and read it.
+  // The stream stays open after a refusal, so that the client can finish sending and read the error.
   for await (const chunk of file?.iterator({ destroyOnReturn: false }) ?? []) {
     size += chunk.length;
     if (size > MAX_SOURCE_BYTES) {

@@ -20,7 +20,7 @@ export async function keepRunning(
     const start = { workflowId, args: [{ id, round }, attemptMs], staticSummary: `NotebookLM: ${kind}` };
     return startOnce(context, 'notebookRequest', start);
   }
-  // This needs an open row, so a workflow that has simply finished meanwhile is left as it is.
+  // Only an open request can be failed, so one that has just finished keeps its result.
   const detail = 'Its workflow was stopped in Temporal before it had a result. Repeat the same call.';
   await failRequest(context.db, { id, round }, { code: 'UNAVAILABLE', detail });
 }

@@ -30,7 +30,7 @@ export interface AcceptanceRecord {
   review: { cause: string | null; change: string | null; re_run: string };
 }
 
-/** Never `pass` without evidence. */
+/** A run that checked nothing fails. */
 export function verdictOf(checks: JudgedClaim[]): Verdict {
   return checks.length > 0 && checks.every(({ held }) => held) ? 'pass' : 'fail';
 }
@@ -65,7 +65,7 @@ export function describeMachine(): object {
   };
 }
 
-/** Of a run on throw-away instances. */
+/** The machine and the parts that throw-away instances run on. */
 export async function describeEnvironment(temporalAddress: string | undefined): Promise<object> {
   const temporal = temporalAddress ? await temporalVersion(temporalAddress) : 'not started';
   return { ...describeMachine(), database: `PGlite ${PGLITE_VERSION}`, temporal };

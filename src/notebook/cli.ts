@@ -1,17 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import type { Command } from 'commander';
-import { type CommonOptions, clientOf, command, EXIT, environmentOf } from '../../cli/command.js';
-import { say, show, table } from '../../cli/output.js';
-import type { Client } from '../../client/client.js';
-import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
-import { plural } from '../../domain/common/text.js';
-import { untilDone } from '../client.js';
-import type { NotebookOutcome } from '../contract.js';
-import type { Answer, Notebook, NotebookHealth, Reading } from '../schemas.js';
-import { addLiveCheckCommand } from './check.js';
+import { type CommonOptions, clientOf, command, EXIT, environmentOf, parseNumber } from '../cli/command.js';
+import { say, show, table } from '../cli/output.js';
+import type { Client } from '../client/client.js';
+import { messageOf, ShipwatchError } from '../domain/common/errors.js';
+import { plural } from '../domain/common/text.js';
+import { type NotebookOutcome, untilDone } from './contract.js';
+import type { Answer, Notebook, NotebookHealth, Reading } from './schemas.js';
 
 interface Options extends CommonOptions {
   requestId?: string;
@@ -96,7 +94,7 @@ export function addNotebookCommands(program: Command): void {
     .description('use NotebookLM (experimental: has met only a stand-in)');
 
   command(notebook, 'login', 'open a window in which a person signs in').action(async (options: Options) => {
-    const { signInToNotebook } = await import('../runtime/profile.js');
+    const { signInToNotebook } = await import('./runtime.js');
     const profile = await signInToNotebook(environmentOf(options), say);
     show(
       options,
@@ -152,4 +150,42 @@ export function addNotebookCommands(program: Command): void {
   );
 
   addLiveCheckCommand(notebook);
+}
+
+interface LiveOptions extends CommonOptions {
+  title?: string;
+  sources?: number;
+  question: string;
+  output?: string;
+}
+
+const QUESTION = 'Summarise the sources in at least eight full paragraphs, and cite them.';
+const EXIT_STATUS = { pass: 0, fail: EXIT.no, not_run: EXIT.couldNotRun };
+
+function addLiveCheckCommand(notebook: Command): void {
+  command(notebook, 'check [notebook]', 'the gate before a release: try the driver on a signed-in notebook')
+    .requiredOption('--live', "use the real account, and one of the day's questions")
+    .option('--title <text>', 'the title that you see in NotebookLM')
+    .option('--sources <count>', 'the number of sources that you see there', parseNumber)
+    .option('--question <text>', 'a question with a long answer', QUESTION)
+    .option('--output <file>', 'where to write the record (default: in the data folder)')
+    .action(async (notebook_id: string | undefined, options: LiveOptions) => {
+      const { checkLive } = await import('./rigs.js');
+      const { title, sources: source_count, question } = options;
+      const record = await checkLive(
+        clientOf(options, 'admin'),
+        { notebook_id, title, source_count, question },
+        ({ step, passed }) => say(`${passed ? 'ok    ' : 'FAILED'} ${step}`),
+      );
+      const file = options.output ?? join(environmentOf(options).dataDir, 'acceptance', 'notebook-live.json');
+      await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+      await writeFile(file, `${JSON.stringify(record, null, 2)}\n`);
+      show(
+        options,
+        record,
+        ({ verdict, review }) =>
+          `${verdict}: ${review.cause ?? 'Every step passed.'}\nThe record is in ${file}.`,
+      );
+      process.exitCode = EXIT_STATUS[record.verdict];
+    });
 }

@@ -1,0 +1,69 @@
+import { join, resolve } from 'node:path';
+import type { NativeConnection } from '@temporalio/worker';
+import { bindSteps } from '../activities/bind.js';
+import { ShipwatchError } from '../domain/common/errors.js';
+import type { Context } from '../operations/context.js';
+import type { Environment } from '../runtime/environment.js';
+import type { Lifetime } from '../runtime/lifetime.js';
+import { readSettings, settingsPath } from '../runtime/settings-file.js';
+import { runWorker } from '../runtime/temporal-worker.js';
+import type { Settings } from '../settings/settings.js';
+import { QUEUES } from '../workflows/queues.js';
+import { driveNotebook } from './activities/drive.js';
+import type { Driver } from './driver/driver.js';
+import { type Profile, signIn } from './driver/profile.js';
+import { notebookFor } from './settings.js';
+
+function profileOf({ dataDir }: Environment, { browser }: Settings): Profile {
+  return { folder: join(dataDir, 'notebook-profile'), chromiumPath: browser.path };
+}
+
+/** Gives the profile's folder, once the person has quit the browser. */
+export async function signInToNotebook(
+  environment: Environment,
+  say: (text: string) => void,
+): Promise<string> {
+  const settings = readSettings(environment);
+  const notebook = notebookFor(settings.notebook, null);
+  if (notebook instanceof ShipwatchError) throw notebook;
+  const profile = profileOf(environment, settings);
+  say('Sign in to NotebookLM in the window that opens, then quit that browser.');
+  await signIn(profile, notebook.base_url);
+  return profile.folder;
+}
+
+export async function startNotebookWorker(
+  { db, settings }: Context,
+  environment: Environment,
+  temporal: { connection: NativeConnection; namespace: string },
+  lifetime: Lifetime,
+): Promise<void> {
+  const { notebook } = settings;
+  if (!notebook) return;
+  const { loadSelectors } = await import('./driver/selectors.js');
+  const overrides = notebook.selectors && resolve(settingsPath(environment), '..', notebook.selectors);
+  const driver: Driver = {
+    profile: profileOf(environment, settings),
+    site: { baseUrl: notebook.base_url, selectors: loadSelectors(overrides) },
+    timings: {
+      check: notebook.check_interval,
+      quiet: 3 * notebook.check_interval,
+      optional: 3000,
+      load: notebook.load_timeout,
+      answer: notebook.answer_timeout,
+      source: notebook.source_timeout,
+    },
+  };
+  await runWorker(
+    {
+      ...temporal,
+      taskQueue: QUEUES.notebook,
+      activities: bindSteps({ driveNotebook }, { db, driver }),
+      // There is one browser profile.
+      maxConcurrentActivityTaskExecutions: 1,
+      maxConcurrentActivityTaskPolls: 1,
+      maxHeartbeatThrottleInterval: '1s',
+    },
+    lifetime,
+  );
+}
