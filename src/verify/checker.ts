@@ -18,7 +18,6 @@ import { couldNotLook } from './watch.js';
 
 const DEFAULT_MAX_CONTEXTS = 8;
 const DEFAULT_TEXT_CHARS = 4000;
-const PROGRESS_EVERY_MS = 1000;
 /** Past a check's own time, for the looks around the cache and the screenshot. It ends a call on a hung page. */
 const OVERTIME_MS = 30_000;
 
@@ -34,8 +33,6 @@ export interface Viewer {
 export interface CheckOptions {
   caller: Viewer;
   signal?: AbortSignal;
-  /** Called at the start, and then every second. */
-  onProgress?: () => void;
 }
 
 export interface CheckResult {
@@ -117,11 +114,9 @@ export class PageChecker {
     return this.#chromium.close();
   }
 
-  async #check(plan: Plan, { caller, signal, onProgress = () => {} }: CheckOptions): Promise<CheckResult> {
+  async #check(plan: Plan, { caller, signal }: CheckOptions): Promise<CheckResult> {
     const startedAt = Date.now();
     signal?.throwIfAborted();
-    onProgress();
-    const progress = setInterval(onProgress, PROGRESS_EVERY_MS);
     try {
       const { cause, failures, summary, screenshot } = await this.#inspectAs(caller, plan, signal);
       return { verification: toVerification(cause, failures, summary, startedAt), screenshot };
@@ -129,8 +124,6 @@ export class PageChecker {
       signal?.throwIfAborted();
       if (error instanceof ShipwatchError) throw error;
       throw couldNotLook(plan.target.url, `the browser failed (${messageOf(error).split('\n')[0]})`, error);
-    } finally {
-      clearInterval(progress);
     }
   }
 

@@ -222,12 +222,11 @@ test('more callers at once than there are kept contexts are all served', async (
   expect(texts.map((text) => text.untrusted_text)).toEqual(['Other', 'Other', 'Other']);
 });
 
-test('a check on a server that hangs reports progress, and stops when it is cancelled', async () => {
+test('a check on a server that hangs stops when it is cancelled', async () => {
   const cancel = new AbortController();
-  let beats = 0;
-  const onProgress = () => ++beats === 2 && cancel.abort(new Error('cancelled'));
-  await expect(
-    verify('/hang', noError, {}, {}, { ...call, signal: cancel.signal, onProgress }),
-  ).rejects.toThrow('cancelled');
+  const hanging = verify('/hang/cancelled', noError, {}, {}, { ...call, signal: cancel.signal });
+  await expect.poll(() => server.seen.requests).toContain('GET /hang/cancelled');
+  cancel.abort(new Error('cancelled'));
+  await expect(hanging).rejects.toThrow('cancelled');
   expect((await verify('/form', noError)).passed).toBe(true);
 });

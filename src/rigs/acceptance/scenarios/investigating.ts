@@ -15,6 +15,7 @@ import {
 const ONE_INVESTIGATION = 'one investigation, and no ticket';
 const THREE_TICKETS = 'one investigation, and three tickets';
 const AWAITING = { body: { status: 'awaiting_approval', decision: null, tickets: [] } };
+const refusal = (status: number, code: string): object => ({ status, body: { code } });
 
 export const INVESTIGATING: Scenario[] = [
   {
@@ -64,10 +65,11 @@ export const INVESTIGATING: Scenario[] = [
     writes: ONE_INVESTIGATION,
     async run(stage) {
       const first = await start(stage, 'S12');
-      stage.check('it is refused', await start(stage, 'S12', { paid_on: '2026-10-09' }), {
-        status: 409,
-        body: { code: 'REQUEST_CONFLICT' },
-      });
+      stage.check(
+        'it is refused',
+        await start(stage, 'S12', { paid_on: '2026-10-09' }),
+        refusal(409, 'REQUEST_CONFLICT'),
+      );
       stage.check('the first is as it was', (await read(stage, workflowIdIn(first))).body, first.body);
     },
   },
@@ -77,10 +79,11 @@ export const INVESTIGATING: Scenario[] = [
     expected: '409, and no ticket',
     writes: ONE_INVESTIGATION,
     async run(stage) {
-      stage.check('it is refused', await resume(stage, await started(stage, 'S13')), {
-        status: 409,
-        body: { code: 'NOT_DECIDED' },
-      });
+      stage.check(
+        'it is refused',
+        await resume(stage, await started(stage, 'S13')),
+        refusal(409, 'NOT_DECIDED'),
+      );
       await checkTickets(stage, []);
     },
   },
@@ -91,10 +94,7 @@ export const INVESTIGATING: Scenario[] = [
     writes: ONE_INVESTIGATION,
     async run(stage) {
       const id = await started(stage, 'S14');
-      stage.check('it is refused', await decide(stage, id, 'approve', 'agent'), {
-        status: 403,
-        body: { code: 'FORBIDDEN' },
-      });
+      stage.check('it is refused', await decide(stage, id, 'approve', 'agent'), refusal(403, 'FORBIDDEN'));
       stage.check('nothing changed', await read(stage, id), AWAITING);
     },
   },
@@ -207,10 +207,11 @@ export const INVESTIGATING: Scenario[] = [
         body: { decision: { decision: 'approve' } },
       });
       stage.check('the repeat gives the same', await decide(stage, id, 'approve'), first);
-      stage.check('the opposite is refused', await decide(stage, id, 'reject'), {
-        status: 409,
-        body: { code: 'DECISION_CONFLICT' },
-      });
+      stage.check(
+        'the opposite is refused',
+        await decide(stage, id, 'reject'),
+        refusal(409, 'DECISION_CONFLICT'),
+      );
     },
   },
   {
