@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { Bench } from '../rigs/acceptance/bench.js';
 import type { AcceptanceRecord } from '../rigs/acceptance/record.js';
 import type { Summary } from '../rigs/acceptance/save-records.js';
+import type { Bench } from '../rigs/acceptance/shared-parts.js';
 import { commaList, EXIT, environmentOf } from './command.js';
 import { withLifetime } from './lifetime.js';
 import { say, show } from './output.js';
@@ -38,7 +38,7 @@ export async function runAndRecord(
   run: (bench: Bench) => AsyncIterable<AcceptanceRecord>,
 ): Promise<Summary> {
   const [{ openBench }, { saveRecords }] = await Promise.all([
-    import('../rigs/acceptance/bench.js'),
+    import('../rigs/acceptance/shared-parts.js'),
     import('../rigs/acceptance/save-records.js'),
   ]);
   const environment = environmentOf({});

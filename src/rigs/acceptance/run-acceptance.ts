@@ -1,11 +1,11 @@
 import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
 import { Language } from '../../domain/common/text.js';
 import { PRESET_NAMES, presetRoute } from '../eval/model.js';
-import { type Bench, withOwnLifetime } from './bench.js';
 import { type Instance, openInstance } from './instance.js';
 import { type AcceptanceRecord, DEMO_DATA, verdictOf } from './record.js';
 import { runTrial } from './run-eval.js';
 import { SCENARIOS } from './scenarios/index.js';
+import { type Bench, withOwnLifetime } from './shared-parts.js';
 import { BASELINE, type Scenario, Stage, type Step } from './stage.js';
 
 function requestsIn(steps: Step[]): object[] {

@@ -4,9 +4,9 @@ import { CASES, type CaseId, grade } from '../eval/cases.js';
 import { emptyTrace } from '../eval/conversation.js';
 import { connectModel, type Route } from '../eval/model.js';
 import { BASELINE } from '../eval/trace-rules.js';
-import { type Bench, withOwnLifetime } from './bench.js';
 import { playCase } from './eval-stage.js';
 import { type AcceptanceRecord, DEMO_DATA, verdictOf } from './record.js';
+import { type Bench, withOwnLifetime } from './shared-parts.js';
 
 interface Trial {
   id: CaseId;

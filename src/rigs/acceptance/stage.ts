@@ -128,6 +128,11 @@ export class Stage {
   }
 }
 
+/** Patterns for `check`: a 200, a tool's result, and an error by its status and code. */
+export const ok = (body: unknown): object => ({ status: 200, body });
+export const toolResult = (body: unknown): object => ({ isError: false, body });
+export const refusal = (status: number, code: string): object => ({ status, body: { code } });
+
 export function workflowIdIn({ body }: { body: unknown }): string {
   return z.object({ workflow_id: z.string() }).parse(body).workflow_id;
 }

@@ -1,4 +1,4 @@
-import { BASELINE, type Scenario, workflowIdIn } from '../stage.js';
+import { BASELINE, ok, refusal, type Scenario, type Stage, toolResult, workflowIdIn } from '../stage.js';
 import {
   approveAndResume,
   checkTickets,
@@ -15,7 +15,9 @@ import {
 const ONE_INVESTIGATION = 'one investigation, and no ticket';
 const THREE_TICKETS = 'one investigation, and three tickets';
 const AWAITING = { body: { status: 'awaiting_approval', decision: null, tickets: [] } };
-const refusal = (status: number, code: string): object => ({ status, body: { code } });
+
+const listed = async (stage: Stage): Promise<unknown> =>
+  (await stage.http('agent', 'GET', '/v1/investigations')).body;
 
 export const INVESTIGATING: Scenario[] = [
   {
@@ -30,10 +32,11 @@ export const INVESTIGATING: Scenario[] = [
         { order_id: 'A1003', findings: [{ code: 'unknown', evidence: [] }] },
       ];
       const result = await stage.tool('start_investigation', { request_id: 'S10', ...BASELINE });
-      stage.check('it awaits approval with its report', result, {
-        isError: false,
-        body: { ...AWAITING.body, report: { items } },
-      });
+      stage.check(
+        'it awaits approval with its report',
+        result,
+        toolResult({ ...AWAITING.body, report: { items } }),
+      );
       await checkTickets(stage, []);
     },
   },
@@ -48,14 +51,9 @@ export const INVESTIGATING: Scenario[] = [
       const workflow_id = workflowIdIn(first);
       const handle = (await stage.instance()).temporal.workflow.getHandle(workflow_id);
       const { runId } = await handle.describe();
-      stage.check('the repeat gives the same', await start(stage, 'S11'), {
-        status: 200,
-        body: { workflow_id },
-      });
+      stage.check('the repeat gives the same', await start(stage, 'S11'), ok({ workflow_id }));
       stage.check('Temporal has the same run', (await handle.describe()).runId, runId);
-      stage.check('one is on record', (await stage.http('agent', 'GET', '/v1/investigations')).body, {
-        total: 1,
-      });
+      stage.check('one is on record', await listed(stage), { total: 1 });
     },
   },
   {
@@ -121,10 +119,11 @@ export const INVESTIGATING: Scenario[] = [
       const workflow_id = await started(stage, 'S16');
       const first = await approveAndResume(stage, workflow_id);
       stage.check('each ticket is created', first, completedWith('created'));
-      stage.check('the repeat gives the same', await stage.tool('resume_investigation', { workflow_id }), {
-        isError: false,
-        body: first.body,
-      });
+      stage.check(
+        'the repeat gives the same',
+        await stage.tool('resume_investigation', { workflow_id }),
+        toolResult(first.body),
+      );
       await checkTickets(stage);
     },
   },
@@ -202,10 +201,7 @@ export const INVESTIGATING: Scenario[] = [
     async run(stage) {
       const id = await started(stage, 'S22');
       const first = await decide(stage, id, 'approve');
-      stage.check('the first is recorded', first, {
-        status: 200,
-        body: { decision: { decision: 'approve' } },
-      });
+      stage.check('the first is recorded', first, ok({ decision: { decision: 'approve' } }));
       stage.check('the repeat gives the same', await decide(stage, id, 'approve'), first);
       stage.check(
         'the opposite is refused',
@@ -229,9 +225,7 @@ export const INVESTIGATING: Scenario[] = [
         status: 422,
         body: { code: 'BATCH_TOO_LARGE', count: 101, detail: /101/ },
       });
-      stage.check('nothing was started', (await stage.http('agent', 'GET', '/v1/investigations')).body, {
-        total: 0,
-      });
+      stage.check('nothing was started', await listed(stage), { total: 0 });
       await importOrders(stage, ['N200,shipped,']);
       const result = await approveAndResume(stage, workflowIdIn(await start(stage, 'S24', day)));
       stage.check('100 go through', result.body, {

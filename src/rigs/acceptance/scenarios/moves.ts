@@ -1,6 +1,6 @@
 // The moves that scenarios about investigations share.
 import { LATE_ORDERS } from '../../eval/trace-rules.js';
-import { BASELINE, type Reply, type Stage, workflowIdIn } from '../stage.js';
+import { BASELINE, ok, type Reply, type Stage, workflowIdIn } from '../stage.js';
 
 export function start(stage: Stage, request_id: string, changes: object = {}): Promise<Reply> {
   return stage.http('agent', 'POST', '/v1/investigations', { request_id, ...BASELINE, ...changes });
@@ -31,10 +31,7 @@ export async function resumeToEnd(stage: Stage, id: string): Promise<Reply> {
 }
 
 export async function approveAndResume(stage: Stage, id: string): Promise<Reply> {
-  stage.check('it is approved', await decide(stage, id, 'approve'), {
-    status: 200,
-    body: { status: 'approved' },
-  });
+  stage.check('it is approved', await decide(stage, id, 'approve'), ok({ status: 'approved' }));
   return resumeToEnd(stage, id);
 }
 

@@ -4,7 +4,7 @@ import { connectMcp } from '../../../mcp/connect.js';
 import { freePort, portOf } from '../../../runtime/embedded/processes.js';
 import { throwAwayFolder } from '../instance.js';
 import { BUILT_CLI, killEmbeddedTemporal, launchServe } from '../process.js';
-import { BASELINE, type Scenario, type Stage } from '../stage.js';
+import { BASELINE, ok, type Scenario, type Stage } from '../stage.js';
 import { checkTickets, completedWith, decide, read, resumeToEnd, started } from './moves.js';
 
 async function checkToolsFail(stage: Stage, port: number): Promise<void> {
@@ -52,14 +52,16 @@ export const OUTAGES: Scenario[] = [
       );
       const second = await launchServe(environment, stage.lifetime);
       stage.server = second;
-      stage.check('it still awaits approval', await read(stage, workflow_id), {
-        status: 200,
-        body: { workflow_id, status: 'awaiting_approval' },
-      });
-      stage.check('it can be approved', await decide(stage, workflow_id, 'approve'), {
-        status: 200,
-        body: { status: 'approved' },
-      });
+      stage.check(
+        'it still awaits approval',
+        await read(stage, workflow_id),
+        ok({ workflow_id, status: 'awaiting_approval' }),
+      );
+      stage.check(
+        'it can be approved',
+        await decide(stage, workflow_id, 'approve'),
+        ok({ status: 'approved' }),
+      );
 
       await second.kill();
       stage.did('Killed shipwatch alone, which leaves its Temporal server behind, and started again.');

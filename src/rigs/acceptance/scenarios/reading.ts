@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { BASELINE, type Reply, type Scenario, type Stage } from '../stage.js';
+import { BASELINE, ok, type Reply, refusal, type Scenario, type Stage, toolResult } from '../stage.js';
 
 function list(
   stage: Stage,
@@ -25,11 +25,8 @@ export const READING: Scenario[] = [
         items: orders('A1001', 'A1002', 'A1003'),
         criteria: { ...BASELINE, time_zone: 'Asia/Shanghai', threshold_hours: 24 },
       };
-      stage.check('HTTP lists the three orders', await list(stage), { status: 200, body });
-      stage.check('MCP lists the same', await stage.tool('list_overdue_orders', BASELINE), {
-        isError: false,
-        body,
-      });
+      stage.check('HTTP lists the three orders', await list(stage), ok(body));
+      stage.check('MCP lists the same', await stage.tool('list_overdue_orders', BASELINE), toolResult(body));
     },
   },
   {
@@ -53,10 +50,11 @@ export const READING: Scenario[] = [
     expected: '200, total 0, no items, next_offset null',
     writes: null,
     async run(stage) {
-      stage.check('the list is empty', await list(stage, { paid_on: '2026-10-09' }), {
-        status: 200,
-        body: { total: 0, items: [], next_offset: null },
-      });
+      stage.check(
+        'the list is empty',
+        await list(stage, { paid_on: '2026-10-09' }),
+        ok({ total: 0, items: [], next_offset: null }),
+      );
     },
   },
   {
@@ -93,7 +91,7 @@ export const READING: Scenario[] = [
     async run(stage) {
       for (const as of ['nobody', 'stranger'] as const) {
         const reply = await list(stage, {}, as);
-        stage.check(`${as} is turned away`, reply, { status: 401, body: { code: 'UNAUTHENTICATED' } });
+        stage.check(`${as} is turned away`, reply, refusal(401, 'UNAUTHENTICATED'));
         stage.check('the answer names no order', /A100\d/.test(JSON.stringify(reply)), false);
       }
     },
@@ -128,10 +126,7 @@ export const READING: Scenario[] = [
         { order_id: 'V2', status: 'unpaid' },
       ];
       const reply = await stage.http('agent', 'POST', '/v1/records/validate', { records });
-      stage.check('both are valid', reply, {
-        status: 200,
-        body: { valid: true, record_count: 2, issues: [] },
-      });
+      stage.check('both are valid', reply, ok({ valid: true, record_count: 2, issues: [] }));
     },
   },
   {
@@ -152,14 +147,12 @@ export const READING: Scenario[] = [
           { record: 1, field: 'quantity' },
         ],
       };
-      stage.check('HTTP names both', await stage.http('agent', 'POST', '/v1/records/validate', { records }), {
-        status: 200,
-        body,
-      });
-      stage.check('MCP gives a result', await stage.tool('validate_records', { records }), {
-        isError: false,
-        body,
-      });
+      stage.check(
+        'HTTP names both',
+        await stage.http('agent', 'POST', '/v1/records/validate', { records }),
+        ok(body),
+      );
+      stage.check('MCP gives a result', await stage.tool('validate_records', { records }), toolResult(body));
     },
   },
   {
