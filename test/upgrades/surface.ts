@@ -6,9 +6,9 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { execa } from 'execa';
 import { z } from 'zod';
 import { root } from '../../scripts/set-up.js';
-import { BUILT_CLI } from '../../src/acceptance/process.js';
-import { isErrorCode, ShipwatchError } from '../../src/domain/errors.js';
-import { Settings } from '../../src/domain/settings.js';
+import { isErrorCode, ShipwatchError } from '../../src/domain/common/errors.js';
+import { BUILT_CLI } from '../../src/rigs/acceptance/process.js';
+import { Settings } from '../../src/settings/settings.js';
 import { listen } from '../support/listen.js';
 import { factsFor } from './facts.js';
 import { callerOf } from './http.js';

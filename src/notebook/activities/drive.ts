@@ -1,10 +1,12 @@
 import { Context } from '@temporalio/activity';
+import type { Dependencies } from '../../activities/dependencies.js';
 import { withHeartbeat } from '../../activities/heartbeat.js';
 import { ShipwatchError } from '../../domain/common/errors.js';
+import { describeFailure, type Reason } from '../../domain/common/reasons.js';
 import type { Db } from '../../store/db.js';
-import { type Driver, runJob } from '../driver/driver.js';
+import type { Driver } from '../driver/driver.js';
 import type { NotebookRound } from '../schemas.js';
-import { addsSentSince, findOpenJob, finishRequest, noteOnce } from '../store/requests.js';
+import { addsSentSince, failRequest, findOpenJob, finishRequest, noteOnce } from '../store/requests.js';
 
 /** A source that was sent longer ago than this has appeared, or never will. */
 const IN_FLIGHT_MS = 30 * 60_000;
@@ -21,7 +23,7 @@ export async function driveNotebook(
   if (!open) return 'done';
   const { job, note, noted_at } = open;
 
-  // A source is known only by being the one new row, so two must not be on their way to a notebook at once.
+  // A new source is recognised as the one row that was not there before, so only one may be added at a time.
   if (job.kind === 'add') {
     const others = await addsSentSince(
       db,
@@ -45,13 +47,15 @@ export async function driveNotebook(
       throw new ShipwatchError('OUTCOME_UNKNOWN', 'Another attempt got there first. Repeat the same call.');
     },
   };
-  await finishRequest(
-    db,
-    key,
-    await withHeartbeat(
-      ({ signal }) => runJob(driver, job, journal, signal),
-      Context.current().info.startToCloseTimeoutMs,
-    ),
-  );
+  // Loaded here, so that a worker with no notebook never loads Playwright.
+  const { runJob } = await import('../driver/driver.js');
+  const limitMs = Context.current().info.startToCloseTimeoutMs;
+  const result = await withHeartbeat(({ signal }) => runJob(driver, job, journal, signal), limitMs);
+  await finishRequest(db, key, result);
   return 'done';
+}
+
+/** On the main queue, so that it is recorded even when no worker has the browser. */
+export function failNotebookRequest({ db }: Dependencies, key: NotebookRound, reason: Reason): Promise<void> {
+  return failRequest(db, key, describeFailure(reason, 'en'));
 }

@@ -24,7 +24,7 @@ export async function keepRunning(
       staticSummary,
     });
   }
-  // This needs an open row, so a workflow that has simply finished meanwhile is left as it is.
+  // Only an open request can be failed, so one that has just finished keeps its result.
   const detail = 'Its workflow was stopped in Temporal before it had a result. Repeat the same call.';
   await failRequest(context.db, { id, round }, { code: 'UNAVAILABLE', detail });
 }

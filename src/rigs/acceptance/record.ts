@@ -9,7 +9,7 @@ import { PACKAGE_ROOT, PGLITE_VERSION, VERSION } from '../../runtime/package.js'
 
 export type Verdict = 'pass' | 'fail' | 'not_run';
 
-export interface Check {
+export interface JudgedClaim {
   claim: string;
   held: boolean;
 }
@@ -25,13 +25,13 @@ export interface AcceptanceRecord {
   input: object;
   expected: { outcome: string; allowed_writes: string };
   happened: object;
-  checks: Check[];
+  checks: JudgedClaim[];
   verdict: Verdict;
   review: { cause: string | null; change: string | null; re_run: string };
 }
 
-/** Never `pass` without evidence. */
-export function verdictOf(checks: Check[]): Verdict {
+/** A run that checked nothing fails. */
+export function verdictOf(checks: JudgedClaim[]): Verdict {
   return checks.length > 0 && checks.every(({ held }) => held) ? 'pass' : 'fail';
 }
 
@@ -65,7 +65,7 @@ export function describeMachine(): object {
   };
 }
 
-/** Of a run on throw-away instances. */
+/** The machine and the parts that throw-away instances run on. */
 export async function describeEnvironment(temporalAddress: string | undefined): Promise<object> {
   const temporal = temporalAddress ? await temporalVersion(temporalAddress) : 'not started';
   return { ...describeMachine(), database: `PGlite ${PGLITE_VERSION}`, temporal };

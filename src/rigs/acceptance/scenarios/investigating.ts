@@ -1,4 +1,4 @@
-import { BASELINE, type Scenario, workflowIdIn } from '../stage.js';
+import { BASELINE, ok, refusal, type Scenario, type Stage, toolResult, workflowIdIn } from '../stage.js';
 import {
   approveAndResume,
   checkTickets,
@@ -16,6 +16,9 @@ const ONE_INVESTIGATION = 'one investigation, and no ticket';
 const THREE_TICKETS = 'one investigation, and three tickets';
 const AWAITING = { body: { status: 'awaiting_approval', decision: null, tickets: [] } };
 
+const listed = async (stage: Stage): Promise<unknown> =>
+  (await stage.http('agent', 'GET', '/v1/investigations')).body;
+
 export const INVESTIGATING: Scenario[] = [
   {
     id: 'S10',
@@ -29,10 +32,11 @@ export const INVESTIGATING: Scenario[] = [
         { order_id: 'A1003', findings: [{ code: 'unknown', evidence: [] }] },
       ];
       const result = await stage.tool('start_investigation', { request_id: 'S10', ...BASELINE });
-      stage.check('it awaits approval with its report', result, {
-        isError: false,
-        body: { ...AWAITING.body, report: { items } },
-      });
+      stage.check(
+        'it awaits approval with its report',
+        result,
+        toolResult({ ...AWAITING.body, report: { items } }),
+      );
       await checkTickets(stage, []);
     },
   },
@@ -47,14 +51,9 @@ export const INVESTIGATING: Scenario[] = [
       const workflow_id = workflowIdIn(first);
       const handle = (await stage.instance()).temporal.workflow.getHandle(workflow_id);
       const { runId } = await handle.describe();
-      stage.check('the repeat gives the same', await start(stage, 'S11'), {
-        status: 200,
-        body: { workflow_id },
-      });
+      stage.check('the repeat gives the same', await start(stage, 'S11'), ok({ workflow_id }));
       stage.check('Temporal has the same run', (await handle.describe()).runId, runId);
-      stage.check('one is on record', (await stage.http('agent', 'GET', '/v1/investigations')).body, {
-        total: 1,
-      });
+      stage.check('one is on record', await listed(stage), { total: 1 });
     },
   },
   {
@@ -64,10 +63,11 @@ export const INVESTIGATING: Scenario[] = [
     writes: ONE_INVESTIGATION,
     async run(stage) {
       const first = await start(stage, 'S12');
-      stage.check('it is refused', await start(stage, 'S12', { paid_on: '2026-10-09' }), {
-        status: 409,
-        body: { code: 'REQUEST_CONFLICT' },
-      });
+      stage.check(
+        'it is refused',
+        await start(stage, 'S12', { paid_on: '2026-10-09' }),
+        refusal(409, 'REQUEST_CONFLICT'),
+      );
       stage.check('the first is as it was', (await read(stage, workflowIdIn(first))).body, first.body);
     },
   },
@@ -77,10 +77,11 @@ export const INVESTIGATING: Scenario[] = [
     expected: '409, and no ticket',
     writes: ONE_INVESTIGATION,
     async run(stage) {
-      stage.check('it is refused', await resume(stage, await started(stage, 'S13')), {
-        status: 409,
-        body: { code: 'NOT_DECIDED' },
-      });
+      stage.check(
+        'it is refused',
+        await resume(stage, await started(stage, 'S13')),
+        refusal(409, 'NOT_DECIDED'),
+      );
       await checkTickets(stage, []);
     },
   },
@@ -91,10 +92,7 @@ export const INVESTIGATING: Scenario[] = [
     writes: ONE_INVESTIGATION,
     async run(stage) {
       const id = await started(stage, 'S14');
-      stage.check('it is refused', await decide(stage, id, 'approve', 'agent'), {
-        status: 403,
-        body: { code: 'FORBIDDEN' },
-      });
+      stage.check('it is refused', await decide(stage, id, 'approve', 'agent'), refusal(403, 'FORBIDDEN'));
       stage.check('nothing changed', await read(stage, id), AWAITING);
     },
   },
@@ -121,10 +119,11 @@ export const INVESTIGATING: Scenario[] = [
       const workflow_id = await started(stage, 'S16');
       const first = await approveAndResume(stage, workflow_id);
       stage.check('each ticket is created', first, completedWith('created'));
-      stage.check('the repeat gives the same', await stage.tool('resume_investigation', { workflow_id }), {
-        isError: false,
-        body: first.body,
-      });
+      stage.check(
+        'the repeat gives the same',
+        await stage.tool('resume_investigation', { workflow_id }),
+        toolResult(first.body),
+      );
       await checkTickets(stage);
     },
   },
@@ -202,15 +201,13 @@ export const INVESTIGATING: Scenario[] = [
     async run(stage) {
       const id = await started(stage, 'S22');
       const first = await decide(stage, id, 'approve');
-      stage.check('the first is recorded', first, {
-        status: 200,
-        body: { decision: { decision: 'approve' } },
-      });
+      stage.check('the first is recorded', first, ok({ decision: { decision: 'approve' } }));
       stage.check('the repeat gives the same', await decide(stage, id, 'approve'), first);
-      stage.check('the opposite is refused', await decide(stage, id, 'reject'), {
-        status: 409,
-        body: { code: 'DECISION_CONFLICT' },
-      });
+      stage.check(
+        'the opposite is refused',
+        await decide(stage, id, 'reject'),
+        refusal(409, 'DECISION_CONFLICT'),
+      );
     },
   },
   {
@@ -228,9 +225,7 @@ export const INVESTIGATING: Scenario[] = [
         status: 422,
         body: { code: 'BATCH_TOO_LARGE', count: 101, detail: /101/ },
       });
-      stage.check('nothing was started', (await stage.http('agent', 'GET', '/v1/investigations')).body, {
-        total: 0,
-      });
+      stage.check('nothing was started', await listed(stage), { total: 0 });
       await importOrders(stage, ['N200,shipped,']);
       const result = await approveAndResume(stage, workflowIdIn(await start(stage, 'S24', day)));
       stage.check('100 go through', result.body, {
