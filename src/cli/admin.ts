@@ -7,6 +7,7 @@ import { shortTime } from '../domain/common/time.js';
 import { Role } from '../domain/shops/access.js';
 import { ShopRules } from '../domain/shops/shop.js';
 import {
+  apiCommand,
   type CommonOptions,
   clientOf,
   commaList,
@@ -91,9 +92,9 @@ function addShopCommands(shops: Command): void {
       show(options, shop, () => renderShops([shop]));
     },
   );
-  command(shops, 'list', 'list the shops').action(async (options: CommonOptions) => {
-    show(options, await clientOf(options, 'admin')('listShops', {}), ({ items }) => renderShops(items));
-  });
+  command(shops, 'list', 'list the shops').action(
+    apiCommand('listShops', 'admin', ({ items }) => renderShops(items)),
+  );
 }
 
 async function createToken(
@@ -114,6 +115,17 @@ async function createToken(
   );
 }
 
+function renderTokens({ items }: Output<'listTokens'>): string {
+  const rows = items.map(({ id, shop, role, name, revoked_at }) => [
+    id,
+    shop ?? '(all)',
+    role,
+    name,
+    revoked_at,
+  ]);
+  return table(['id', 'shop', 'role', 'name', 'revoked'], rows);
+}
+
 function addTokenCommands(tokens: Command): void {
   shopCommand(
     tokens,
@@ -126,22 +138,9 @@ function addTokenCommands(tokens: Command): void {
       show(options, await createToken(options), ({ token }) => token);
       say('Keep it now: only its hash is stored.');
     });
-  shopCommand(tokens, 'list', 'list tokens').action(async (options: CommonOptions) => {
-    show(options, await clientOf(options, 'admin')('listTokens', { shop: options.shop }), ({ items }) =>
-      table(
-        ['id', 'shop', 'role', 'name', 'revoked'],
-        items.map(({ id, shop, role, name, revoked_at }) => [id, shop ?? '(all)', role, name, revoked_at]),
-      ),
-    );
-  });
+  shopCommand(tokens, 'list', 'list tokens').action(apiCommand('listTokens', 'admin', renderTokens));
   shopCommand(tokens, 'revoke <id>', 'revoke a token, and the proofs signed for it').action(
-    async (id: string, options: CommonOptions) => {
-      show(
-        options,
-        await clientOf(options, 'admin')('revokeToken', { id }),
-        ({ name }) => `Revoked the token of ${name}.`,
-      );
-    },
+    apiCommand('revokeToken', 'admin', ({ name }) => `Revoked the token of ${name}.`, 'id'),
   );
 }
 

@@ -1,9 +1,11 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { type Client, type Connection, createClient } from '../client/client.js';
 import { localConnection } from '../client/local.js';
+import { ENDPOINTS, type EndpointName, type Output } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { Role } from '../domain/shops/access.js';
 import { type Environment, readEnvironment } from '../runtime/environment.js';
+import { show } from './output.js';
 
 export interface CommonOptions {
   dataDir?: string;
@@ -73,4 +75,26 @@ export function commaList(value: string): string[] {
 export function parsePort(value: string): number {
   if (/^\d+$/.test(value) && Number(value) < 65_536) return Number(value);
   throw new InvalidArgumentError('It must be a port, from 0 to 65535.');
+}
+
+/**
+ * The action of a command that calls one route. Each flag becomes the field of the same name (`--paid-on` is
+ * `paid_on`), and the arguments become `argumentFields`.
+ */
+export function apiCommand<N extends EndpointName>(
+  name: N,
+  role: Role,
+  render: (answer: Output<N>) => string,
+  ...argumentFields: string[]
+): (this: Command) => Promise<void> {
+  return async function () {
+    const options = this.opts();
+    const flags = Object.entries(options).map(([flag, value]) => [
+      flag.replace(/[A-Z]/g, '_$&').toLowerCase(),
+      value,
+    ]);
+    const fields = [...flags, ...argumentFields.map((field, place) => [field, this.processedArgs[place]])];
+    const input = Object.fromEntries(fields.filter(([field]) => field in ENDPOINTS[name].input.shape));
+    show(options, await clientOf(options, role)(name, input), render);
+  };
 }

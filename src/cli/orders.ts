@@ -6,7 +6,7 @@ import { plural } from '../domain/common/text.js';
 import { shortTime } from '../domain/common/time.js';
 import { groupFindings } from '../domain/reports/report.js';
 import { en } from '../domain/words/en.js';
-import { type CommonOptions, clientOf, shopCommand } from './command.js';
+import { apiCommand, type CommonOptions, clientOf, shopCommand } from './command.js';
 import { endingOf, saveAs, show, table } from './output.js';
 
 export interface PeriodOptions {
@@ -101,16 +101,15 @@ export function addOrderCommands(program: Command): void {
   shopCommand(program, 'snooze <order>', 'raise no alarm for an order before a day')
     .requiredOption('--until <day>', 'the day on which it counts again')
     .requiredOption('--reason <text>', 'why')
-    .action(async (order_id: string, options: CommonOptions & { until: string; reason: string }) => {
-      const { shop, until, reason } = options;
-      const order = await clientOf(options, 'approver')('snoozeOrder', { shop, order_id, until, reason });
-      show(options, order, () => `${order_id} raises no alarm before ${until}.`);
-    });
-
+    .action(
+      apiCommand(
+        'snoozeOrder',
+        'approver',
+        ({ order_id, snooze }) => `${order_id} raises no alarm before ${snooze?.until.slice(0, 10)}.`,
+        'order_id',
+      ),
+    );
   shopCommand(program, 'wake <order>', "end an order's snooze").action(
-    async (order_id: string, options: CommonOptions) => {
-      const order = await clientOf(options, 'approver')('wakeOrder', { shop: options.shop, order_id });
-      show(options, order, () => `${order_id} counts again.`);
-    },
+    apiCommand('wakeOrder', 'approver', ({ order_id }) => `${order_id} counts again.`, 'order_id'),
   );
 }

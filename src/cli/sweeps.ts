@@ -4,7 +4,7 @@ import type { Output } from '../contract/index.js';
 import { plural } from '../domain/common/text.js';
 import { shortTime } from '../domain/common/time.js';
 import type { Sweep } from '../domain/investigations/sweep.js';
-import { type CommonOptions, clientOf, commaList, EXIT, shopCommand } from './command.js';
+import { apiCommand, type CommonOptions, clientOf, commaList, EXIT, shopCommand } from './command.js';
 import { say, show, table } from './output.js';
 
 const DEFAULT_NAME = 'daily';
@@ -70,11 +70,9 @@ function addScheduleCommands(schedules: Command): void {
       });
       show(options, added, () => renderSchedules([added]));
     });
-  shopCommand(schedules, 'list', 'list schedules').action(async (options: CommonOptions) => {
-    show(options, await clientOf(options, 'agent')('listSchedules', { shop: options.shop }), ({ items }) =>
-      renderSchedules(items),
-    );
-  });
+  shopCommand(schedules, 'list', 'list schedules').action(
+    apiCommand('listSchedules', 'agent', ({ items }) => renderSchedules(items)),
+  );
   for (const [verb, paused] of [
     ['pause', true],
     ['unpause', false],
@@ -90,15 +88,9 @@ function addScheduleCommands(schedules: Command): void {
       },
     );
   }
-  shopCommand(schedules, 'remove [name]', 'remove a schedule').action(
-    async (name: string | undefined, options: CommonOptions) => {
-      const result = await clientOf(options, 'admin')('removeSchedule', {
-        shop: options.shop,
-        name: name ?? DEFAULT_NAME,
-      });
-      show(options, result, ({ removed }) => `Removed ${removed}.`);
-    },
-  );
+  shopCommand(schedules, 'remove', 'remove a schedule')
+    .argument('[name]', "the schedule's name", DEFAULT_NAME)
+    .action(apiCommand('removeSchedule', 'admin', ({ removed }) => `Removed ${removed}.`, 'name'));
 }
 
 export function addSweepCommands(program: Command): void {

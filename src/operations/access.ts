@@ -1,6 +1,7 @@
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { Caller } from '../domain/shops/access.js';
 import type { Shop } from '../domain/shops/shop.js';
+import { audit } from '../store/audit.js';
 import { findShop } from '../store/shops.js';
 import { callerByToken } from '../store/tokens.js';
 import type { Call, Context } from './context.js';
@@ -33,4 +34,14 @@ export async function shopOf({ db, caller }: Call, named: string | undefined): P
   const shop = await findShop(db, id);
   if (shop) return shop;
   throw new ShipwatchError('NOT_FOUND', `There is no shop ${id}. \`shipwatch shop list\` shows the shops.`);
+}
+
+/** Puts what a caller has done in the audit log. */
+export function logAction(
+  { db, caller }: Call,
+  shop_id: string,
+  action: string,
+  detail?: string,
+): Promise<void> {
+  return audit(db, { shop_id, actor: caller.name, action, detail });
 }

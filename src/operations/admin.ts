@@ -2,10 +2,9 @@ import type { Output } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { freshnessOf } from '../domain/orders/criteria.js';
 import { type Shop, ShopRules } from '../domain/shops/shop.js';
-import { audit } from '../store/audit.js';
 import { allShops, insertShop, updateShop } from '../store/shops.js';
 import { insertToken, revoke, tokensOf } from '../store/tokens.js';
-import { shopOf } from './access.js';
+import { logAction, shopOf } from './access.js';
 import type { Operation } from './context.js';
 import { moveSchedulesToZone } from './schedules.js';
 
@@ -30,7 +29,7 @@ export const addShop: Operation<'addShop'> = async (call, input) => {
       `Shop ${input.id} exists. Change it with \`shipwatch shop set\`.`,
     );
   }
-  await audit(db, { shop_id: shop.id, actor: caller.name, action: 'shop_added' });
+  await logAction(call, shop.id, 'shop_added');
   await call.onShopAdded?.(shop.id);
   call.markAs('created');
   return shopInfo(shop);
@@ -44,12 +43,7 @@ export const setShop: Operation<'setShop'> = async (call, { shop: named, ...rule
   // Asking for hours means hours, even if business days were set before.
   const changes = rules.threshold_hours === undefined ? rules : { business_days: null, ...rules };
   const shop = await updateShop(call.db, id, changes);
-  await audit(call.db, {
-    shop_id: id,
-    actor: call.caller.name,
-    action: 'shop_changed',
-    detail: JSON.stringify(changes),
-  });
+  await logAction(call, id, 'shop_changed', JSON.stringify(changes));
   return shopInfo(shop);
 };
 

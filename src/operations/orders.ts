@@ -11,9 +11,8 @@ import { paymentTimeOf, standingOf } from '../domain/orders/standing.js';
 import { describeFinding, gapQuestions } from '../domain/reports/report.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { WORDS } from '../domain/words/index.js';
-import { audit } from '../store/audit.js';
 import { findOrder, loadEvidence, updateOrder } from '../store/orders.js';
-import { shopOf } from './access.js';
+import { logAction, shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
 
 interface OrderRef {
@@ -97,7 +96,7 @@ async function changeSnooze(
   const changed = { snoozed_until, snooze_reason: snooze?.reason ?? null };
   await updateOrder(call.db, order, changed);
   const action = snooze ? 'order_snoozed' : 'order_woken';
-  await audit(call.db, { shop_id: shop.id, actor: call.caller.name, action, detail: order.order_id });
+  await logAction(call, shop.id, action, order.order_id);
   return factsOf(shop, { ...order, ...changed });
 }
 

@@ -56,24 +56,25 @@ async function reconcileSweep(context: Context, key: SweepKey): Promise<void> {
     await finishSweep(context.db, key, { status: 'failed', error: lostWorkflow(state) });
 }
 
-/** Whether as many workflows run as rows are open. A server that cannot count them proves nothing. */
-async function countsAgree(context: Context): Promise<boolean> {
-  const open = (await countOpen(context.db)).reduce((sum, { count }) => sum + count, 0);
-  if (open === 0) return true;
+/** Counts of the open rows and the running workflows, which change whenever one ends. Undefined if Temporal cannot count. */
+async function censusOf(context: Context): Promise<string | undefined> {
+  const open = await countOpen(context.db);
+  if (open.length === 0) return '';
   const running = await askTemporal(context, () => context.temporal.workflow.count(RUNNING)).catch(
     () => undefined,
   );
-  return running?.count === open;
+  return running && JSON.stringify([open, running.count]);
 }
 
 /**
  * Gives a function that does one round of comparing the database with Temporal. It goes through the open
- * investigations, a few in each round, only when the counts differ; and thoroughly at the start and every hour.
+ * investigations, a few in each round, only when their counts have changed; and thoroughly at the start and hourly.
  */
 export function createReconciler(context: Context): () => Promise<void> {
   const { db, log } = context;
   let pass: { after: string; isThorough: boolean } | undefined;
   let thoroughAt = 0;
+  let census: string | undefined;
 
   /** A row that fails is logged and passed. Only an outage ends the round. */
   async function forEach<Row>(rows: Row[], mend: (row: Row) => Promise<void>): Promise<void> {
@@ -93,7 +94,11 @@ export function createReconciler(context: Context): () => Promise<void> {
     await askPlaybooks(context);
     if (!pass && Date.now() >= thoroughAt)
       [pass, thoroughAt] = [{ after: '', isThorough: true }, Date.now() + THOROUGH_EVERY_MS];
-    if (!pass && (await countsAgree(context))) return;
+    if (!pass) {
+      const last = census;
+      census = await censusOf(context);
+      if (census !== undefined && census === last) return;
+    }
     const { after = '', isThorough = false } = pass ?? {};
     const heads = await openInvestigations(db, after, ROWS_A_ROUND);
     await forEach(heads, (head) => reconcileOne(context, head, isThorough));

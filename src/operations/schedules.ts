@@ -8,10 +8,9 @@ import type { Output } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { formatTime } from '../domain/common/time.js';
 import type { Shop } from '../domain/shops/shop.js';
-import { audit } from '../store/audit.js';
 import { deleteSchedule, insertSchedule, type StoredSchedule, schedulesOf } from '../store/schedules.js';
 import { QUEUES } from '../workflows/queues.js';
-import { shopOf } from './access.js';
+import { logAction, shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
 import { askTemporal } from './temporal.js';
 
@@ -101,12 +100,7 @@ export const addSchedule: Operation<'addSchedule'> = async (call, { shop: named,
   const schedule = { shop_id: shop.id, name, cron };
   await askTemporal(call, () => create(call, shop, schedule));
   await insertSchedule(call.db, schedule);
-  await audit(call.db, {
-    shop_id: shop.id,
-    actor: call.caller.name,
-    action: 'schedule_added',
-    detail: `${name}: ${cron}`,
-  });
+  await logAction(call, shop.id, 'schedule_added', `${name}: ${cron}`);
   call.markAs('created');
   return viewOf(call, shop, schedule);
 };
@@ -128,12 +122,7 @@ export const removeSchedule: Operation<'removeSchedule'> = async (call, input) =
   const [shop, schedule] = await scheduleOf(call, input);
   await withHandle(call, schedule, (handle) => handle.delete());
   await deleteSchedule(call.db, schedule);
-  await audit(call.db, {
-    shop_id: shop.id,
-    actor: call.caller.name,
-    action: 'schedule_removed',
-    detail: schedule.name,
-  });
+  await logAction(call, shop.id, 'schedule_removed', schedule.name);
   return { removed: schedule.name };
 };
 

@@ -1,5 +1,4 @@
 import type { Output } from '../contract/index.js';
-import { audit } from '../store/audit.js';
 import {
   deleteSiteSession,
   findSiteSession,
@@ -7,7 +6,7 @@ import {
   saveSiteSession,
 } from '../store/site-sessions.js';
 import { findSite, sitesOf } from '../verify/registry.js';
-import { shopOf } from './access.js';
+import { logAction, shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
 
 async function keyOf(call: Call, { shop, site }: { shop?: string; site: string }): Promise<SessionKey> {
@@ -43,12 +42,7 @@ export const saveSession: Operation<'saveSession'> = async (call, input) => {
     state: input.state,
     user_name: input.user_name ?? null,
   });
-  await audit(call.db, {
-    shop_id: key.shop_id,
-    actor: call.caller.name,
-    action: 'session_saved',
-    detail: key.site,
-  });
+  await logAction(call, key.shop_id, 'session_saved', key.site);
   return infoOf(call, key);
 };
 

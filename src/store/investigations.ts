@@ -210,6 +210,8 @@ export function countOpen(db: Db): Promise<{ shop_id: string; status: Status; co
     .select(['shop_id', 'status', countAll.as('count')])
     .where('status', '=', anyOf(OPEN))
     .groupBy(['shop_id', 'status'])
+    .orderBy('shop_id')
+    .orderBy('status')
     .execute();
 }
 

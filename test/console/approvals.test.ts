@@ -35,6 +35,15 @@ describe('an investigation', () => {
     expect(await page.locator('.ticket-id').allInnerTexts()).toEqual(['TK-N1000', 'TK-N1002']);
   });
 
+  test('an order that was snoozed after the report is marked as changed, and is not ticked', async () => {
+    const { shop, console_url } = await awaitingApproval();
+    await shop.approver('snoozeOrder', { order_id: 'N1001', until: '2999-01-01', reason: 'agreed' });
+    const page = await signedIn(shop.tokens.approver, console_url);
+    const ticks = await page.locator('.tick input').evaluateAll((boxes) => boxes.map((box) => box.checked));
+    expect(ticks).toEqual([true, false, true]);
+    expect(await textOf(page, '.orders li:nth-child(2)')).toContain('now snoozed until 2999-01-01');
+  });
+
   test('the keyboard alone approves, and Enter on a tick decides nothing', async () => {
     const { shop, console_url, workflow_id } = await awaitingApproval();
     const page = await newPage();
@@ -90,7 +99,7 @@ describe('an investigation', () => {
     await shop.agent('cancel', { workflow_id });
     await press(page, APPROVE);
     expect(await page.getByRole('alert').innerText()).toBe(
-      'It cannot be decided, because its status is cancelled.',
+      'Nothing was done, because its status is now “Cancelled”.',
     );
   });
 
@@ -122,7 +131,7 @@ describe('an investigation', () => {
       await page.locator('.screenshot').evaluate((image: HTMLImageElement) => image.naturalWidth),
     ).toBeGreaterThan(0);
     await press(page, 'Look again');
-    expect(await page.locator('.timeline').getByText('page check: session').count()).toBe(2);
+    expect(await textOf(page, '.timeline')).toMatch(/page check: session.*page check: passed/s);
     await page.goto(`/console/${shop.id}/investigations`);
     expect(await textOf(page, '#stuck')).toContain('Written, not verified');
   });

@@ -106,7 +106,7 @@ export function deskContract(target) {
       const sent = await deskOf(target, { timeout: '1s' }).send(ticket, signal);
       expect(sent).toMatchObject({
         state: 'unknown',
-        cause: expect.stringContaining('did not answer in 1 s'),
+        reason: { code: 'no_reply' },
       });
       expect(await copiesOf(ticket)).toEqual([]);
       release.abort();

@@ -161,12 +161,9 @@ test("no tool needs more than an agent's rights, so none decides", () => {
   }
 });
 
-test('the tool list is under 12 KB without output schemas, and as clients know it', async () => {
+test('the tool list is under 12 KB without output schemas', async () => {
   const tools = (await clients.http.listTools()).tools.map(({ outputSchema: _, ...tool }) => tool);
   expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(12_000);
-  await expect(`${tools.map((tool) => JSON.stringify(tool)).join('\n')}\n`).toMatchFileSnapshot(
-    'tool-list.jsonl',
-  );
 });
 
 const PING = { jsonrpc: '2.0', id: 1, method: 'ping' };

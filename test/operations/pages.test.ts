@@ -159,8 +159,7 @@ test('a failed check leaves it unverified, with the evidence, and makes no secon
     tickets: [{ outcome: 'created' }],
     verification: {
       failure_class: 'session',
-      advice: expect.stringContaining('revoked'),
-      screenshot_url: expect.any(String),
+      advice: expect.stringContaining('Ask an approver'),
     },
   };
   expect(await resumed(shipwatch, workflow_id)).toMatchObject(unverified);

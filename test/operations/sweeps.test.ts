@@ -108,7 +108,7 @@ test("on data past the shop's age limit, a sweep asks for a new file", async () 
       status: 'needs_data',
       counts: null,
       investigations: [],
-      error: { detail: expect.stringContaining('shipwatch import') },
+      error: { detail: expect.stringContaining('Import a new export') },
     },
   ]);
 });

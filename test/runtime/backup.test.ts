@@ -56,6 +56,37 @@ test.runIf(hasPostgres)(
   },
 );
 
+test.runIf(hasPostgres)(
+  'after a restore, an investigation whose decision was lost says so, and one that can go on does',
+  async () => {
+    const lifetime = testLifetime();
+    const { environment } = await newEnvironment(lifetime);
+    const programs = await postgresPrograms();
+    const backup = join(environment.cwd, 'shipwatch.dump');
+
+    const before = await spawnShipwatch(environment, lifetime);
+    const [behind, untouched] = [await before.investigate(), await before.investigate()];
+    await execa(join(programs, 'pg_dump'), ['--format=custom', `--file=${backup}`, environment.DATABASE_URL]);
+    await before.approver('decide', { workflow_id: behind.workflow_id, decision: 'approve' });
+    await before.kill('SIGTERM');
+
+    const DATABASE_URL = await newDatabase(inject('postgresUrl'));
+    await execa(join(programs, 'pg_restore'), ['--no-owner', `--dbname=${DATABASE_URL}`, backup]);
+    const after = await spawnShipwatch(
+      { ...environment, variables: { ...environment.variables, DATABASE_URL } },
+      lifetime,
+    );
+    await expect
+      .poll(() => after.agent('getInvestigation', { workflow_id: behind.workflow_id }))
+      .toMatchObject({ status: 'failed', error: { code: 'DATABASE_RESTORED' } });
+    const decided = await after.approver('decide', {
+      workflow_id: untouched.workflow_id,
+      decision: 'approve',
+    });
+    expect(decided.status).toBe('approved');
+  },
+);
+
 test('a copy of the data folder runs elsewhere, with its tokens, and an investigation in flight goes on', async () => {
   const lifetime = testLifetime();
   const newFolder = () => throwAwayFolder(inject('parts'), { settings: { verify_tickets: false } }, lifetime);

@@ -47,6 +47,26 @@ describe.each(releases())('the data folder that %s left', (release) => {
     expect((await admin(`/v1/sweeps/${sweep_id}?shop=live`)).error.code).toBe('STALE_DATA');
   });
 
+  test('the sentences that it stored read well in both languages', async () => {
+    async function sentencesIn(lang: string) {
+      const answers = [await admin(`/v1/sweeps/${sweep_id}?shop=live&lang=${lang}`)];
+      for (const { workflow_id } of Object.values(investigations))
+        for (const part of ['', '/timeline'])
+          answers.push(await admin(`/v1/investigations/${workflow_id}${part}?lang=${lang}`));
+      return [...new Set(JSON.stringify(answers).match(/(?<="(detail|advice)":")[^"]+/g))].join('\n');
+    }
+    const sentences = `${await sentencesIn('en')}\n\n${await sentencesIn('zh-CN')}\n`;
+    await expect(sentences).toMatchFileSnapshot(`sentences-of-${release}.txt`);
+  });
+
+  test('what it left waiting joins the query that lists approvals in Temporal', async () => {
+    const query = "InvestigationStatus='awaiting_approval' AND ShopId='A'";
+    const args = ['workflow', 'list', '--query', query, '--address', server.temporal_address];
+    await expect
+      .poll(async () => (await execa(inject('parts').temporalProgram, args)).stdout)
+      .toContain(investigations.awaiting_approval.workflow_id);
+  });
+
   test('the signal that it printed still approves, and the tickets are opened', async () => {
     const { workflow_id } = investigations.awaiting_approval;
     expect(await server.statusOf(workflow_id)).toBe('awaiting_approval');

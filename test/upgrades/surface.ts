@@ -133,7 +133,7 @@ const errorFacts = () => [
       return [code, `${code} -> status: ${status}`, `${code} -> retryable: ${retryable}`];
     }),
   // Some codes are only ever stored, as the `error` of an investigation or a sweep.
-  ...namesIn('src', /(?<=\bcode: ')[A-Z_]+(?=')/g),
+  ...namesIn('src', /(?<=\b(?:code:|error:|error =) ')[A-Z_]+(?=')/g),
 ];
 
 /** A column keeps its place, since a spreadsheet's formulas count on it. */

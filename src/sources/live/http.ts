@@ -11,7 +11,9 @@ const MOST_WAITS = 5;
 
 /** Throws for the replies that mean the same at every shop. `body` is undefined where the reply is not JSON. */
 export async function send(outgoing: Omit<Outgoing, 'timeout'>): Promise<Reply & { body: unknown }> {
-  const reply = await request({ ...outgoing, timeout: TIMEOUT_MS });
+  const reply = await request({ ...outgoing, timeout: TIMEOUT_MS }).finally(() =>
+    outgoing.signal?.throwIfAborted(),
+  );
   if (reply.status === 429) throw rateLimited(outgoing.url, reply.wait.retry_after_ms);
   const isForCaller = isOk(reply) || (reply.status >= 400 && reply.status < 500 && reply.status !== 408);
   if (!isForCaller) throw refusal(reply, '');

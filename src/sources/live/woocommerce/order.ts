@@ -74,6 +74,7 @@ export function orderRow(order: Order, products: Products, statuses: Statuses): 
     status,
     paid_at: order.date_paid_gmt,
     created_at: order.date_created_gmt,
+    ship_by: null,
     amount: order.total,
     currency: order.currency,
     partly_shipped: false,
