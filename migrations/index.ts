@@ -5,6 +5,7 @@ import sweeps from './0004-sweeps.js';
 import desks from './0005-desks.js';
 import announceChanges from './0006-announce-changes.js';
 import reasons from './0007-reasons.js';
+import history from './0008-history.js';
 
 /** Applied in the order of their names. Never edit a released one: add the next. */
 export const MIGRATIONS: Record<string, string> = {
@@ -15,4 +16,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0005-desks': desks,
   '0006-announce-changes': announceChanges,
   '0007-reasons': reasons,
+  '0008-history': history,
 };

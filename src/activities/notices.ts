@@ -2,15 +2,17 @@ import { Context } from '@temporalio/activity';
 import { CONSOLE } from '../contract/console.js';
 import type { Notice } from '../desks/notices/notice.js';
 import { sendNotice } from '../desks/notices/send-notice.js';
-import { askingText, resultText, sweepText } from '../desks/notices/text.js';
+import { askingText, dueSoonText, resultText, sweepText } from '../desks/notices/text.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { type Reason, reasonOf } from '../domain/common/reasons.js';
 import type { InvestigationEvent } from '../domain/investigations/start.js';
+import { periodOf } from '../domain/orders/criteria.js';
 import { WORDS } from '../domain/words/index.js';
 import { settingsOfShop } from '../settings/settings.js';
 import { audit, SYSTEM, timelineOf } from '../store/audit.js';
 import { findInvestigation, type InvestigationKey } from '../store/investigations.js';
 import { outcomesOf } from '../store/outcomes.js';
+import { selectDueSoon } from '../store/overdue.js';
 import { getShop } from '../store/shops.js';
 import { findSweep, type SweepKey } from '../store/sweeps.js';
 import type { Dependencies } from './dependencies.js';
@@ -89,21 +91,35 @@ export async function notify(
   );
 }
 
-/** One notice for a whole sweep, and none for a sweep that found nothing to ask and nothing wrong. */
+/** One notice for a whole sweep, if it has something to ask or to warn of, and one for what is due soon. */
 export async function notifySweep(dependencies: Dependencies, key: SweepKey): Promise<void> {
-  const [sweep, shop] = await Promise.all([
-    findSweep(dependencies.db, key),
-    getShop(dependencies.db, key.shop_id),
-  ]);
-  if (!sweep || (!sweep.error && !sweep.counts?.investigated)) return;
-  const link = (await dependencies.links()).publicUrl + CONSOLE.sweep(key.shop_id, key.sweep_id);
-  const content = { link, ...sweepText(sweep, WORDS[shop.language]) };
-  return broadcast(
-    dependencies,
-    { shop_id: key.shop_id, workflow_id: key.sweep_id },
-    { event: 'sweep' },
-    content,
-  );
+  const { db, settings, links } = dependencies;
+  const [sweep, shop] = await Promise.all([findSweep(db, key), getShop(db, key.shop_id)]);
+  if (!sweep) return;
+  const link = (await links()).publicUrl + CONSOLE.sweep(key.shop_id, key.sweep_id);
+  const tell = (event: 'sweep' | 'due_soon', text: Pick<Notice, 'title' | 'lines'>): Promise<void> =>
+    broadcast(
+      dependencies,
+      { shop_id: key.shop_id, workflow_id: key.sweep_id },
+      { event },
+      { link, ...text },
+    );
+
+  const { due_soon } = settingsOfShop(settings, shop.id);
+  // On data that is too old for the sweep, these orders may well have shipped.
+  const soon =
+    due_soon && sweep.status === 'done'
+      ? await selectDueSoon(db, shop, periodOf(sweep, new Date()), due_soon)
+      : [];
+  const sends = [
+    ...(sweep.error || sweep.counts?.investigated
+      ? [tell('sweep', sweepText(sweep, WORDS[shop.language]))]
+      : []),
+    ...(due_soon && soon.length > 0 ? [tell('due_soon', dueSoonText(shop, soon, due_soon))] : []),
+  ];
+  // Both end before a failure is thrown, so that the retry knows what was sent.
+  await Promise.allSettled(sends);
+  await Promise.all(sends);
 }
 
 export function recordNoticeFailure(

@@ -5,7 +5,7 @@ import { batchTooLarge, digestOf, itemFactsOf } from '../domain/reports/report.j
 import { requestGuidance } from '../notebook/activities/guidance.js';
 import { findInvestigation, move } from '../store/investigations.js';
 import { loadEvidence } from '../store/orders.js';
-import { countOverdue, selectOverdue } from '../store/overdue.js';
+import { findOverdue } from '../store/ranked.js';
 import { getShop } from '../store/shops.js';
 import type { Dependencies, Key } from './dependencies.js';
 
@@ -21,15 +21,13 @@ export async function freezeReport(
     return { status: stored?.status ?? 'failed', order_count: stored?.order_ids?.length ?? null };
   }
   const period = { ...stored.criteria, as_of: new Date(stored.criteria.as_of) };
-  const [{ total, leftOut }, orders] = await Promise.all([
-    countOverdue(db, shop, period),
-    selectOverdue(db, shop, period, { limit: MAX_REPORT_ORDERS + 1, among: stored.order_ids ?? undefined }),
-  ]);
+  const slice = { limit: MAX_REPORT_ORDERS + 1, among: stored.order_ids ?? undefined };
+  const { total, leftOut, orders } = await findOverdue(db, shop, period, slice);
   if (orders.length > MAX_REPORT_ORDERS) throw batchTooLarge(Math.max(total, orders.length));
 
-  const orderIds = orders.map((order) => order.order_id);
+  const orderIds = orders.map(({ order }) => order.order_id);
   const evidenceOf = await loadEvidence(db, shop, orderIds);
-  const items = orders.map((order) => itemFactsOf(shop, order, evidenceOf(order.order_id), period.as_of));
+  const items = orders.map((each) => itemFactsOf(shop, each, evidenceOf(each.order.order_id), period.as_of));
   const criteria = criteriaOf(shop, period, leftOut, new Date());
   await requestGuidance(dependencies, shop, items);
   const { status } = await move(db, key, {

@@ -4,19 +4,21 @@ import { MAX_REPORT_ORDERS } from '../domain/investigations/decision.js';
 import { workflowIdOfBatch } from '../domain/investigations/investigation.js';
 import type { InvestigationStart } from '../domain/investigations/start.js';
 import { MAX_SWEEP_BATCHES } from '../domain/investigations/sweep.js';
-import { criteriaOf, isTooOld, type LeftOut, periodOf } from '../domain/orders/criteria.js';
+import { criteriaOf, type Focus, isTooOld, type LeftOut, periodOf } from '../domain/orders/criteria.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { startOf } from '../settings/investigation-start.js';
 import { settingsOfShop } from '../settings/settings.js';
 import type { Db } from '../store/db.js';
 import { claimInvestigation, investigationsOfSweep } from '../store/investigations.js';
 import { countOverdue } from '../store/overdue.js';
+import { findOverdue } from '../store/ranked.js';
 import { getShop } from '../store/shops.js';
 import {
   claimSweep,
   findSweep,
   finishSweep,
   lockSweeps,
+  type StoredSweep,
   type SweepKey,
   type SweptOrder,
   sweepOrders,
@@ -27,8 +29,9 @@ import type { Dependencies } from './dependencies.js';
 export async function beginSweep(
   { db, settings }: Dependencies,
   key: SweepKey,
+  focus: Focus,
 ): Promise<{ hasSource: boolean; hasNotices: boolean }> {
-  await claimSweep(db, key, null);
+  await claimSweep(db, key, null, focus);
   const { source, notices } = settingsOfShop(settings, key.shop_id);
   return { hasSource: source !== undefined, hasNotices: notices.length > 0 };
 }
@@ -51,10 +54,15 @@ function blindSpotOf({ sync_error }: Shop, { no_payment_time: count }: LeftOut):
   return count > 0 ? { code: 'not_judged', count, error: 'ORDERS_NOT_JUDGED' } : undefined;
 }
 
-async function storeBatches(tx: Db, shop: Shop, key: SweepKey, skipTurnedDownMs: number): Promise<void> {
+async function storeBatches(tx: Db, shop: Shop, sweep: StoredSweep, skipTurnedDownMs: number): Promise<void> {
+  const key = { shop_id: shop.id, sweep_id: sweep.sweep_id };
   const now = new Date();
-  const period = periodOf({}, now);
-  const orders = await sweepOrders(tx, shop, period, new Date(now.getTime() - skipTurnedDownMs));
+  const period = periodOf(sweep, now);
+  const swept = await sweepOrders(tx, shop, period, new Date(now.getTime() - skipTurnedDownMs));
+  const ofPriority =
+    period.priority &&
+    new Set((await findOverdue(tx, shop, period, {})).orders.map(({ order }) => order.order_id));
+  const orders = ofPriority ? swept.filter(({ order_id }) => ofPriority.has(order_id)) : swept;
   const idsOf = (reason: SweptOrder['left_out']): string[] =>
     orders.filter(({ left_out }) => left_out === reason).map(({ order_id }) => order_id);
   const fresh = idsOf(null);
@@ -91,10 +99,11 @@ export function planSweep(
   return db.transaction().execute(async (tx) => {
     await lockSweeps(tx, key.shop_id);
     const shop = await getShop(tx, key.shop_id);
-    if ((await findSweep(tx, key))?.status === 'running') {
+    const sweep = await findSweep(tx, key);
+    if (sweep?.status === 'running') {
       if (isTooOld(shop, new Date()))
         await finishSweep(tx, key, { status: 'needs_data', error: oldData(shop) });
-      else await storeBatches(tx, shop, key, settings.sweep.skip_turned_down_for);
+      else await storeBatches(tx, shop, sweep, settings.sweep.skip_turned_down_for);
     }
     return (await investigationsOfSweep(tx, key)).map((head) => startOf(head, settings, searchable));
   });

@@ -27,6 +27,7 @@ export interface RuleOptions extends CommonOptions {
   weekend?: string[];
   holidays?: string[];
   shipBy?: boolean;
+  lineShipBy?: boolean;
   useOrderTime?: boolean;
   maxDataAge?: number;
 }
@@ -44,6 +45,8 @@ export function withRules(shop: Command): Command {
     .option('--holidays <days>', 'such as 2026-12-25,2027-01-01; replaces the list', commaList)
     .option('--ship-by', "an order's own ship-by date replaces the threshold (default)")
     .option('--no-ship-by', 'ignore ship-by dates')
+    .option('--line-ship-by', 'an order is due at the earliest ship_by of its unshipped lines')
+    .option('--no-line-ship-by', "ignore the lines' ship-by dates (default)")
     .option('--use-order-time', "with no payment time, count from the order's time")
     .option('--no-use-order-time', 'leave such orders out, with a warning (default)')
     .option('--max-data-age <hours>', 'older data is stale, and stops a sweep (default: 24)', parseNumber)
@@ -59,19 +62,23 @@ export function rulesFrom(options: RuleOptions): Partial<ShopRules> {
     weekend: options.weekend?.map((day) => day.slice(0, 3).toLowerCase()),
     holidays: options.holidays,
     use_ship_by: options.shipBy,
+    line_ship_by: options.lineShipBy,
     use_order_time: options.useOrderTime,
     max_data_age_hours: options.maxDataAge,
   });
 }
 
 function renderShops(shops: Output<'addShop'>[]): string {
-  const rows = shops.map(({ id, time_zone, language, threshold_hours, business_days, freshness }) => [
-    id,
-    time_zone,
-    business_days === null ? `${threshold_hours} h` : `${business_days} business days`,
-    language,
-    freshness.orders_as_of && `${shortTime(freshness.orders_as_of)}${freshness.stale ? ' (stale)' : ''}`,
-  ]);
+  const rows = shops.map(
+    ({ id, time_zone, language, threshold_hours, business_days, line_ship_by, freshness }) => [
+      id,
+      time_zone,
+      (line_ship_by ? "the lines' ship-by, else " : '') +
+        (business_days === null ? `${threshold_hours} h` : `${business_days} business days`),
+      language,
+      freshness.orders_as_of && `${shortTime(freshness.orders_as_of)}${freshness.stale ? ' (stale)' : ''}`,
+    ],
+  );
   return table(['shop', 'zone', 'overdue after', 'language', 'orders as of'], rows);
 }
 

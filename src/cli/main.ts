@@ -7,6 +7,7 @@ import { addAdminCommands } from './admin.js';
 import { addAgentCommands } from './agents.js';
 import { EXIT } from './command.js';
 import { addDoctorCommand } from './doctor.js';
+import { addHistoryCommands } from './history.js';
 import { addImportCommands } from './imports.js';
 import { addInvestigationCommands } from './investigations.js';
 import { addMcpCommands } from './mcp.js';
@@ -33,7 +34,7 @@ const program = new Command('shipwatch')
 
 const GROUPS = {
   'Run:': [addServerCommands, addDoctorCommand],
-  'Orders:': [addSetupCommand, addImportCommands, addSourceCommands, addOrderCommands],
+  'Orders:': [addSetupCommand, addImportCommands, addSourceCommands, addOrderCommands, addHistoryCommands],
   'Investigations:': [addInvestigationCommands, addTicketCommands, addSweepCommands],
   'Pages:': [addPageCommands, addNotebookCommands],
   'Agents:': [addMcpCommands, addAgentCommands],

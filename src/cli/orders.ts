@@ -1,23 +1,36 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Client } from '../client/client.js';
 import { followCursor } from '../contract/endpoint.js';
 import type { Asked, Output } from '../contract/index.js';
 import { plural } from '../domain/common/text.js';
 import { shortTime } from '../domain/common/time.js';
+import { Priority } from '../domain/history/signs.js';
 import { groupFindings } from '../domain/reports/report.js';
+import { summarise } from '../domain/reports/summary.js';
 import { en } from '../domain/words/en.js';
 import { apiCommand, type CommonOptions, clientOf, shopCommand } from './command.js';
 import { endingOf, saveAs, show, table } from './output.js';
 
-export interface PeriodOptions {
+export interface FocusFlags {
+  priority?: Priority;
+  fulfiller?: string;
+}
+
+export interface PeriodOptions extends FocusFlags {
   paidOn?: string;
   paidFrom?: string;
   paidTo?: string;
   asOf?: string;
 }
 
-export function withPeriod(command: Command): Command {
+export function withFocus(command: Command): Command {
   return command
+    .addOption(new Option('--priority <level>', 'only orders of this priority').choices(Priority.options))
+    .option('--fulfiller <name>', 'only orders that wait at this warehouse, location, vendor or seller');
+}
+
+export function withPeriod(command: Command): Command {
+  return withFocus(command)
     .option('--paid-on <day>', "paid on this day, in the shop's zone (default: any day)")
     .option('--paid-from <day>', 'paid on this day or later')
     .option('--paid-to <day>', 'paid on this day or earlier')
@@ -26,12 +39,14 @@ export function withPeriod(command: Command): Command {
 
 export function periodFrom(
   options: PeriodOptions,
-): Pick<Asked<'listOverdue'>, 'paid_on' | 'paid_from' | 'paid_to' | 'as_of'> {
+): Pick<Asked<'listOverdue'>, 'paid_on' | 'paid_from' | 'paid_to' | 'as_of' | keyof FocusFlags> {
   return {
     paid_on: options.paidOn,
     paid_from: options.paidFrom,
     paid_to: options.paidTo,
     as_of: options.asOf,
+    priority: options.priority,
+    fulfiller: options.fulfiller,
   };
 }
 
@@ -52,14 +67,16 @@ export function renderOverdue({ total, items, criteria }: OverdueList, most = to
   const withFindings = items.map((item) => ({ ...item, findings: item.findings ?? [] }));
   const rows = withFindings
     .slice(0, most)
-    .map(({ order_id, paid_at, overdue_hours, findings, unconfirmed }) => [
+    .map(({ order_id, paid_at, overdue_hours, findings, unconfirmed, priority, signs }) => [
       order_id,
       shortTime(paid_at),
       overdue_hours.toFixed(1),
+      priority,
       [
         ...findings.map(({ code, certainty }) => (code === 'unknown' ? code : `${code} (${certainty})`)),
         ...(unconfirmed ? ['unconfirmed'] : []),
       ].join(', '),
+      signs?.map(({ code }) => code).join(', '),
     ]);
   const dataAsOf = criteria.freshness.orders_as_of;
   const scope = `shop ${criteria.shop}, paid ${en.days(criteria)}, as of ${shortTime(criteria.as_of)} (${criteria.time_zone})`;
@@ -67,13 +84,14 @@ export function renderOverdue({ total, items, criteria }: OverdueList, most = to
   return [
     ...(total > 0
       ? [
-          table(['order', 'paid', 'hours overdue', 'findings'], rows),
+          table(['order', 'paid', 'hours overdue', 'priority', 'findings', 'signs (not causes)'], rows),
           total > most ? `… and ${total - most} more\n` : '',
         ]
       : []),
     total > 0
       ? `${plural(total, 'overdue order')} in ${scope}.`
       : `${en.report.emptyList(criteria.warnings)} That is for ${scope}.`,
+    ...summarise(items, en).map((line) => `  ${line}`),
     ...groupFindings(withFindings, en)
       .slice(0, 5)
       .map(({ summary }) => `  ${summary}`),
@@ -86,17 +104,25 @@ export function renderOverdue({ total, items, criteria }: OverdueList, most = to
 
 export function addOrderCommands(program: Command): void {
   withPeriod(shopCommand(program, 'overdue', 'list every overdue order'))
+    .addOption(
+      new Option('--sort <order>', 'oldest payment first (default), or high priority first').choices([
+        'paid_at',
+        'priority',
+      ]),
+    )
     .option('--output <file>', 'write the list to a .csv or .xlsx file')
-    .action(async (options: CommonOptions & PeriodOptions & { output?: string }) => {
-      const client = clientOf(options, 'agent');
-      const asked = { shop: options.shop, ...periodFrom(options) };
-      if (!options.output) return show(options, await allOverdue(client, asked), renderOverdue);
-      await saveAs(
-        options,
-        options.output,
-        await client('downloadOverdue', { ...asked, format: endingOf(options.output, ['csv', 'xlsx']) }),
-      );
-    });
+    .action(
+      async (options: CommonOptions & PeriodOptions & { output?: string; sort?: 'paid_at' | 'priority' }) => {
+        const client = clientOf(options, 'agent');
+        const asked = { shop: options.shop, sort: options.sort, ...periodFrom(options) };
+        if (!options.output) return show(options, await allOverdue(client, asked), renderOverdue);
+        await saveAs(
+          options,
+          options.output,
+          await client('downloadOverdue', { ...asked, format: endingOf(options.output, ['csv', 'xlsx']) }),
+        );
+      },
+    );
 
   shopCommand(program, 'snooze <order>', 'raise no alarm for an order before a day')
     .requiredOption('--until <day>', 'the day on which it counts again')

@@ -2,9 +2,11 @@ import type { Command } from 'commander';
 import type { Client } from '../client/client.js';
 import { readLocalServer } from '../client/local.js';
 import type { Output } from '../contract/index.js';
+import type { ImportSummary } from '../domain/imports/import-summary.js';
 import type { Lifetime } from '../runtime/lifetime.js';
 import { type RuleOptions, rulesFrom, withRules } from './admin.js';
 import { clientOf, environmentOf, parsePort, shopCommand } from './command.js';
+import { renderRecommendation } from './history.js';
 import { type ImportOptions, importFile, renderImport, requireFile, withImportOptions } from './imports.js';
 import { runUntilStopped, withLifetime } from './lifetime.js';
 import { mcpLaunch } from './mcp.js';
@@ -25,9 +27,8 @@ async function askForZone(shop: string): Promise<string> {
   return local;
 }
 
-async function ensureShop(admin: Client, options: SetupOptions): Promise<Output<'addShop'>> {
+async function ensureShop(admin: Client, options: SetupOptions, exists: boolean): Promise<Output<'addShop'>> {
   const rules = rulesFrom(options);
-  const exists = (await admin('listShops', {})).items.some(({ id }) => id === options.shop);
   if (exists) {
     say(`Adding to the existing shop ${options.shop}. For another shop, give --shop.`);
     return admin('setShop', { shop: options.shop, ...rules });
@@ -39,9 +40,34 @@ async function ensureShop(admin: Client, options: SetupOptions): Promise<Output<
   });
 }
 
+/** A shop that was there before keeps its rule, and so does one whose owner has given a flag about ship-by dates. */
+async function useLineDeadlines(
+  admin: Client,
+  shop: Output<'addShop'>,
+  options: SetupOptions,
+  isNew: boolean,
+): Promise<Output<'addShop'>> {
+  if (shop.line_ship_by || options.lineShipBy === false || options.shipBy === false) return shop;
+  if (!isNew) {
+    say(`The lines have ship-by dates. To go by them: shipwatch shop set ${shop.id} --line-ship-by`);
+    return shop;
+  }
+  say(
+    `The lines have ship-by dates, so --line-ship-by is on: an order is due at the earliest of its unshipped lines. To undo that: shipwatch shop set ${shop.id} --no-line-ship-by`,
+  );
+  return admin('setShop', { shop: shop.id, line_ship_by: true });
+}
+
+function datesItsLines({ columns }: ImportSummary): boolean {
+  const has = (name: string): boolean =>
+    columns.some(({ field, example }) => field === name && example !== null);
+  return has('ship_by') && has('sku');
+}
+
 async function setUp(files: string[], options: SetupOptions): Promise<void> {
   const admin = clientOf(options, 'admin');
-  const shop = await ensureShop(admin, options);
+  const exists = (await admin('listShops', {})).items.some(({ id }) => id === options.shop);
+  let shop = await ensureShop(admin, options, exists);
   const imports = [];
   for (const [index, file] of files.entries()) {
     const summary = await importFile(admin, file, { ...options, complete: options.complete && index === 0 });
@@ -50,12 +76,22 @@ async function setUp(files: string[], options: SetupOptions): Promise<void> {
       `${file}: ${renderImport(index === files.length - 1 ? summary : { ...summary, missing_evidence: [] })}`,
     );
   }
+  if (imports.some(datesItsLines)) shop = await useLineDeadlines(admin, shop, options, !exists);
+  const backtest = await admin('backtest', { shop: shop.id });
   const overdue = await allOverdue(clientOf(options, 'agent'), { shop: shop.id });
   const { url } = await clientOf(options, 'approver')('createConsoleLink', {});
   const mcp = { mcpServers: { shipwatch: mcpLaunch(environmentOf(options), shop.id) } };
-  show(options, { shop, imports, overdue, console_url: url, mcp }, () =>
+  show(options, { shop, imports, overdue, backtest, console_url: url, mcp }, () =>
     [
       `\n${renderOverdue(overdue, ORDERS_SHOWN)}`,
+      ...(backtest.recommended
+        ? [
+            [
+              ...renderRecommendation(backtest),
+              `To compare the rules: shipwatch backtest --shop ${shop.id}`,
+            ].join('\n'),
+          ]
+        : []),
       `The console (this link signs in once):\n  ${url}`,
       `To investigate them now, and then every morning:\n  shipwatch sweep --shop ${shop.id}\n  shipwatch schedule add --shop ${shop.id}`,
       `MCP settings for an agent:\n${JSON.stringify(mcp, null, 2)}`,

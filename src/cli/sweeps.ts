@@ -5,6 +5,7 @@ import { plural } from '../domain/common/text.js';
 import { shortTime } from '../domain/common/time.js';
 import type { Sweep } from '../domain/investigations/sweep.js';
 import { apiCommand, type CommonOptions, clientOf, commaList, EXIT, shopCommand } from './command.js';
+import { type FocusFlags, withFocus } from './orders.js';
 import { say, show, table } from './output.js';
 
 const DEFAULT_NAME = 'daily';
@@ -24,9 +25,10 @@ function renderSweep({ counts, investigations, error, console_url }: Sweep): str
   return lines.filter(Boolean).join('\n');
 }
 
-async function sweep(options: CommonOptions & { requestId?: string }): Promise<void> {
+async function sweep(options: CommonOptions & FocusFlags & { requestId?: string }): Promise<void> {
   const client = clientOf(options, 'agent');
-  const request = { shop: options.shop, request_id: options.requestId ?? `cli-${randomUUID()}` };
+  const { shop, priority, fulfiller } = options;
+  const request = { shop, priority, fulfiller, request_id: options.requestId ?? `cli-${randomUUID()}` };
   let result = await client('startSweep', request);
   while (result.status === 'running') {
     say('Still sweeping…');
@@ -38,14 +40,17 @@ async function sweep(options: CommonOptions & { requestId?: string }): Promise<v
 }
 
 function renderSchedules(schedules: Output<'addSchedule'>[]): string {
-  const rows = schedules.map(({ name, cron, time_zone, state, next_run }) => [
+  const rows = schedules.map(({ name, cron, time_zone, state, next_run, priority, fulfiller }) => [
     name,
     cron,
     time_zone,
     state,
     next_run && shortTime(next_run),
+    [priority, fulfiller].filter(Boolean).join(', ') || 'all',
   ]);
-  return rows.length > 0 ? table(['name', 'cron', 'zone', 'state', 'next run'], rows) : 'No schedules.';
+  return rows.length > 0
+    ? table(['name', 'cron', 'zone', 'state', 'next run', 'orders'], rows)
+    : 'No schedules.';
 }
 
 /** `08:30` as cron's minute and hour. */
@@ -56,20 +61,26 @@ function parseTimeOfDay(value: string): string {
 }
 
 function addScheduleCommands(schedules: Command): void {
-  shopCommand(schedules, 'add', "sweep every morning, or as you say, in the shop's zone")
+  withFocus(shopCommand(schedules, 'add', "sweep every morning, or as you say, in the shop's zone"))
     .addOption(new Option('--at <time>', 'the time of day').argParser(parseTimeOfDay).default('0 8', '08:00'))
     .option('--days <days>', 'such as mon-fri or mon,thu (default: every day)', commaList)
     .addOption(new Option('--cron <line>', 'a cron line instead').conflicts(['at', 'days']))
     .option('--name <name>', "the schedule's name", DEFAULT_NAME)
-    .action(async (options: CommonOptions & { at: string; days?: string[]; cron?: string; name: string }) => {
-      const cron = options.cron ?? `${options.at} * * ${options.days?.join(',') ?? '*'}`;
-      const added = await clientOf(options, 'admin')('addSchedule', {
-        shop: options.shop,
-        name: options.name,
-        cron,
-      });
-      show(options, added, () => renderSchedules([added]));
-    });
+    .action(
+      async (
+        options: CommonOptions & FocusFlags & { at: string; days?: string[]; cron?: string; name: string },
+      ) => {
+        const cron = options.cron ?? `${options.at} * * ${options.days?.join(',') ?? '*'}`;
+        const added = await clientOf(options, 'admin')('addSchedule', {
+          shop: options.shop,
+          name: options.name,
+          priority: options.priority,
+          fulfiller: options.fulfiller,
+          cron,
+        });
+        show(options, added, () => renderSchedules([added]));
+      },
+    );
   shopCommand(schedules, 'list', 'list schedules').action(
     apiCommand('listSchedules', 'agent', ({ items }) => renderSchedules(items)),
   );
@@ -94,7 +105,13 @@ function addScheduleCommands(schedules: Command): void {
 }
 
 export function addSweepCommands(program: Command): void {
-  shopCommand(program, 'sweep', 'investigate every overdue order that nobody has dealt with, 100 at a time')
+  withFocus(
+    shopCommand(
+      program,
+      'sweep',
+      'investigate every overdue order that nobody has dealt with, 100 at a time',
+    ),
+  )
     .option('--request-id <id>', 'repeat an earlier request instead of starting a new one')
     .action(sweep);
   addScheduleCommands(program.command('schedule').description('sweeps that run by themselves'));

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { text } from '../domain/common/text.js';
-import { Criteria, periodFields } from '../domain/orders/criteria.js';
+import { Criteria, focusFields, periodFields } from '../domain/orders/criteria.js';
 import { ClaimIssue, MAX_CLAIMED_ORDERS, OrderClaim } from '../domain/reports/claims.js';
 import { ANY_ROLE, type Endpoint, shopField } from './endpoint.js';
 
@@ -14,6 +14,7 @@ export const agentEndpoints = {
     input: z.strictObject({
       ...shopField,
       ...periodFields,
+      ...focusFields,
       workflow_id: text(200).optional().describe("In place of days: this investigation's frozen report."),
       orders: z.array(OrderClaim).max(MAX_CLAIMED_ORDERS),
     }),

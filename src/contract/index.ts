@@ -4,6 +4,7 @@ import { notebookEndpoints } from '../notebook/contract.js';
 import { adminEndpoints } from './admin.js';
 import { agentEndpoints } from './agents.js';
 import type { Endpoint } from './endpoint.js';
+import { historyEndpoints } from './history.js';
 import { investigationEndpoints } from './investigations.js';
 import { orderEndpoints } from './orders.js';
 import { pageEndpoints } from './pages.js';
@@ -11,6 +12,7 @@ import { sweepEndpoints } from './sweeps.js';
 
 const all = {
   ...orderEndpoints,
+  ...historyEndpoints,
   ...investigationEndpoints,
   ...agentEndpoints,
   ...pageEndpoints,

@@ -3,7 +3,7 @@ import { OrderId, RequestId, text } from '../domain/common/text.js';
 import { DecideSignal, decisionFields } from '../domain/investigations/decision.js';
 import { Investigation, InvestigationSummary } from '../domain/investigations/investigation.js';
 import { STATUSES } from '../domain/investigations/status.js';
-import { periodFields } from '../domain/orders/criteria.js';
+import { focusFields, periodFields } from '../domain/orders/criteria.js';
 import { Ticket } from '../domain/tickets/ticket.js';
 import {
   ANY_ROLE,
@@ -32,6 +32,7 @@ export const investigationEndpoints = {
       ...shopField,
       request_id: RequestId,
       ...periodFields,
+      ...focusFields,
       auto_resume: z.boolean().default(false).describe('Open the tickets as soon as a person approves.'),
     }),
     output: Investigation,

@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { OrderId, text } from '../domain/common/text.js';
 import { Day, Instant } from '../domain/common/time.js';
+import { Priority, Ranking } from '../domain/history/signs.js';
 import { ExportFormat } from '../domain/imports/export-format.js';
 import { ImportSummary } from '../domain/imports/import-summary.js';
 import { Exemption, mapFields, type OrderField, OrderStatus, RecordKind } from '../domain/imports/records.js';
-import { Criteria, Freshness, periodFields } from '../domain/orders/criteria.js';
-import { FulfilmentEvent, OverdueOrder, StockLine } from '../domain/orders/order.js';
+import { Criteria, Freshness, focusFields, periodFields } from '../domain/orders/criteria.js';
+import { FulfilmentEvent, OrderLine, OverdueOrder } from '../domain/orders/order.js';
 import { Standing } from '../domain/orders/standing.js';
-import { Assessment, Finding } from '../domain/reports/report.js';
+import { Assessment, Finding, SignsInWords } from '../domain/reports/report.js';
 import {
   ANY_ROLE,
   Download,
@@ -20,7 +21,7 @@ import {
 
 const OrderRef = z.strictObject({ ...shopField, order_id: OrderId });
 
-const Inventory = z.object({ lines: z.array(StockLine), freshness: Freshness, notes: z.array(z.string()) });
+const Inventory = z.object({ lines: z.array(OrderLine), freshness: Freshness, notes: z.array(z.string()) });
 const Fulfilment = z.object({
   events: z.array(FulfilmentEvent),
   freshness: Freshness,
@@ -68,17 +69,20 @@ export const orderEndpoints = {
     input: z.strictObject({
       ...shopField,
       ...periodFields,
+      ...focusFields,
+      sort: z.enum(['paid_at', 'priority']).optional(),
       ...pageFields,
       cursor: text(2000).optional().describe('next_cursor of the page before. Safer than offset.'),
-      with_evidence: z.boolean().optional().describe("Add each order's stock, events and findings."),
+      with_evidence: z.boolean().optional().describe("Add each order's stock, events, findings and signs."),
       ...langField,
     }),
     output: z.object({
       ...pageShape,
       items: z.array(
         OverdueOrder.extend({
+          ...Ranking.shape,
           ...Assessment.partial().shape,
-          lines: z.array(StockLine).optional(),
+          lines: z.array(OrderLine).optional(),
           events: z.array(FulfilmentEvent).optional(),
         }),
       ),
@@ -104,6 +108,8 @@ export const orderEndpoints = {
     input: z.strictObject({
       ...shopField,
       ...periodFields,
+      ...focusFields,
+      sort: z.enum(['paid_at', 'priority']).optional(),
       format: z.enum(['csv', 'xlsx']).default('csv'),
       ...langField,
     }),
@@ -118,6 +124,9 @@ export const orderEndpoints = {
     output: OrderFacts.extend({
       ...Inventory.shape,
       ...Fulfilment.shape,
+      ...SignsInWords.shape,
+      ...Ranking.shape,
+      priority: Priority.nullable().describe('Null, with no signs, unless it is overdue.'),
       findings: z.array(Finding).describe('Empty unless the order is paid and unshipped.'),
     }),
   },

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { RequestId, text } from '../domain/common/text.js';
+import { Priority } from '../domain/history/signs.js';
 import { Sweep } from '../domain/investigations/sweep.js';
-import { Freshness } from '../domain/orders/criteria.js';
+import { Freshness, focusFields } from '../domain/orders/criteria.js';
 import { ShopId } from '../domain/shops/shop.js';
 import { ANY_ROLE, type Endpoint, langField, pageFields, pageShape, shopField } from './endpoint.js';
 
@@ -11,6 +12,8 @@ const Schedule = z.object({
   name: z.string(),
   cron: z.string(),
   time_zone: z.string(),
+  priority: Priority.nullable(),
+  fulfiller: z.string().nullable(),
   state: z
     .enum(['active', 'paused', 'lost'])
     .describe('lost: Temporal no longer has it. Remove it, and add it again.'),
@@ -23,7 +26,7 @@ export const sweepEndpoints = {
     path: '/v1/sweeps',
     summary: 'Investigate every overdue order that nobody has dealt with, 100 at a time',
     roles: ['agent', 'admin'],
-    input: z.strictObject({ ...shopField, request_id: RequestId }),
+    input: z.strictObject({ ...shopField, request_id: RequestId, ...focusFields }),
     output: Sweep,
   },
   listSweeps: {
@@ -56,6 +59,7 @@ export const sweepEndpoints = {
     summary: "Sweep on a schedule, in the shop's zone",
     roles: ['admin'],
     input: ScheduleRef.extend({
+      ...focusFields,
       cron: text(200).regex(/^[\w*,/ -]+$/, 'must be a cron line, such as 0 8 * * 1-5'),
     }),
     output: Schedule,

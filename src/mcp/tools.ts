@@ -39,7 +39,17 @@ export const TOOLS: ToolDefinition[] = [
     name: 'list_overdue_orders',
     endpoint: 'listOverdue',
     description:
-      'One page of paid orders that have not shipped in time, oldest first. Follow next_cursor until it is null. with_evidence adds stock, events and findings, so no other look-up is needed.',
+      'One page of paid orders that have not shipped in time, oldest first. Follow next_cursor until it is null. with_evidence adds stock, events, findings and signs, so no other look-up is needed. A sign is never a cause.',
+  },
+  {
+    name: 'list_due_soon_orders',
+    endpoint: 'listDueSoon',
+    description: 'Orders that are not yet overdue, but soon will be.',
+  },
+  {
+    name: 'get_scorecard',
+    endpoint: 'getScorecard',
+    description: "Each fulfiller's on-time share, usual handling time and overdue orders.",
   },
   {
     name: 'get_order_evidence',
@@ -88,7 +98,7 @@ export const TOOLS: ToolDefinition[] = [
     name: 'check_report',
     endpoint: 'checkReport',
     description:
-      'Before you report, check your draft: it names missed or extra orders, causes without evidence, guesses stated as fact, and tickets not on record.',
+      'Before you report, check your draft: it names missed or extra orders, causes without evidence, guesses or signs stated as causes, and tickets not on record.',
   },
   {
     name: 'start_sweep',

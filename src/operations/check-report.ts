@@ -18,7 +18,10 @@ async function overdueIn(
 ): Promise<{ overdue: OnRecord['overdue']; criteria: Criteria }> {
   if (workflow_id) {
     if (Object.values(period).some(Boolean)) {
-      throw new ShipwatchError('VALIDATION_FAILED', 'Give workflow_id, or days and as_of, but not both.');
+      throw new ShipwatchError(
+        'VALIDATION_FAILED',
+        'Give workflow_id, or days, filters and as_of, but not both.',
+      );
     }
     const view = await viewOf(call, keyOf(call, { shop, workflow_id }));
     if (!view.report) throw wrongStatus('verified', view);

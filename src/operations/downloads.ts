@@ -32,6 +32,10 @@ const COLUMNS: Record<string, (line: Line) => Cell> = {
   ticket_id: ({ ticket }) => ticket?.ticket_id ?? null,
   outcome: ({ ticket }) => ticket?.outcome ?? null,
   data_as_of: ({ criteria }) => criteria.freshness.orders_as_of,
+  priority: ({ item }) => item.priority,
+  fulfiller: ({ item }) => item.fulfiller,
+  signs: ({ item }) => item.signs.map(({ code }) => code).join('; '),
+  sign_evidence: ({ item }) => item.signs.map(({ summary }) => summary).join(' '),
 };
 
 /** Warnings follow the rows, so that a sheet made from stale data does not read as the whole truth. */
@@ -69,7 +73,11 @@ export const downloadReport: Operation<'downloadReport'> = async (call, input) =
 const MAX_EXPORTED_ORDERS = 10_000;
 
 export const downloadOverdue: Operation<'downloadOverdue'> = async (call, { format, ...asked }) => {
-  const query = { ...asked, limit: 500, with_evidence: true };
+  const query = {
+    ...asked,
+    limit: asked.priority || asked.sort ? MAX_EXPORTED_ORDERS : 500,
+    with_evidence: true,
+  };
   const first = await listOverdue(call, query);
   const { total, criteria } = first;
   if (total > MAX_EXPORTED_ORDERS) {

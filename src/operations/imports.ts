@@ -92,7 +92,7 @@ interface Load {
 function statedBy({ columns }: ExportReading): Merge['states'] {
   return columns.flatMap(({ field }) => {
     if (field === 'refund') return 'refund_requested';
-    return field === 'ship_by' ? field : [];
+    return field === 'ship_by' || field === 'fulfiller' ? field : [];
   });
 }
 

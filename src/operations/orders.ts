@@ -6,12 +6,13 @@ import { mapFields, type OrderField } from '../domain/imports/records.js';
 import { freshnessOf, periodOf } from '../domain/orders/criteria.js';
 import { dueAt } from '../domain/orders/due.js';
 import { findingsOf, gapsOf } from '../domain/orders/findings.js';
-import type { Order } from '../domain/orders/order.js';
+import { fulfillerOf, type Order } from '../domain/orders/order.js';
 import { paymentTimeOf, standingOf } from '../domain/orders/standing.js';
-import { describeFinding, gapQuestions } from '../domain/reports/report.js';
+import { describeFinding, describeSigns, gapQuestions } from '../domain/reports/report.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { WORDS } from '../domain/words/index.js';
 import { findOrder, loadEvidence, updateOrder } from '../store/orders.js';
+import { withSigns } from '../store/ranked.js';
 import { logAction, shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
 
@@ -34,7 +35,7 @@ async function orderOf(call: Call, ref: OrderRef): Promise<{ shop: Shop; order: 
 function factsOf(shop: Shop, stored: Order, asOf = new Date()): Output<'snoozeOrder'> {
   const { order_id, status, absent, exemption, snoozed_until, snooze_reason } = stored;
   const paid_at = paymentTimeOf(shop, stored);
-  const order = { ...stored, paid_at };
+  const order = { ...stored, paid_at, fulfiller: fulfillerOf(stored) };
   const show = (value: Date | string | null): string | null =>
     value instanceof Date ? formatTime(value, shop.time_zone) : value;
   return {
@@ -62,8 +63,15 @@ async function evidenceOf(
   const evidence = (await loadEvidence(call.db, shop, [order.order_id]))(order.order_id);
   const findings = order.status === 'paid' && !order.absent ? findingsOf({ ...order, ...evidence }) : [];
   const questions = gapQuestions(gapsOf(evidence, shop.events_as_of !== null), words);
+  const { as_of } = periodOf(ref, new Date());
+  const facts = factsOf(shop, order, as_of);
+  const paid_at = facts.standing === 'overdue' && !topic ? paymentTimeOf(shop, order) : null;
+  const [ranked] = await withSigns(call.db, shop, paid_at ? [{ ...order, paid_at }] : [], as_of);
   return {
-    ...factsOf(shop, order, periodOf(ref, new Date()).as_of),
+    ...facts,
+    priority: ranked?.priority ?? null,
+    priority_signs: ranked?.priority_signs ?? [],
+    ...describeSigns(ranked ?? { signs: [], signs_lack: [] }, words),
     ...evidence,
     findings: findings.map((finding) => describeFinding(finding, words)),
     freshness: freshnessOf(shop, words.language),

@@ -2,27 +2,35 @@ import { z } from 'zod';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { OrderId } from '../domain/common/text.js';
 import { Instant } from '../domain/common/time.js';
+import { Priority } from '../domain/history/signs.js';
 import { criteriaOf, periodOf } from '../domain/orders/criteria.js';
 import { overdueOrderOf } from '../domain/orders/order.js';
-import { describeCriteria, describeItem, itemFactsOf } from '../domain/reports/report.js';
+import { describeCriteria, describeItem, itemFactsOf, type RankedOrder } from '../domain/reports/report.js';
 import { WORDS } from '../domain/words/index.js';
 import { loadEvidence } from '../store/orders.js';
-import { countByAge, countOverdue, type Position, selectOverdue } from '../store/overdue.js';
+import { countByAge } from '../store/overdue.js';
+import { findOverdue, type RankedSlice } from '../store/ranked.js';
 import { shopOf } from './access.js';
 import type { Operation } from './context.js';
 
-const Cursor = z.tuple([Instant, OrderId]);
+const Cursor = z.tuple([Instant, OrderId, Priority.optional()]);
 
-function cursorOf({ paid_at, order_id }: Position): string {
-  return Buffer.from(JSON.stringify([paid_at, order_id])).toString('base64url');
+function cursorOf({ order, priority }: RankedOrder, byPriority: boolean): string {
+  const place = [order.paid_at, order.order_id, ...(byPriority ? [priority] : [])];
+  return Buffer.from(JSON.stringify(place)).toString('base64url');
 }
 
-function positionOf(cursor: string): Position {
+function positionOf(cursor: string, byPriority: boolean): RankedSlice['after'] {
   try {
-    const [paidAt, order_id] = Cursor.parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
-    return { paid_at: new Date(paidAt), order_id };
+    const [paidAt, order_id, priority] = Cursor.refine(
+      (place) => byPriority === (place[2] !== undefined),
+    ).parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
+    return { paid_at: new Date(paidAt), order_id, priority };
   } catch {
-    throw new ShipwatchError('VALIDATION_FAILED', 'cursor: pass a next_cursor exactly as it was given.');
+    throw new ShipwatchError(
+      'VALIDATION_FAILED',
+      'cursor: pass a next_cursor exactly as it was given, with the same sort.',
+    );
   }
 }
 
@@ -34,35 +42,31 @@ export const listOverdue: Operation<'listOverdue'> = async (call, input) => {
   }
   const now = new Date();
   const period = periodOf(input, now);
-  const after = cursor === undefined ? undefined : positionOf(cursor);
+  const byPriority = input.sort === 'priority';
+  const after = cursor === undefined ? undefined : positionOf(cursor, byPriority);
   const shop = await shopOf(call, input.shop);
   const words = WORDS[input.lang ?? shop.language];
 
   // The count may see another moment than the page does, so one more row says whether a next page exists.
-  const [{ total, remaining, leftOut }, rows] = await Promise.all([
-    countOverdue(db, shop, period, after),
-    selectOverdue(db, shop, period, { limit: limit + 1, offset, after }),
-  ]);
+  const slice = { limit: limit + 1, offset, after, byPriority };
+  const { total, remaining, leftOut, orders: rows } = await findOverdue(db, shop, period, slice);
   const orders = rows.slice(0, limit);
-  const evidenceOf =
-    input.with_evidence &&
-    (await loadEvidence(
-      db,
-      shop,
-      orders.map((order) => order.order_id),
-    ));
-  const items = orders.map((order) => {
-    if (!evidenceOf) return overdueOrderOf(shop, order, period.as_of);
+  const orderIds = orders.map(({ order }) => order.order_id);
+  const evidenceOf = input.with_evidence && (await loadEvidence(db, shop, orderIds));
+  const items = orders.map((ranked) => {
+    const { order, priority, priority_signs } = ranked;
+    if (!evidenceOf) return { ...overdueOrderOf(shop, order, period.as_of), priority, priority_signs };
     const evidence = evidenceOf(order.order_id);
-    return { ...describeItem(itemFactsOf(shop, order, evidence, period.as_of), words), ...evidence };
+    return { ...describeItem(itemFactsOf(shop, ranked, evidence, period.as_of), words), ...evidence };
   });
+
   const lastBeforeMore = rows.length > limit ? orders.at(-1) : undefined;
   const before = after ? total - remaining : (offset ?? 0);
   return {
     total,
     items,
     next_offset: lastBeforeMore ? before + limit : null,
-    next_cursor: lastBeforeMore ? cursorOf(lastBeforeMore) : null,
+    next_cursor: lastBeforeMore ? cursorOf(lastBeforeMore, byPriority) : null,
     criteria: describeCriteria(criteriaOf(shop, period, leftOut, now), words),
   };
 };

@@ -10,6 +10,7 @@ import { formatTime } from '../domain/common/time.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { deleteSchedule, insertSchedule, type StoredSchedule, schedulesOf } from '../store/schedules.js';
 import { QUEUES } from '../workflows/queues.js';
+import type { sweep } from '../workflows/sweep.js';
 import { logAction, shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
 import { askTemporal } from './temporal.js';
@@ -43,6 +44,8 @@ async function viewOf(call: Call, shop: Shop, schedule: StoredSchedule): Promise
   return {
     name: schedule.name,
     cron: schedule.cron,
+    priority: schedule.priority,
+    fulfiller: schedule.fulfiller,
     time_zone: shop.time_zone,
     state,
     next_run: formatTime(next ?? null, shop.time_zone),
@@ -60,17 +63,19 @@ async function scheduleOf(call: Call, ref: { shop?: string; name: string }): Pro
 }
 
 async function create(call: Call, shop: Shop, schedule: StoredSchedule): Promise<void> {
+  const { shop_id, priority, fulfiller } = schedule;
+  const action = {
+    type: 'startWorkflow' as const,
+    workflowType: 'sweep',
+    workflowId: idOf(schedule),
+    taskQueue: QUEUES.main,
+    args: [{ shop_id, priority, fulfiller }] satisfies Parameters<typeof sweep>,
+  };
   try {
     await call.temporal.schedule.create({
       scheduleId: idOf(schedule),
       spec: specOf(schedule, shop),
-      action: {
-        type: 'startWorkflow',
-        workflowType: 'sweep',
-        workflowId: idOf(schedule),
-        taskQueue: QUEUES.main,
-        args: [{ shop_id: shop.id }],
-      },
+      action,
       // Runs missed during downtime all fall due at once. The first starts, and the rest are skipped as overlapping.
       policies: { catchupWindow: '365 days', overlap: 'SKIP' },
     });
@@ -85,11 +90,14 @@ async function create(call: Call, shop: Shop, schedule: StoredSchedule): Promise
     // An earlier attempt was cut off before its row was stored.
     await call.temporal.schedule
       .getHandle(idOf(schedule))
-      .update((old) => ({ ...old, spec: specOf(schedule, shop) }));
+      .update((old) => ({ ...old, action, spec: specOf(schedule, shop) }));
   }
 }
 
-export const addSchedule: Operation<'addSchedule'> = async (call, { shop: named, name, cron }) => {
+export const addSchedule: Operation<'addSchedule'> = async (
+  call,
+  { shop: named, name, cron, priority = null, fulfiller = null },
+) => {
   const shop = await shopOf(call, named);
   if ((await schedulesOf(call.db, shop.id)).some((each) => each.name === name)) {
     throw new ShipwatchError(
@@ -97,7 +105,7 @@ export const addSchedule: Operation<'addSchedule'> = async (call, { shop: named,
       `The schedule ${name} exists. Remove it first, or give another --name.`,
     );
   }
-  const schedule = { shop_id: shop.id, name, cron };
+  const schedule = { shop_id: shop.id, name, cron, priority, fulfiller };
   await askTemporal(call, () => create(call, shop, schedule));
   await insertSchedule(call.db, schedule);
   await logAction(call, shop.id, 'schedule_added', `${name}: ${cron}`);

@@ -33,7 +33,7 @@ async function viewOf(
   language = shop.language,
 ): Promise<Sweep> {
   if (!stored) throw new ShipwatchError('NOT_FOUND', 'This shop has no such sweep.');
-  const { sweep_id, status, counts, error } = stored;
+  const { sweep_id, status, priority, fulfiller, counts, error } = stored;
   const [heads, timeline] = await Promise.all([
     investigationsOfSweep(db, stored),
     timelineOf(db, { shop_id: shop.id, workflow_id: sweep_id }),
@@ -45,6 +45,8 @@ async function viewOf(
     sweep_id,
     status,
     created_at: formatTime(stored.created_at, shop.time_zone),
+    priority,
+    fulfiller,
     counts,
     investigations: heads.map((head) => summaryOf(head, shop.time_zone, language)),
     error: error && describeFailure(error, language),
@@ -56,9 +58,15 @@ async function viewOf(
 export const startSweep: Operation<'startSweep'> = async (call, input) => {
   const shop = await shopOf(call, input.shop);
   const key = { shop_id: shop.id, sweep_id: workflowIdOf('sweep', shop.id, input.request_id) };
-  if (await claimSweep(call.db, key, input.request_id)) call.markAs('created');
+  if (await claimSweep(call.db, key, input.request_id, input)) call.markAs('created');
   const read = async (): Promise<Sweep> => viewOf(call, shop, await findSweep(call.db, key));
-  if ((await read()).status === 'running') await startSweepWorkflow(call, key);
+  const { status, priority, fulfiller } = await read();
+  if (priority !== (input.priority ?? null) || fulfiller !== (input.fulfiller ?? null))
+    throw new ShipwatchError(
+      'REQUEST_CONFLICT',
+      'This request_id was used with another priority or fulfiller. Repeat those, or take a new request_id.',
+    );
+  if (status === 'running') await startSweepWorkflow(call, key);
   const isResting = ({ status, investigations }: Sweep): boolean =>
     status !== 'running' && investigations.every((each) => each.status !== 'investigating');
   const sweep = await readUntil(call, { id: key.sweep_id, read, isDone: isResting });

@@ -1,4 +1,4 @@
-import { HOUR_MS } from '../domain/common/time.js';
+import { DAY_MS, HOUR_MS } from '../domain/common/time.js';
 import type { OrderRow, OrderStatus, RowBatch } from '../domain/imports/records.js';
 import type { Db } from '../store/db.js';
 import { markLoaded, mergeBatch } from '../store/imports/merge.js';
@@ -37,6 +37,53 @@ function lateOrders(prefix: string, firstPaidAt: number): RowBatch {
   };
 }
 
+/** The tour's three fulfillers, one for each late order: its usual hours to ship, and how long ago it last did. */
+const TOUR_FULFILLERS = [
+  { fulfiller: 'Kettle supplier', sku: 'KETTLE-1L', usualHours: 20, lastShippedHoursAgo: 120 },
+  { fulfiller: 'Main warehouse', sku: 'MUG-BLUE', usualHours: 14, lastShippedHoursAgo: 2 },
+  { fulfiller: 'Tea maker', sku: 'TEA-250G', usualHours: 58, lastShippedHoursAgo: 6 },
+];
+const TOUR_SHIPMENTS_EACH = 50;
+
+/** The three late orders with seven weeks of made-up history, so that every sign and command has something to show. */
+function tour(now: number): RowBatch {
+  const hoursAgo = (hours: number): number => (Math.floor(now / HOUR_MS) - hours) * HOUR_MS;
+  const batch = lateOrders('T', hoursAgo(50));
+  function add(
+    order_id: string,
+    paid_at: number,
+    line: { sku: string; fulfiller: string },
+    history = {},
+  ): void {
+    const status = 'shipped_at' in history ? 'shipped' : 'paid';
+    batch.orders.push({
+      ...order(order_id, status, paid_at, '99.00'),
+      deliver_by: paid_at + 7 * DAY_MS,
+      ...history,
+    });
+    batch.lines.push({ order_id, ...line, quantity: 1, name: null, ship_by: paid_at + 3 * DAY_MS });
+  }
+
+  for (const [place, { usualHours, lastShippedHoursAgo, ...line }] of TOUR_FULFILLERS.entries()) {
+    const isKettle = place === 0;
+    Object.assign(batch.lines[place] ?? {}, {
+      fulfiller: line.fulfiller,
+      ship_by: hoursAgo(isKettle ? 10 : -24),
+    });
+    Object.assign(batch.orders[place] ?? {}, { deliver_by: hoursAgo(isKettle ? -40 : -120) });
+    if (isKettle) for (const hours of [16, 5]) add(`T11${hours}`, hoursAgo(hours), line);
+    for (let count = 0; count < TOUR_SHIPMENTS_EACH; count++) {
+      // One in twelve sticks for five days, and so arrives late.
+      const handlingHours = usualHours + ((count * 7) % 13) - 6 + (count % 12 === 11 ? 120 : 0);
+      const shipped_at = hoursAgo(lastShippedHoursAgo + 22 * count);
+      const arrives = shipped_at + (60 + (count % 5) * 6) * HOUR_MS;
+      const history = { shipped_at, delivered_at: arrives < now ? arrives : null };
+      add(`T0${place}${10 + count}`, shipped_at - handlingHours * HOUR_MS, line, history);
+    }
+  }
+  return batch;
+}
+
 function demoShops(now: number): Record<string, RowBatch> {
   const shopA = lateOrders('A', shanghai('09:00'));
   const others = [
@@ -47,7 +94,7 @@ function demoShops(now: number): Record<string, RowBatch> {
   return {
     A: { ...shopA, orders: [...shopA.orders, ...others] },
     B: { orders: [order('B1001', 'paid', shanghai('09:00'), '59.00')], lines: [], stock: [], events: [] },
-    tour: lateOrders('T', (Math.floor(now / HOUR_MS) - 50) * HOUR_MS),
+    tour: tour(now),
   };
 }
 

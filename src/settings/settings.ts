@@ -19,6 +19,8 @@ const ShopSettings = z.strictObject({
   source: SourceSettings.optional(),
   desk: DeskSettings.prefault({ kind: 'builtin' }),
   notices: z.array(NoticeSettings).default([]),
+  /** Each sweep then also tells of the orders that fall due within so long. */
+  due_soon: Duration.optional(),
   /** The id of the notebook that holds the shop's playbook. */
   playbook: z.guid().optional(),
 });

@@ -75,3 +75,9 @@ export const countAll: RawBuilder<number> = sql<number>`count(*)::int`;
 export function anyOf<T extends string>(values: readonly T[]): RawBuilder<T> {
   return sql<T>`any(${[...values]})`;
 }
+
+export async function onlyRow<T>(db: Db, statement: RawBuilder<T>): Promise<T> {
+  const [row] = (await statement.execute(db)).rows;
+  if (!row) throw new Error('An aggregate gave no row.');
+  return row;
+}

@@ -45,8 +45,15 @@ export function findHead(db: Db, key: InvestigationKey): Promise<InvestigationHe
   return byKey(db, key).select(HEAD).executeTakeFirst();
 }
 
-export function findInvestigation(db: Db, key: InvestigationKey): Promise<StoredInvestigation | undefined> {
-  return byKey(db, key).selectAll().executeTakeFirst();
+/** A report that was frozen before there were signs has none. */
+const UNRANKED = { fulfiller: null, signs: [], signs_lack: [], priority: 'normal', priority_signs: [] };
+
+export async function findInvestigation(
+  db: Db,
+  key: InvestigationKey,
+): Promise<StoredInvestigation | undefined> {
+  const row = await byKey(db, key).selectAll().executeTakeFirst();
+  return row && { ...row, report: row.report?.map((item) => ({ ...UNRANKED, ...item })) ?? null };
 }
 
 /** Gives undefined if the request id was claimed before. */

@@ -67,6 +67,7 @@ export async function loadEvidence(
         (join) => join.onTrue(),
       )
       .select(['order_id', 'line.sku', 'name', 'quantity', 'available', 'net_of_orders', 'counted_at'])
+      .select(['fulfiller', 'ship_by'])
       .where('line.shop_id', '=', shop.id)
       .where('order_id', '=', anyOf(orderIds))
       .orderBy('line.sku')
@@ -86,6 +87,7 @@ export async function loadEvidence(
       .map(({ order_id: _, ...line }) => ({
         ...line,
         net_of_orders: line.net_of_orders ?? false,
+        ship_by: formatTime(line.ship_by, shop.time_zone),
         counted_at: formatTime(line.counted_at, shop.time_zone),
       })),
     events: events

@@ -1,8 +1,9 @@
 // An order's standing in SQL, for lists. It must agree with `domain/orders/standing.ts`.
+
 import { type RawBuilder, type SqlBool, sql } from 'kysely';
 import { startOfDay } from '../domain/common/time.js';
 import type { LeftOut, Period } from '../domain/orders/criteria.js';
-import { paymentCutoff } from '../domain/orders/due.js';
+import { dueAt, paymentCutoff } from '../domain/orders/due.js';
 import type { PaidOrder } from '../domain/orders/order.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { anyOf, countAll, type Db } from './db.js';
@@ -21,16 +22,34 @@ const isOpen = (shop: Shop): Condition => sql`orders.shop_id = ${shop.id} and st
 /** Shipped, cancelled or absent, so that its ticket is resolved. */
 export const isOver: Condition = sql`status in ('shipped', 'cancelled') or (status = 'paid' and absent)`;
 
+export const FULFILLER: RawBuilder<string | null> = sql`coalesce(orders.fulfiller, orders.line_fulfiller)`;
+
+/** An order whose lines have several fulfillers waits at each of them. */
+const waitsAt = (fulfiller: string): Condition => sql`(${FULFILLER} = ${fulfiller} or ${fulfiller} in (
+  select fulfiller from order_lines where shop_id = orders.shop_id and order_id = orders.order_id and quantity > 0
+))`;
+
+function isPastDue(shop: Shop, asOf: Date): Condition {
+  const pastThreshold = sql<SqlBool>`${paidAt(shop)} < ${paymentCutoff(shop, asOf)}`;
+  const stated = [
+    ...(shop.line_ship_by ? [sql`line_ship_by`] : []),
+    ...(shop.use_ship_by ? [sql`ship_by`] : []),
+  ];
+  return stated.length > 0
+    ? sql`coalesce(coalesce(${sql.join(stated)}) < ${asOf}, ${pastThreshold})`
+    : pastThreshold;
+}
+
 /** Open, paid within the period, and past its due time. Snoozes and exemptions are not yet applied. */
-function isLate(shop: Shop, { paid_from, paid_to, as_of }: Period): Condition {
+function isLate(shop: Shop, { paid_from, paid_to, as_of, fulfiller }: Period): Condition {
   const paid = paidAt(shop);
-  const pastThreshold = sql`${paid} < ${paymentCutoff(shop, as_of)}`;
   const conditions = [
     isOpen(shop),
     sql`${paid} is not null`,
-    shop.use_ship_by ? sql`coalesce(ship_by < ${as_of}, ${pastThreshold})` : pastThreshold,
+    isPastDue(shop, as_of),
     ...(paid_from ? [sql`${paid} >= ${startOfDay(paid_from, shop.time_zone)}`] : []),
     ...(paid_to ? [sql`${paid} < ${startOfDay(paid_to, shop.time_zone, 1)}`] : []),
+    ...(fulfiller ? [waitsAt(fulfiller)] : []),
   ];
   return sql`${sql.join(conditions, sql` and `)}`;
 }
@@ -85,6 +104,8 @@ export interface Slice {
   after?: Position;
   /** Only these orders. */
   among?: string[];
+  /** Only those that were paid by then, and not yet due. */
+  notDueAt?: Date;
 }
 
 export function selectOverdue(db: Db, shop: Shop, period: Period, slice: Slice): Promise<PaidOrder[]> {
@@ -99,6 +120,10 @@ export function selectOverdue(db: Db, shop: Shop, period: Period, slice: Slice):
     .orderBy('order_id');
   if (slice.after) query = query.where(isAfter(shop, slice.after));
   if (slice.among) query = query.where('order_id', '=', anyOf(slice.among));
+  if (slice.notDueAt)
+    query = query
+      .where(paidAt(shop), '<=', slice.notDueAt)
+      .where(sql<SqlBool>`not ${isPastDue(shop, slice.notDueAt)}`);
   if (slice.limit) query = query.limit(slice.limit);
   if (slice.offset) query = query.offset(slice.offset);
   return query.execute();
@@ -113,4 +138,32 @@ export function countByAge(db: Db, shop: Shop, period: Period): Promise<{ days: 
     .where(isOverdue(shop, period))
     .groupBy('days')
     .execute();
+}
+
+export async function countByFulfiller(
+  db: Db,
+  shop: Shop,
+  period: Period,
+): Promise<Map<string | null, number>> {
+  const overdue = db.selectFrom('orders').where(isOverdue(shop, period));
+  const rows = await overdue
+    .select([FULFILLER.as('name'), countAll.as('count')])
+    .groupBy('name')
+    .execute();
+  return new Map(rows.map(({ name, count }) => [name, count]));
+}
+
+/** The orders that are not yet due at `as_of`, and will be overdue within so long. The soonest come first. */
+export async function selectDueSoon(
+  db: Db,
+  shop: Shop,
+  period: Period,
+  withinMs: number,
+): Promise<(PaidOrder & { due_at: Date })[]> {
+  // One millisecond more, since an order is overdue only strictly after its due time.
+  const as_of = new Date(period.as_of.getTime() + withinMs + 1);
+  const orders = await selectOverdue(db, shop, { ...period, as_of }, { notDueAt: period.as_of });
+  return orders
+    .map((order) => ({ ...order, due_at: dueAt(shop, order) }))
+    .sort((a, b) => +a.due_at - +b.due_at);
 }

@@ -2,7 +2,7 @@ import { type Selectable, sql } from 'kysely';
 import type { Reason } from '../domain/common/reasons.js';
 import { OPEN } from '../domain/investigations/status.js';
 import type { SweepCounts, SweepStatus } from '../domain/investigations/sweep.js';
-import type { Period } from '../domain/orders/criteria.js';
+import type { Focus, Period } from '../domain/orders/criteria.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { countAll, type Db } from './db.js';
 import { isOverdue, paidAt } from './overdue.js';
@@ -16,10 +16,15 @@ export interface SweepKey {
 export type StoredSweep = Selectable<Tables['sweeps']>;
 
 /** Gives whether it is new. */
-export async function claimSweep(db: Db, key: SweepKey, requestId: string | null): Promise<boolean> {
+export async function claimSweep(
+  db: Db,
+  key: SweepKey,
+  requestId: string | null,
+  { priority, fulfiller }: Focus,
+): Promise<boolean> {
   const claimed = await db
     .insertInto('sweeps')
-    .values({ ...key, request_id: requestId })
+    .values({ ...key, request_id: requestId, priority, fulfiller })
     .onConflict((conflict) => conflict.doNothing())
     .returning('sweep_id')
     .executeTakeFirst();

@@ -4,7 +4,7 @@ import type { ExportFormat } from '../domain/imports/export-format.js';
 import type { Decision } from '../domain/investigations/decision.js';
 import type { Status } from '../domain/investigations/status.js';
 import type { SweepCounts, SweepStatus } from '../domain/investigations/sweep.js';
-import type { CriteriaFacts } from '../domain/orders/criteria.js';
+import type { CriteriaFacts, Focus } from '../domain/orders/criteria.js';
 import type { Order } from '../domain/orders/order.js';
 import type { CheckJob, CheckJobResult } from '../domain/page-checks/job.js';
 import type { Verification } from '../domain/page-checks/verification.js';
@@ -37,7 +37,15 @@ export interface Tables extends NotebookTables {
     revoked_at: Date | null;
   };
   orders: Order;
-  order_lines: { shop_id: string; order_id: string; sku: string; quantity: number; name: string | null };
+  order_lines: {
+    shop_id: string;
+    order_id: string;
+    sku: string;
+    quantity: number;
+    name: string | null;
+    fulfiller: string | null;
+    ship_by: Date | null;
+  };
   stock: { shop_id: string; sku: string; available: number; net_of_orders: boolean; counted_at: Date };
   fulfilment_events: {
     shop_id: string;
@@ -124,8 +132,8 @@ export interface Tables extends NotebookTables {
     expires_at: Date;
   };
   syncs: { shop_id: string; since: Date | null; started_at: Date | null; cursor: string | null };
-  schedules: { shop_id: string; name: string; cron: string };
-  sweeps: {
+  schedules: Required<Focus> & { shop_id: string; name: string; cron: string };
+  sweeps: Required<Focus> & {
     sweep_id: string;
     shop_id: string;
     /** Null for a scheduled sweep. */

@@ -1,6 +1,7 @@
 import { isCancellation, proxyActivities, startChild, workflowInfo } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
 import type { InvestigationStart } from '../domain/investigations/start.js';
+import type { Focus } from '../domain/orders/criteria.js';
 import { causeOf } from './failure.js';
 import { investigation } from './investigation.js';
 import { sendNotice } from './notices.js';
@@ -25,9 +26,9 @@ export async function sync({ shop_id }: { shop_id: string }): Promise<'done' | '
 }
 
 /** Starts an investigation for each batch of overdue orders, and ends without waiting for anyone's approval. */
-export async function sweep({ shop_id }: { shop_id: string }): Promise<void> {
+export async function sweep({ shop_id, ...focus }: { shop_id: string } & Focus): Promise<void> {
   const key = { shop_id, sweep_id: workflowInfo().workflowId };
-  const { hasSource, hasNotices } = await record.beginSweep(key);
+  const { hasSource, hasNotices } = await record.beginSweep(key, focus);
   if (hasSource) await sync({ shop_id });
   const batches = await record.planSweep(key);
   await Promise.all(batches.map(startInvestigation));

@@ -33,7 +33,10 @@ test('a second approver with the same decision is told who decided, and their no
 test('a note that is added to a printed signal is recorded as unsigned, and a signed one cannot be changed', async () => {
   async function decisionAfter(signedNote: string | undefined, ...sentNotes: string[]) {
     const { workflow_id } = await shipwatch.investigate();
-    const { approve } = await shipwatch.approver('prepareSignal', { workflow_id, note: signedNote });
+    const { approve } = await shipwatch.approver('prepareSignal', {
+      workflow_id,
+      ...(signedNote && { note: signedNote }),
+    });
     for (const note of sentNotes)
       await shipwatch.temporal.workflow.getHandle(workflow_id).signal('decide', { ...approve.input, note });
     await expect.poll(() => shipwatch.statusOf(workflow_id)).toBe('approved');

@@ -1,12 +1,17 @@
 import { type Reason, sayReason } from '../../domain/common/reasons.js';
 import { someOf } from '../../domain/common/text.js';
-import { formatTime } from '../../domain/common/time.js';
+import { formatTime, HOUR_MS, shortTime } from '../../domain/common/time.js';
+import { tenths } from '../../domain/history/pace.js';
 import type { Status } from '../../domain/investigations/status.js';
 import type { SweepCounts } from '../../domain/investigations/sweep.js';
 import type { CriteriaFacts } from '../../domain/orders/criteria.js';
+import { fulfillerOf, type PaidOrder } from '../../domain/orders/order.js';
 import { describeCriteria, groupFindings, type ItemFacts } from '../../domain/reports/report.js';
+import { summarise } from '../../domain/reports/summary.js';
+import type { Shop } from '../../domain/shops/shop.js';
 import { Outcome, type TicketOutcome } from '../../domain/tickets/ticket.js';
 import type { Words } from '../../domain/words/en.js';
+import { WORDS } from '../../domain/words/index.js';
 import type { Notice } from './notice.js';
 
 type Text = Pick<Notice, 'title' | 'lines'>;
@@ -26,6 +31,10 @@ export function askingText(
   return {
     title: words.notice[event](criteria.shop, items.length),
     lines: [
+      ...summarise(
+        items.map(({ priority, fulfiller }) => ({ priority, fulfiller })),
+        words,
+      ),
       someOf(items.map(({ order_id }) => order_id)),
       ...groupFindings(items, words)
         .slice(0, GROUPS_SHOWN)
@@ -66,4 +75,16 @@ export function sweepText(
       ...(error ? [sayReason(error, words.language)] : []),
     ],
   };
+}
+
+const DUE_SHOWN = 10;
+
+export function dueSoonText(shop: Shop, orders: (PaidOrder & { due_at: Date })[], withinMs: number): Text {
+  const lines = orders.slice(0, DUE_SHOWN).map((order) => {
+    return [order.order_id, shortTime(formatTime(order.due_at, shop.time_zone)), fulfillerOf(order)]
+      .filter(Boolean)
+      .join(' · ');
+  });
+  const title = WORDS[shop.language].notice.dueSoon(shop.id, orders.length, tenths(withinMs / HOUR_MS));
+  return { title, lines: orders.length > DUE_SHOWN ? [...lines, '…'] : lines };
 }

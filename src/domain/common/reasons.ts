@@ -14,6 +14,7 @@ const NOTICES = {
   approval_wanted: ['The request for approval', '审批请求'],
   reminder: ['The reminder', '提醒'],
   result: ['The result', '结果通知'],
+  due_soon: ['The notice of orders due soon', '即将到期通知'],
   sweep: ["The sweep's notice", '巡检通知'],
 };
 

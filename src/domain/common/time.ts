@@ -2,6 +2,7 @@ import { DateTime, IANAZone } from 'luxon';
 import { z } from 'zod';
 
 export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
 
 const inRange = (value: string): boolean => value >= '1970' && value < '3000';
 const OUT_OF_RANGE = 'must lie between the years 1970 and 2999';

@@ -21,15 +21,25 @@ export const ORDER_FIELDS = {
   ship_by: 'deadline',
   amount: 'decimal',
   currency: 'currency',
+  shipped_at: 'time',
+  deliver_by: 'promise',
+  delivered_at: 'time',
+  fulfiller: 'name',
 } as const;
 export type OrderField = keyof typeof ORDER_FIELDS;
 export const FIELD_NAMES = keysOf(ORDER_FIELDS);
 
-export const isTimeField = (field: OrderField): boolean => ['time', 'deadline'].includes(ORDER_FIELDS[field]);
+/** An order has shipped, is promised and is delivered when the last of its lines is. */
+export const LATEST_OF_LINES = ['shipped_at', 'deliver_by', 'delivered_at'] as const;
+
+export const isTimeField = (field: OrderField): boolean =>
+  ['time', 'deadline', 'promise'].includes(ORDER_FIELDS[field]);
 
 /** The plain fields, with each time as a `Time`. A decimal is text, such as `1234.50`. */
 export type OrderFields<Time> = {
-  -readonly [F in OrderField]: ((typeof ORDER_FIELDS)[F] extends 'time' | 'deadline' ? Time : string) | null;
+  -readonly [F in OrderField]:
+    | ((typeof ORDER_FIELDS)[F] extends 'time' | 'deadline' | 'promise' ? Time : string)
+    | null;
 };
 
 /** Builds an object with a value for each plain field. */
@@ -60,6 +70,8 @@ export interface LineRow {
   /** Units still to ship. */
   quantity: number;
   name: string | null;
+  fulfiller?: string | null;
+  ship_by?: number | null;
 }
 
 export interface StockRow {

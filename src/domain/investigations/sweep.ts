@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Failure } from '../common/errors.js';
+import { Priority } from '../history/signs.js';
 import { InvestigationSummary } from './investigation.js';
 
 /** Keeps one sweep's workflow history small. The next sweep takes the rest. */
@@ -22,6 +23,8 @@ export const Sweep = z.object({
   sweep_id: z.string(),
   status: SweepStatus,
   created_at: z.string(),
+  priority: Priority.nullable(),
+  fulfiller: z.string().nullable(),
   counts: SweepCounts.nullable().describe('Null unless it is done.'),
   investigations: z.array(InvestigationSummary),
   error: Failure.nullable().describe('Why it stopped; or, if it is done, why it may have missed orders.'),

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { ShipwatchError } from '../common/errors.js';
 import { describeFailure, type Reason } from '../common/reasons.js';
-import type { Language } from '../common/text.js';
+import { type Language, MAX_ID_LENGTH, text } from '../common/text.js';
 import { Day, formatTime, hoursBetween, Instant } from '../common/time.js';
+import { Priority } from '../history/signs.js';
 import type { Shop } from '../shops/shop.js';
 
 /** How far a caller's clock may run ahead of ours. */
@@ -15,14 +16,25 @@ export const periodFields = {
   as_of: Instant.optional().describe('The clock for the rule, with an offset. Default: now.'),
 };
 
+/** Narrows a list, an investigation or a sweep. */
+export const focusFields = {
+  priority: Priority.optional(),
+  fulfiller: text(MAX_ID_LENGTH).optional().describe('A warehouse, location, vendor or seller.'),
+};
+
+export interface Focus {
+  priority?: Priority | null;
+  fulfiller?: string | null;
+}
+
 /** Which orders are asked about. Both days are included; null leaves that end open. */
-export interface Period {
+export interface Period extends Focus {
   paid_from: string | null;
   paid_to: string | null;
   as_of: Date;
 }
 
-export function periodOf(asked: z.infer<z.ZodObject<typeof periodFields>>, now: Date): Period {
+export function periodOf(asked: z.infer<z.ZodObject<typeof periodFields>> & Focus, now: Date): Period {
   const { paid_on, paid_from, paid_to, as_of } = asked;
   if (paid_on && (paid_from || paid_to)) {
     throw new ShipwatchError('VALIDATION_FAILED', 'Give paid_on, or paid_from and paid_to, but not both.');
@@ -34,6 +46,8 @@ export function periodOf(asked: z.infer<z.ZodObject<typeof periodFields>>, now: 
     paid_from: paid_on ?? paid_from ?? null,
     paid_to: paid_on ?? paid_to ?? null,
     as_of: as_of ? new Date(as_of) : now,
+    priority: asked.priority,
+    fulfiller: asked.fulfiller,
   };
 }
 
@@ -67,6 +81,8 @@ export const Criteria = z.object({
   threshold_hours: z.number().nullable(),
   business_days: z.int().nullable(),
   use_ship_by: z.boolean(),
+  line_ship_by: z.boolean().optional(),
+  ...focusFields,
   freshness: Freshness,
   left_out: LeftOut,
   rule: z.string(),
@@ -79,6 +95,11 @@ export type CriteriaFacts = Omit<Criteria, 'rule' | 'warnings' | 'freshness'> & 
 
 export function isTooOld(shop: Shop, now: Date): boolean {
   return !shop.orders_as_of || hoursBetween(shop.orders_as_of, now) > shop.max_data_age_hours;
+}
+
+/** The last moment, up to `asOf`, that the shop's data knows of. */
+export function dataReachesTo(shop: Shop, asOf: Date): number {
+  return Math.min(asOf.getTime(), (shop.orders_as_of ?? asOf).getTime());
 }
 
 function freshnessFactsOf(shop: Shop, now: Date): FreshnessFacts {
@@ -113,6 +134,9 @@ export function criteriaOf(shop: Shop, period: Period, leftOut: LeftOut, now: Da
     threshold_hours: shop.business_days === null ? shop.threshold_hours : null,
     business_days: shop.business_days,
     use_ship_by: shop.use_ship_by,
+    line_ship_by: shop.line_ship_by,
+    priority: period.priority ?? undefined,
+    fulfiller: period.fulfiller ?? undefined,
     freshness: freshnessFactsOf(shop, now),
     left_out: leftOut,
   };

@@ -69,7 +69,7 @@ function shortLines({ lines }: Facts): Evidence[] {
     .filter(({ available, quantity, net_of_orders }) => {
       return available !== null && quantity > 0 && available < (net_of_orders ? 0 : quantity);
     })
-    .map((line) => ({ kind: 'stock', ...line }));
+    .map((line) => ({ kind: 'stock', ...StockLine.parse(line) }));
 }
 
 export function findingsOf(facts: Facts): FindingFacts[] {

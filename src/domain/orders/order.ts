@@ -12,6 +12,9 @@ export interface Order extends OrderFields<Date> {
   refund_requested: boolean;
   exemption: Exemption | null;
   source_id: string | null;
+  /** The one fulfiller, and the earliest ship-by, of its lines that are still to ship. */
+  line_fulfiller: string | null;
+  line_ship_by: Date | null;
   /** The time of the last export or sync that showed it. */
   seen_at: Date;
   /** Missing from the last complete export, or deleted from the shop. */
@@ -23,6 +26,9 @@ export interface Order extends OrderFields<Date> {
 /** An order whose `paid_at` is the time that the shop's rule counts from. */
 export type PaidOrder = Order & { paid_at: Date };
 
+/** Null where none is known, or its lines have several. */
+export const fulfillerOf = (order: Order): string | null => order.fulfiller ?? order.line_fulfiller;
+
 export const OverdueOrder = z.object({
   order_id: z.string(),
   paid_at: z.string(),
@@ -31,6 +37,7 @@ export const OverdueOrder = z.object({
   hours_since_payment: z.number(),
   amount: z.string().nullable(),
   currency: z.string().nullable(),
+  fulfiller: z.string().nullable(),
   unconfirmed: z
     .boolean()
     .describe('It may have shipped: it fell due after the export, or recent exports leave it out.'),
@@ -54,14 +61,19 @@ export const FulfilmentEvent = z.object({
 });
 export type FulfilmentEvent = z.infer<typeof FulfilmentEvent>;
 
+export const OrderLine = StockLine.extend({
+  fulfiller: z.string().nullable(),
+  ship_by: z.string().nullable(),
+});
+
 export interface OrderEvidence {
-  lines: StockLine[];
+  lines: z.infer<typeof OrderLine>[];
   /** Oldest first. A release comes after a hold of the same instant. */
   events: FulfilmentEvent[];
 }
 
 /** Rounded up, so that an order one second late never shows 0. */
-const roundHours = (hours: number): number => Math.ceil(Math.round(hours * 1e8) / 1e6) / 100;
+export const roundHours = (hours: number): number => Math.ceil(Math.round(hours * 1e8) / 1e6) / 100;
 
 export function overdueOrderOf(shop: Shop, order: PaidOrder, asOf: Date): OverdueOrder {
   const due = dueAt(shop, order);
@@ -75,6 +87,7 @@ export function overdueOrderOf(shop: Shop, order: PaidOrder, asOf: Date): Overdu
     hours_since_payment: roundHours(hoursBetween(order.paid_at, asOf)),
     amount: order.amount,
     currency: order.currency,
+    fulfiller: fulfillerOf(order),
     unconfirmed: due > order.seen_at || isLeftBehind,
   };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { OrderId, text } from '../common/text.js';
+import { SignCode } from '../history/signs.js';
 import { Certainty, FindingCode, type FindingFacts } from '../orders/findings.js';
 
 export const MAX_CLAIMED_ORDERS = 1000;
@@ -13,6 +14,7 @@ const Cause = z.strictObject({
 export const OrderClaim = z.strictObject({
   order_id: OrderId,
   causes: z.array(Cause).max(20).optional(),
+  signs: z.array(text(200)).max(20).optional().describe('Codes of the signs that you mention.'),
   ticket_id: text(200).optional().describe('Only if you say that it has a ticket.'),
 });
 export type OrderClaim = z.infer<typeof OrderClaim>;
@@ -26,6 +28,8 @@ export const ClaimIssue = z.object({
     'guess_as_fact',
     'missed_finding',
     'ticket_not_on_record',
+    'sign_as_cause',
+    'sign_without_evidence',
   ]),
   order_id: z.string(),
   detail: z.string(),
@@ -33,7 +37,7 @@ export const ClaimIssue = z.object({
 export type ClaimIssue = z.infer<typeof ClaimIssue>;
 
 export interface OnRecord {
-  overdue: { order_id: string; findings: FindingFacts[] }[];
+  overdue: { order_id: string; findings: FindingFacts[]; signs: { code: string }[] }[];
   tickets: { order_id: string; ticket_id: string; external_id: string | null }[];
 }
 
@@ -45,6 +49,11 @@ function causeFault({ code, certainty }: z.infer<typeof Cause>, findings: Findin
     if (certainty !== 'observed' || found.certainty !== 'possible') return undefined;
     return { code: 'guess_as_fact', detail: `${code} is a possible cause, and not a proven one. Say so.` };
   }
+  if (SignCode.safeParse(code.trim().toLowerCase().replace(/[ -]/g, '_')).success)
+    return {
+      code: 'sign_as_cause',
+      detail: `${code} is a sign: it shows how worrying the wait is, and not why. List it under signs, and do not give it as a cause.`,
+    };
   const known = findings.map((finding) => `${finding.code} (${finding.certainty})`).join(', ');
   if (code === FindingCode.enum.unknown)
     return { code: 'missed_finding', detail: `There is evidence to report: ${known}.` };
@@ -52,6 +61,12 @@ function causeFault({ code, certainty }: z.infer<typeof Cause>, findings: Findin
     code: 'cause_without_evidence',
     detail: `Nothing on record shows "${code}". Drop it, or use a code of this order's findings: ${known}.`,
   };
+}
+
+function signFault(code: string, signs: { code: string }[]): Fault | undefined {
+  if (signs.some((sign) => sign.code === code)) return undefined;
+  const known = signs.map((sign) => sign.code).join(', ') || 'none';
+  return { code: 'sign_without_evidence', detail: `This order has no sign "${code}". Its signs: ${known}.` };
 }
 
 function ticketFault({ order_id, ticket_id }: OrderClaim, tickets: OnRecord['tickets']): Fault | undefined {
@@ -69,15 +84,16 @@ const REPEATED: Fault = { code: 'repeated_order', detail: 'It is listed more tha
 
 /** Everything in a draft that the record does not bear out, and every order that the draft leaves out. */
 export function checkClaims(claims: OrderClaim[], { overdue, tickets }: OnRecord): ClaimIssue[] {
-  const findingsOf = new Map(overdue.map(({ order_id, findings }) => [order_id, findings]));
+  const onRecord = new Map(overdue.map((order) => [order.order_id, order]));
   const claimed = claims.map(({ order_id }) => order_id);
-  const missed = [...findingsOf.keys()].filter((id) => !claimed.includes(id));
+  const missed = [...onRecord.keys()].filter((id) => !claimed.includes(id));
   const wrong = claims.flatMap((claim, index) => {
-    const { order_id, causes = [] } = claim;
-    const findings = findingsOf.get(order_id);
+    const { order_id, causes = [], signs = [] } = claim;
+    const order = onRecord.get(order_id);
     const faults = [
       claimed.indexOf(order_id) < index ? REPEATED : undefined,
-      ...(findings ? causes.map((cause) => causeFault(cause, findings)) : [EXTRA]),
+      ...(order ? causes.map((cause) => causeFault(cause, order.findings)) : [EXTRA]),
+      ...(order ? signs.map((code) => signFault(code, order.signs)) : []),
       ticketFault(claim, tickets),
     ];
     return faults.flatMap((fault) => (fault ? [{ order_id, ...fault }] : []));

@@ -6,9 +6,9 @@ import type { Criteria } from '../orders/criteria.js';
 import type { Verification } from '../page-checks/verification.js';
 import type { Words } from '../words/en.js';
 import { guidanceBlocks } from './guidance.js';
-import type { Report } from './report.js';
+import { type Report, rankingLine, signLine } from './report.js';
 
-/** A message may quote a shop's server. Only its `commands` stay markup. */
+/** A message may quote text from outside, so all of it is escaped but its `commands`. */
 const message = (text: string): string =>
   text
     .split(/(`[\w -]+`)/)
@@ -24,16 +24,17 @@ function freshnessLine({ freshness }: Criteria, { report: say }: Words): string 
     .join('; ');
 }
 
-function heading({ criteria, status, error, workflow_id }: Investigation, words: Words): string[] {
+function heading({ criteria, report, status, error, workflow_id }: Investigation, words: Words): string[] {
   const say = words.report;
   return [
     `# ${say.title(plain(criteria.shop))}`,
+    ...(report?.summary ? [message(report.summary)] : []),
     [
       `- ${say.status}: ${words.status[status]} (\`${workflow_id}\`)`,
       `- ${say.paid}: ${words.days(criteria)}`,
       `- ${say.zone}: ${criteria.time_zone}`,
       `- ${say.asOf}: ${criteria.as_of}`,
-      `- ${say.rule}: ${criteria.rule}`,
+      `- ${say.rule}: ${plain(criteria.rule)}`,
       `- ${say.data}: ${freshnessLine(criteria, words)}`,
     ].join('\n'),
     ...criteria.warnings.map((warning) => `> **${say.warning}:** ${message(warning)}`),
@@ -45,13 +46,14 @@ function itemBlocks(item: Report['items'][number], words: Words): string[] {
   const say = words.report;
   return [
     `## ${plain(item.order_id)}`,
-    say.late(item.paid_at, item.overdue_hours),
+    `${say.late(item.paid_at, item.overdue_hours)} ${plain(rankingLine(item, words))}`,
     ...(item.changed ? [`> **${say.changed}:** ${item.changed.detail}`] : []),
     [
       ...item.findings.map(({ code, certainty, summary }) => {
         return `- **${words.finding[code].label}** (${words.certainty[certainty]}): ${plain(summary)}`;
       }),
-      ...item.advice.map((line) => `- ${say.advice}: ${line}`),
+      ...item.signs.map((sign) => `- ${plain(signLine(sign, words))}`),
+      ...item.advice.map((line) => `- ${say.advice}: ${plain(line)}`),
       ...item.open_questions.map((line) => `- ${say.question}: ${plain(line)}`),
     ].join('\n'),
   ];

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { Failure, type ShipwatchError } from '../common/errors.js';
 import { ReasonError, sayReason } from '../common/reasons.js';
+import { Lack, Ranking, Sign, type Signs } from '../history/signs.js';
 import { MAX_REPORT_ORDERS } from '../investigations/decision.js';
 import { type Criteria, type CriteriaFacts, describeFreshness } from '../orders/criteria.js';
 import { FindingCode, FindingFacts, findingsOf, type Gaps, gapsOf } from '../orders/findings.js';
@@ -9,9 +10,10 @@ import { type OrderEvidence, OverdueOrder, overdueOrderOf, type PaidOrder } from
 import type { Change } from '../orders/standing.js';
 import type { Shop } from '../shops/shop.js';
 import type { Words } from '../words/en.js';
+import { summarise } from './summary.js';
 
 /** One order of a frozen report. It holds no sentences, so that it can be shown in any language. */
-export interface ItemFacts extends OverdueOrder {
+export interface ItemFacts extends OverdueOrder, Signs {
   findings: FindingFacts[];
   gaps: Gaps;
 }
@@ -19,13 +21,20 @@ export interface ItemFacts extends OverdueOrder {
 export const Finding = FindingFacts.extend({ summary: z.string() });
 export type Finding = z.infer<typeof Finding>;
 
+export const SignsInWords = z.object({
+  signs: z.array(Sign).describe('Checkable facts about the delay. A sign is never a cause.'),
+  signs_lack: z.array(Lack).describe('What would give more signs.'),
+  signs_note: z.string().nullable(),
+});
+
 export const Assessment = z.object({
   findings: z.array(Finding),
+  ...SignsInWords.shape,
   advice: z.array(z.string()),
   open_questions: z.array(z.string()),
 });
 
-export const ReportItem = OverdueOrder.extend(Assessment.shape);
+export const ReportItem = OverdueOrder.extend({ ...Ranking.shape, ...Assessment.shape });
 export type ReportItem = z.infer<typeof ReportItem>;
 
 const Group = z.object({
@@ -40,14 +49,23 @@ const Changed = Failure.nullable().describe('Why it is no longer overdue, and so
 
 export const Report = z.object({
   digest: z.string(),
+  summary: z.string().describe('How many, how urgent, and where they cluster.'),
   items: z.array(ReportItem.extend({ changed: Changed })),
   groups: z.array(Group).describe('Findings that several orders share.'),
 });
 export type Report = z.infer<typeof Report>;
 
-export function itemFactsOf(shop: Shop, order: PaidOrder, evidence: OrderEvidence, asOf: Date): ItemFacts {
+export type RankedOrder = Signs & { order: PaidOrder };
+
+export function itemFactsOf(
+  shop: Shop,
+  { order, ...signs }: RankedOrder,
+  evidence: OrderEvidence,
+  asOf: Date,
+): ItemFacts {
   return {
     ...overdueOrderOf(shop, order, asOf),
+    ...signs,
     findings: findingsOf({ ...order, ...evidence }),
     gaps: gapsOf(evidence, shop.events_as_of !== null),
   };
@@ -74,10 +92,15 @@ export function describeCriteria(facts: CriteriaFacts, words: Words): Criteria {
     freshness.orders_as_of !== null && freshness.stale && words.warning.stale(freshness.orders_as_of),
     left_out.no_payment_time > 0 && words.warning.noPaymentTime(left_out.no_payment_time),
   ];
+  const { priority, fulfiller } = facts;
+  const focus =
+    priority || fulfiller
+      ? ` ${words.signs.focus(priority && words.signs.priority[priority], fulfiller)}`
+      : '';
   return {
     ...facts,
     freshness,
-    rule: words.rule(facts),
+    rule: words.rule(facts) + focus,
     warnings: warnings.filter((line) => line !== false),
   };
 }
@@ -92,19 +115,48 @@ export function gapQuestions(gaps: Gaps, { gap }: Words): { stock: string[]; eve
   return { stock: gaps.no_lines ? [gap.noLines] : noStock, events: gaps.no_event_data ? [gap.noEvents] : [] };
 }
 
+export function describeSigns(
+  { signs, signs_lack }: Pick<Signs, 'signs' | 'signs_lack'>,
+  { signs: say }: Words,
+): z.infer<typeof SignsInWords> {
+  const isThin = signs_lack.includes('shipped_at') || signs_lack.includes('history');
+  const worded = signs.map((sign) => ({ ...sign, summary: say.sign(sign).summary }));
+  return { signs: worded, signs_lack, signs_note: isThin ? say.tooLittleHistory : null };
+}
+
 export function describeItem({ findings, gaps, ...order }: ItemFacts, words: Words): ReportItem {
   const { stock, events } = gapQuestions(gaps, words);
+  const bySigns = order.signs.map(words.signs.sign);
   return {
     ...order,
+    ...describeSigns(order, words),
     findings: findings.map((finding) => describeFinding(finding, words)),
-    advice: findings.map(({ code }) => words.finding[code].advice),
+    advice: [
+      ...findings.map(({ code }) => words.finding[code].advice),
+      ...bySigns.flatMap(({ advice }) => advice ?? []),
+    ],
     open_questions: [
       ...(order.unconfirmed ? [words.gap.unconfirmed] : []),
       ...findings.map(({ code }) => words.finding[code].question),
+      ...bySigns.flatMap(({ question }) => question ?? []),
       ...stock,
       ...events,
     ],
   };
+}
+
+/** An order's priority with the signs that set it, and its fulfiller, in one line. */
+export function rankingLine(
+  { priority, priority_signs, fulfiller }: ReportItem,
+  { signs: say }: Words,
+): string {
+  const why =
+    priority_signs.length > 0 ? ` (${priority_signs.map((code) => say.label[code]).join(', ')})` : '';
+  return `${say.priorityTitle}: ${say.priority[priority]}${why}${fulfiller ? `; ${say.fulfiller}: ${fulfiller}` : ''}`;
+}
+
+export function signLine({ code, summary }: Sign, { signs: say }: Words): string {
+  return `${say.label[code]} (${say.notACause}): ${summary}`;
 }
 
 /** Largest first. Low stock is grouped by SKU, since each SKU has its own remedy. */
@@ -143,5 +195,5 @@ export function describeReport(
     const changed = change ? { code: change.code, detail: sayReason(change, words.language) } : null;
     return { ...describeItem(item, words), changed };
   });
-  return { digest, items, groups: groupFindings(facts, words) };
+  return { digest, summary: summarise(facts, words).join(' '), items, groups: groupFindings(facts, words) };
 }

@@ -18,6 +18,7 @@ export const ShopRules = z.object({
   weekend: z.array(z.enum(WEEKDAYS)).max(6),
   holidays: z.array(Day).max(1000),
   use_ship_by: z.boolean().describe("An order's own ship-by date replaces the threshold."),
+  line_ship_by: z.boolean().describe('An order is due at the earliest ship_by of its unshipped lines.'),
   use_order_time: z.boolean().describe('With no payment time, count from when the order was placed.'),
   max_data_age_hours: z.number().positive().max(87_600).describe('Older order data counts as stale.'),
 });
@@ -30,6 +31,7 @@ export const DEFAULT_RULES: Omit<ShopRules, 'time_zone'> = {
   weekend: ['sat', 'sun'],
   holidays: [],
   use_ship_by: true,
+  line_ship_by: false,
   use_order_time: false,
   max_data_age_hours: 24,
 };

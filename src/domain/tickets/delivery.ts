@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { describeItem, type ItemFacts } from '../reports/report.js';
+import { describeItem, type ItemFacts, rankingLine, signLine } from '../reports/report.js';
 import type { Words } from '../words/en.js';
 import type { DeskTicket } from './desk-ticket.js';
 import { TICKET_PREFIX } from './ticket.js';
@@ -37,7 +37,8 @@ export interface TicketOrigin {
 
 export function deskTicketOf(origin: TicketOrigin, facts: ItemFacts, words: Words): DeskTicket {
   const { installationId, shop_id, approver, link } = origin;
-  const { order_id, paid_at, overdue_hours, findings, advice, open_questions } = describeItem(facts, words);
+  const item = describeItem(facts, words);
+  const { order_id, paid_at, overdue_hours, findings, signs, advice, open_questions } = item;
   const ticket_id = TICKET_PREFIX + order_id;
   const say = words.report;
   return {
@@ -52,15 +53,19 @@ export function deskTicketOf(origin: TicketOrigin, facts: ItemFacts, words: Word
     subject: words.ticket.subject(ticket_id, shop_id),
     lines: [
       say.late(paid_at, overdue_hours),
+      rankingLine(item, words),
       ...findings.map(
         ({ code, certainty, summary }) =>
           `${words.finding[code].label} (${words.certainty[certainty]}): ${summary}`,
       ),
+      ...signs.map((sign) => signLine(sign, words)),
       ...advice.map((line) => `${say.advice}: ${line}`),
       ...open_questions.map((line) => `${say.question}: ${line}`),
       words.ticket.approvedBy(approver),
     ],
     findings: findings.map(({ code, certainty, summary }) => ({ code, certainty, summary })),
+    priority: item.priority,
+    signs,
     approver,
     link,
   };

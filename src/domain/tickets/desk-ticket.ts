@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Priority, Sign } from '../history/signs.js';
 import { Certainty, FindingCode } from '../orders/findings.js';
 
 /** What a desk is sent. It is frozen with the intent, so that a repeat is the same request, byte for byte. */
@@ -12,6 +13,9 @@ export const DeskTicket = z.object({
   /** All that a person reads, findings and approver included, as plain text. The desk adds the link. */
   lines: z.array(z.string()),
   findings: z.array(z.object({ code: FindingCode, certainty: Certainty, summary: z.string() })),
+  // Optional, since a body that an earlier release froze must be repeated as it was.
+  priority: Priority.optional(),
+  signs: z.array(Sign).optional(),
   approver: z.string(),
   link: z.string(),
 });

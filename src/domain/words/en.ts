@@ -5,6 +5,7 @@ import type { Status } from '../investigations/status.js';
 import type { CriteriaFacts } from '../orders/criteria.js';
 import type { Certainty, Evidence, FindingCode } from '../orders/findings.js';
 import type { Outcome } from '../tickets/ticket.js';
+import { signsEn } from './signs-en.js';
 
 interface FindingWords {
   label: string;
@@ -96,11 +97,19 @@ function evidence(fact: Evidence): string {
   }
 }
 
-function rule({ threshold_hours, business_days, use_ship_by }: Omit<CriteriaFacts, 'freshness'>): string {
+function rule({
+  threshold_hours,
+  business_days,
+  use_ship_by,
+  line_ship_by,
+}: Omit<CriteriaFacts, 'freshness'>): string {
   const span =
     business_days === null ? plural(threshold_hours ?? 0, 'hour') : plural(business_days, 'business day');
   const shipBy = use_ship_by ? ', or past its ship-by date if it has one' : '';
-  return `An order is overdue when it is still paid and unshipped more than ${span} after payment${shipBy}. Statuses and stock are always the latest loaded, even when judged as of another time.`;
+  const lines = line_ship_by
+    ? ' The earliest ship-by date of its unshipped lines, if they have one, comes first.'
+    : '';
+  return `An order is overdue when it is still paid and unshipped more than ${span} after payment${shipBy}.${lines} Statuses and stock are always the latest loaded, even when judged as of another time.`;
 }
 
 function days({ paid_on, paid_from, paid_to }: Omit<CriteriaFacts, 'freshness'>): string {
@@ -117,6 +126,7 @@ export const en = {
   evidence,
   rule,
   days,
+  signs: signsEn,
   gap: {
     unconfirmed:
       'It fell due after the last export that names it, or recent exports leave it out. Has it shipped since?',
@@ -134,6 +144,14 @@ export const en = {
     noPaymentTime: (count: number): string =>
       `Not judged, for want of a payment time: ${plural(count, 'paid order')}. \`shipwatch shop set --use-order-time\` counts from the order's time instead.`,
   },
+  history: {
+    untimed: (count: number): string =>
+      `Left out, since they have left and no \`shipped_at\` says when: ${plural(count, 'order')}.`,
+    tooFew: (count: number): string =>
+      `Too little history to recommend a rule: ${plural(count, 'shipment')}. Import shipped orders with their \`shipped_at\`.`,
+    noDeliveries:
+      'Without `deliver_by` and `delivered_at`, it is not known which orders reached the customer late.',
+  },
   ticket: {
     subject: (ticketId: string, shop: string): string =>
       `${ticketId}: paid and not shipped in time (shop ${shop})`,
@@ -146,6 +164,8 @@ export const en = {
       `Reminder: still no decision on ${plural(count, 'overdue order')} in shop ${shop}`,
     expires: (at: string, zone: string): string =>
       `Without a decision it expires at ${shortTime(at)} (${zone}).`,
+    dueSoon: (shop: string, count: number, hours: number): string =>
+      `Due soon: ${plural(count, 'order')} in shop ${shop} must ship within ${plural(hours, 'hour')}`,
     sweepNeedsData: (shop: string): string => `The sweep of shop ${shop} needs better data`,
     swept: (overdue: number, ticketed: number): string =>
       `Overdue in all: ${overdue}. Ticketed before and still unshipped: ${ticketed}.`,

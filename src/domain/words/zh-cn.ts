@@ -1,6 +1,7 @@
 import { someOf } from '../common/text.js';
 import { shortTime } from '../common/time.js';
 import type { Words } from './en.js';
+import { signsZhCN } from './signs-zh-cn.js';
 
 export const zhCN: Words = {
   language: 'zh-CN',
@@ -74,15 +75,17 @@ export const zhCN: Words = {
         return fact.flag === 'partly_shipped' ? '部分商品已发出。' : '顾客已申请退款。';
     }
   },
-  rule({ threshold_hours, business_days, use_ship_by }) {
+  rule({ threshold_hours, business_days, use_ship_by, line_ship_by }) {
     const span = business_days === null ? `${threshold_hours} 小时` : `${business_days} 个工作日`;
     const shipBy = use_ship_by ? '；订单若有最晚发货时间，则以该时间为准' : '';
-    return `付款后超过 ${span}仍未发货即为超时${shipBy}。无论判断时间为何时，订单状态和库存均取最新数据。`;
+    const lines = line_ship_by ? '未发商品若有各自的最晚发货时间，则优先以其中最早的为准。' : '';
+    return `付款后超过 ${span}仍未发货即为超时${shipBy}。${lines}无论判断时间为何时，订单状态和库存均取最新数据。`;
   },
   days({ paid_on, paid_from, paid_to }) {
     const ends = [paid_from && `自 ${paid_from}`, paid_to && `至 ${paid_to}`].filter(Boolean);
     return paid_on ?? (ends.join(' ') || '不限日期');
   },
+  signs: signsZhCN,
   gap: {
     unconfirmed: '该订单在数据导出之后才到期，或未出现在近期的导出中。此后是否已发货？',
     noLines: '未导入该订单的商品明细，因此没有核对库存。订购了哪些商品？',
@@ -98,6 +101,11 @@ export const zhCN: Words = {
     noPaymentTime: (count) =>
       `${count} 个已付款订单没有付款时间，无法判断。可用 \`shipwatch shop set --use-order-time\` 改按下单时间计算。`,
   },
+  history: {
+    untimed: (count) => `${count} 个订单已发出但没有 \`shipped_at\`，未计入。`,
+    tooFew: (count) => `只有 ${count} 次发货记录，不足以推荐规则。请导入带有 \`shipped_at\` 的已发货订单。`,
+    noDeliveries: '没有 `deliver_by` 和 `delivered_at`，无法得知哪些订单送达延迟。',
+  },
   ticket: {
     subject: (ticketId, shop) => `${ticketId}：已付款，超时未发货（店铺 ${shop}）`,
     approvedBy: (approver) => `审批人：${approver}。`,
@@ -106,6 +114,7 @@ export const zhCN: Words = {
     approval_wanted: (shop, count) => `待审批：店铺 ${shop} 有 ${count} 个超时订单`,
     reminder: (shop, count) => `提醒：店铺 ${shop} 的 ${count} 个超时订单仍未审批`,
     expires: (at, zone) => `如未审批，将于 ${shortTime(at)}（${zone}）过期。`,
+    dueSoon: (shop, count, hours) => `即将到期：店铺 ${shop} 有 ${count} 个订单须在 ${hours} 小时内发货`,
     sweepNeedsData: (shop) => `店铺 ${shop} 的巡检需要补充数据`,
     swept: (overdue, ticketed) => `共 ${overdue} 个超时订单，其中 ${ticketed} 个已有工单但仍未发货。`,
   },

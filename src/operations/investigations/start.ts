@@ -13,6 +13,7 @@ import {
   type InvestigationKey,
 } from '../../store/investigations.js';
 import { countOverdue } from '../../store/overdue.js';
+import { findOverdue } from '../../store/ranked.js';
 import { shopOf } from '../access.js';
 import type { Call, Operation } from '../context.js';
 import { headOf, viewOf, viewOnce } from './read.js';
@@ -21,9 +22,13 @@ import { startWorkflow } from './workflow.js';
 type Request = Input<'startInvestigation'>;
 
 /** Two spellings of one request hash alike. A request that leaves `as_of` out stays the same as time passes. */
-function hashOf(request: Request, { paid_from, paid_to, as_of }: Period): string {
+function hashOf(request: Request, { paid_from, paid_to, as_of, priority, fulfiller }: Period): string {
   const meaning = [paid_from, paid_to, request.as_of ? as_of.getTime() : null, request.auto_resume];
-  return createHash('sha256').update(JSON.stringify(meaning)).digest('hex');
+  // Added only when given, so that a request from before there were such filters keeps its hash.
+  const focus = priority || fulfiller ? [priority, fulfiller] : [];
+  return createHash('sha256')
+    .update(JSON.stringify([...meaning, ...focus]))
+    .digest('hex');
 }
 
 /** The limit is checked first, so that a refused request leaves its id free. */
@@ -34,7 +39,9 @@ async function claim(
   request: Request,
   period: Period,
 ): Promise<InvestigationHead> {
-  const { total, leftOut } = await countOverdue(call.db, shop, period);
+  const { total, leftOut } = await (period.priority
+    ? findOverdue(call.db, shop, period, {})
+    : countOverdue(call.db, shop, period));
   if (total > MAX_REPORT_ORDERS) throw batchTooLarge(total);
   const row = {
     ...key,

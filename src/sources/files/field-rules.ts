@@ -2,6 +2,7 @@ import type { ExportFormat } from '../../domain/imports/export-format.js';
 import { mapFields, ORDER_FIELDS, type OrderField, type OrderFields } from '../../domain/imports/records.js';
 import { orderIdRule } from './order-ids.js';
 import type { Field, Preset, Progress } from './presets.js';
+import type { Cell } from './table.js';
 import { type Assumption, type TimeOptions, timeReader } from './times.js';
 import {
   MAX_COUNT,
@@ -55,6 +56,11 @@ export function fieldRules(
   const ofKind = {
     time,
     deadline: optional((cell) => readTime(cell, true)),
+    // Promises are made by the day, and databases write a day as its midnight.
+    promise: optional((cell) =>
+      readTime(typeof cell === 'string' ? cell.replace(/[ T]0?0:00(:00)?\s*$/, '') : cell, true),
+    ),
+    name: (cell: Cell) => (saysNoValue(cell) ? null : readId(cell)),
     decimal: optional((cell) => readDecimal(cell, options.decimal)),
     currency: optional(readCurrency),
   };

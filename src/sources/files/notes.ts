@@ -13,7 +13,8 @@ const NOTES = {
   unknown_refund: 'Rows with an unknown refund status, read as no refund',
   refund_on_item:
     'Lines with a requested refund, which shows only in an export with order status and payment time',
-  date_only: 'Dates with no time, read as the start of the day (its end for ship_by)',
+  bad_history: 'Values of shipped_at, deliver_by, delivered_at or fulfiller that could not be read, left out',
+  date_only: 'Dates with no time, read as the start of the day (its end for ship_by and deliver_by)',
   repeated_time: 'Times in an hour that came twice as the clocks went back, read as the later one',
   skipped_time: 'Times in an hour that the clocks skipped, moved forward by that gap',
 };

@@ -1,5 +1,7 @@
 import { HOUR_MS } from '../../domain/common/time.js';
 import {
+  LATEST_OF_LINES,
+  type LineRow,
   mapFields,
   type OrderFields,
   type OrderRow,
@@ -23,6 +25,7 @@ interface Draft {
   seen: Record<OrderStatus, boolean>;
   repeats: { record: number; position: number }[];
   mixedAmounts: boolean;
+  mixedFulfillers: boolean;
   /** Whether any line that is still open has to be shipped; null until a line tells. */
   needsShipping: boolean | null;
 }
@@ -62,6 +65,7 @@ export function orderCollector(row: RowReader, watch?: OrderWatcher): Collector 
     const progress = draft && continues ? draft.progress : progressOf(row);
     const order = orderOf(row, id, progress);
     if (progress === null) return;
+    const own = { fulfiller: order.fulfiller, ship_by: order.ship_by };
     if (!draft) {
       const seen = { unpaid: false, paid: false, shipped: false, cancelled: false };
       draft = {
@@ -72,6 +76,7 @@ export function orderCollector(row: RowReader, watch?: OrderWatcher): Collector 
         seen,
         repeats: [],
         mixedAmounts: false,
+        mixedFulfillers: false,
         needsShipping: null,
       };
     } else if (preset.rowPerLine || row.has('sku')) {
@@ -85,7 +90,7 @@ export function orderCollector(row: RowReader, watch?: OrderWatcher): Collector 
       }
       return;
     }
-    addLine(row, draft, progress, batch);
+    addLine(row, draft, own, progress, batch);
     if (draft.seen.unpaid && (draft.seen.paid || draft.seen.shipped))
       row.refuse('status', differs(row, draft));
   }
@@ -140,6 +145,8 @@ function mergeInto(draft: Draft, next: ReadOrder): boolean {
   if (next.status === 'paid')
     order.ship_by = draft.seen.paid ? earliest(order.ship_by, next.ship_by) : (next.ship_by ?? order.ship_by);
   order.created_at = earliest(order.created_at, next.created_at);
+  for (const field of LATEST_OF_LINES)
+    if ((next[field] ?? 0) > (order[field] ?? 0)) order[field] = next[field];
   Object.assign(
     order,
     mapFields((field) => order[field] ?? (field === 'ship_by' ? null : next[field])),
@@ -148,6 +155,7 @@ function mergeInto(draft: Draft, next: ReadOrder): boolean {
   order.refund_requested ||= next.refund_requested;
   order.partly_shipped ||= next.partly_shipped;
   draft.mixedAmounts ||= next.amount !== null && Number(next.amount) !== Number(order.amount);
+  draft.mixedFulfillers ||= next.fulfiller !== null && next.fulfiller !== order.fulfiller;
   return next.paid_at !== null && next.paid_at !== order.paid_at;
 }
 
@@ -155,7 +163,13 @@ function earliest(a: number | null, b: number | null): number | null {
   return a === null || b === null ? (a ?? b) : Math.min(a, b);
 }
 
-function addLine(row: RowReader, draft: Draft, progress: Progress, batch: RowBatch): void {
+function addLine(
+  row: RowReader,
+  draft: Draft,
+  stated: Pick<LineRow, 'fulfiller' | 'ship_by'>,
+  progress: Progress,
+  batch: RowBatch,
+): void {
   const status = statusOf(progress);
   draft.seen[status] = true;
   const refund = row.optional('refund');
@@ -176,14 +190,16 @@ function addLine(row: RowReader, draft: Draft, progress: Progress, batch: RowBat
       sku,
       quantity: done || ships === false ? 0 : quantity,
       name,
+      ...stated,
     });
   } else if (row.has('sku') && !done) row.note('no_sku');
 }
 
-function settle({ order, seen, mixedAmounts, needsShipping }: Draft): ReadOrder {
+function settle({ order, seen, mixedAmounts, mixedFulfillers, needsShipping }: Draft): ReadOrder {
   order.status = seen.paid ? 'paid' : seen.shipped ? 'shipped' : seen.unpaid ? 'unpaid' : 'cancelled';
   order.partly_shipped = seen.paid && (order.partly_shipped || seen.shipped);
   if (mixedAmounts) order.amount = null;
+  if (mixedFulfillers) order.fulfiller = null;
   if (needsShipping === false) order.exemption ??= 'no_shipping';
   return order;
 }

@@ -10,12 +10,13 @@ export function itemCollector(row: RowReader): Collector {
       const sku = platform ? row.optional('sku') : row.required('sku');
       const quantity = row.quantity();
       const name = row.optional('name');
+      const stated = { fulfiller: row.optional('fulfiller'), ship_by: row.optional('ship_by') };
       const refund = row.optional('refund');
       if (refund === 'requested') row.note('refund_on_item');
       if (refund === 'unknown') row.note('unknown_refund');
       if (platform && sku === null) row.skip('no_sku');
       if (order_id === null || sku === null) return;
-      batch.lines.push({ order_id, sku, quantity: refund === 'done' ? 0 : quantity, name });
+      batch.lines.push({ order_id, sku, quantity: refund === 'done' ? 0 : quantity, name, ...stated });
     },
     finish() {},
   };

@@ -7,7 +7,7 @@ export const RECORD_FIELDS = {
     required: ['order_id', 'status'],
     optional: [...FIELD_NAMES, 'sku', 'quantity', 'name'],
   },
-  items: { required: ['order_id', 'sku'], optional: ['quantity', 'name'] },
+  items: { required: ['order_id', 'sku'], optional: ['quantity', 'name', 'fulfiller', 'ship_by'] },
   stock: { required: ['sku', 'available'], optional: ['counted_at'] },
   events: { required: ['order_id', 'type', 'at'], optional: ['note'] },
 } as const;
@@ -97,6 +97,7 @@ const TAOBAO_ORDER = {
   status: ['订单状态'],
   paid_at: ['订单付款时间'],
   created_at: ['订单创建时间'],
+  shipped_at: ['发货时间'],
   refund: ['退款状态'],
 };
 
@@ -121,6 +122,8 @@ export const PRESETS: Preset[] = [
       fulfillment: ['Fulfillment Status'],
       paid_at: ['Paid at'],
       created_at: ['Created at'],
+      shipped_at: ['Fulfilled at'],
+      fulfiller: ['Vendor'],
       cancelled_at: ['Cancelled at'],
       amount: ['Total'],
       currency: ['Currency'],
@@ -190,6 +193,7 @@ export const PRESETS: Preset[] = [
       status: ['status', 'order_status'],
       paid_at: ['paid_date'],
       created_at: ['order_date'],
+      shipped_at: ['completed_date', 'date_completed'],
       amount: ['order_total'],
       currency: ['order_currency'],
       sku: ['sku'],
@@ -236,6 +240,9 @@ export const PRESETS: Preset[] = [
       status: ['order_status'],
       paid_at: ['order_approved_at'],
       created_at: ['order_purchase_timestamp'],
+      shipped_at: ['order_delivered_carrier_date'],
+      deliver_by: ['order_estimated_delivery_date'],
+      delivered_at: ['order_delivered_customer_date'],
     },
     statuses: {
       created: 'unpaid',
@@ -251,7 +258,13 @@ export const PRESETS: Preset[] = [
     kind: 'items',
     signature: ['order_item_id', 'product_id', 'seller_id'],
     needs: ['order_id', 'sku'],
-    columns: { order_id: ['order_id'], sku: ['product_id'], quantity: ['quantity'] },
+    columns: {
+      order_id: ['order_id'],
+      sku: ['product_id'],
+      quantity: ['quantity'],
+      fulfiller: ['seller_id'],
+      ship_by: ['shipping_limit_date'],
+    },
   },
   {
     name: 'shopify-inventory',

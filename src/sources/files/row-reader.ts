@@ -1,4 +1,5 @@
 import type { ExportFormat, ExportReading } from '../../domain/imports/export-format.js';
+import { LATEST_OF_LINES } from '../../domain/imports/records.js';
 import { type FieldRules, type FieldValues, fieldRules } from './field-rules.js';
 import type { Layout } from './layout.js';
 import type { Note } from './notes.js';
@@ -29,6 +30,8 @@ export class RowReader {
   private row: Row = { position: 0, cells: [] };
   private readonly examples = new Map<number, string>();
   private readonly rules: FieldRules;
+  /** History that a platform's preset reads unasked. A bad value there is noted, and does not refuse the file. */
+  private readonly expendable: Field[];
 
   constructor(
     public layout: Layout,
@@ -37,6 +40,8 @@ export class RowReader {
     private readonly onProblem: (problem: Problem) => void,
   ) {
     this.rules = fieldRules(layout.preset, options, (what) => this.note(what));
+    const history: Field[] = layout.preset.name === null ? [] : [...LATEST_OF_LINES, 'fulfiller'];
+    this.expendable = history.filter((field) => !options.map?.[field]);
   }
 
   get position(): number {
@@ -65,8 +70,10 @@ export class RowReader {
     const cell = this.cell(field);
     if (cell === undefined) return null;
     const value = this.rules[field](cell);
-    if (value instanceof Refusal) return this.refuse(field, value.reason);
-    return value;
+    if (!(value instanceof Refusal)) return value;
+    if (!this.expendable.includes(field)) return this.refuse(field, value.reason);
+    this.note('bad_history');
+    return null;
   }
 
   required<F extends Field>(field: F): FieldValues[F] | null {

@@ -1,9 +1,10 @@
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import { ShipwatchError } from '../../domain/common/errors.js';
 import { someOf } from '../../domain/common/text.js';
 import { HOUR_MS } from '../../domain/common/time.js';
 import type { MergeCounts } from '../../domain/imports/import-summary.js';
-import { affected, type Merge, onlyRow } from './merge-step.js';
+import { onlyRow } from '../db.js';
+import { affected, type Merge } from './merge-step.js';
 import { type StagedTable, stagedTime } from './staging.js';
 
 type Counts = Pick<MergeCounts, 'created' | 'updated' | 'unchanged'> & { outdated?: number };
@@ -22,13 +23,17 @@ export async function mergeLines(merge: Merge, staged: StagedTable, isItemsFile:
   const { tx, shopId } = merge;
   const outdated = isItemsFile ? await dropOutdatedLines(merge, staged) : 0;
   const summed = sql`(
-    select order_id, sku, sum(quantity) as quantity, min(name) as name from ${staged} group by order_id, sku
+    select order_id, sku, sum(quantity) as quantity, min(name) as name, min(fulfiller) as fulfiller,
+      to_timestamp(coalesce(min(ship_by) filter (where quantity > 0), min(ship_by)) / 1000::float8) as ship_by
+    from ${staged} group by order_id, sku
   )`;
+  const differs = sql`(old.quantity, old.name, old.fulfiller, old.ship_by)
+    is distinct from (new.quantity, new.name, new.fulfiller, new.ship_by)`;
   const counts = await onlyRow<Counts>(
     tx,
     sql`select count(*) filter (where old.sku is null)::int as created,
-          count(*) filter (where old.sku is not null and (old.quantity, old.name) is distinct from (new.quantity, new.name))::int as updated,
-          count(*) filter (where (old.quantity, old.name) is not distinct from (new.quantity, new.name))::int as unchanged
+          count(*) filter (where old.sku is not null and ${differs})::int as updated,
+          count(*) filter (where not ${differs})::int as unchanged
         from ${summed} new
         left join order_lines old on old.shop_id = ${shopId} and old.order_id = new.order_id and old.sku = new.sku`,
   );
@@ -36,9 +41,31 @@ export async function mergeLines(merge: Merge, staged: StagedTable, isItemsFile:
     delete from order_lines where shop_id = ${shopId} and order_id in (select order_id from ${staged})
   `.execute(tx);
   await sql`
-    insert into order_lines (shop_id, order_id, sku, quantity, name) select ${shopId}, new.* from ${summed} new
+    insert into order_lines (shop_id, order_id, sku, quantity, name, fulfiller, ship_by)
+    select ${shopId}, new.* from ${summed} new
   `.execute(tx);
   return { ...counts, outdated };
+}
+
+/**
+ * Copies to each of these orders what its lines say: their one fulfiller, and their earliest ship-by. The lines
+ * that count are those still to ship, or all of them once none is.
+ */
+export async function copyFromLines({ tx, shopId }: Merge, staged: StagedTable): Promise<void> {
+  const ofLines = (aggregate: string): RawBuilder<unknown> =>
+    sql.raw(
+      `case when max(quantity) > 0 then ${aggregate} filter (where quantity > 0) else ${aggregate} end`,
+    );
+  await sql`
+    update orders set line_fulfiller = lines.fulfiller, line_ship_by = lines.ship_by from (
+      select order_id, ${ofLines('min(ship_by)')} as ship_by,
+        case when ${ofLines('min(fulfiller)')} = ${ofLines('max(fulfiller)')} then ${ofLines('min(fulfiller)')} end as fulfiller
+      from order_lines where shop_id = ${shopId} and order_id in (select order_id from ${staged}) group by order_id
+    ) as lines
+    where shop_id = ${shopId} and orders.order_id = lines.order_id
+      and (line_fulfiller, line_ship_by) is distinct from (lines.fulfiller, lines.ship_by)
+      and exists (select from order_lines where shop_id = ${shopId})
+  `.execute(tx);
 }
 
 async function refuseFutureCounts({ tx }: Merge, staged: StagedTable): Promise<void> {

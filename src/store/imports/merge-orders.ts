@@ -2,9 +2,9 @@ import { type RawBuilder, sql } from 'kysely';
 import { ShipwatchError } from '../../domain/common/errors.js';
 import { someOf } from '../../domain/common/text.js';
 import type { MergeCounts } from '../../domain/imports/import-summary.js';
-import { FIELD_NAMES, isTimeField } from '../../domain/imports/records.js';
-import type { Db } from '../db.js';
-import { affected, type Merge, onlyRow } from './merge-step.js';
+import { FIELD_NAMES, isTimeField, LATEST_OF_LINES } from '../../domain/imports/records.js';
+import { type Db, onlyRow } from '../db.js';
+import { affected, type Merge } from './merge-step.js';
 import { type StagedTable, stagedTime } from './staging.js';
 
 /** Each column's staged value. */
@@ -58,12 +58,11 @@ async function collapseRepeats({ tx }: Merge, staged: StagedTable): Promise<void
         'Nothing was imported. Keep the right row of each; or, if the rows are its lines, sort the file by order.',
     );
   }
-  // Rows that disagree give the earliest time, and no amount.
-  const fields = FIELD_NAMES.map((name) =>
-    sql.raw(
-      isTimeField(name) ? `min(${name})` : `case when min(${name}) = max(${name}) then min(${name}) end`,
-    ),
-  );
+  const fields = FIELD_NAMES.map((name) => {
+    if (isTimeField(name))
+      return sql.raw(`${LATEST_OF_LINES.some((each) => each === name) ? 'max' : 'min'}(${name})`);
+    return sql.raw(`case when min(${name}) = max(${name}) then min(${name}) end`);
+  });
   await sql`
     with rows as (delete from ${staged} where order_id in (${repeated}) returning *)
     insert into ${staged} (order_id, ${NAMES})

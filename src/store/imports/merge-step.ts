@@ -31,9 +31,3 @@ export async function beginMerge(tx: Db, shopId: string, { rowCount }: Staged): 
 export async function affected(tx: Db, statement: RawBuilder<unknown>): Promise<number> {
   return Number((await statement.execute(tx)).numAffectedRows ?? 0);
 }
-
-export async function onlyRow<T>(tx: Db, statement: RawBuilder<T>): Promise<T> {
-  const [row] = (await statement.execute(tx)).rows;
-  if (!row) throw new Error('An aggregate gave no row.');
-  return row;
-}

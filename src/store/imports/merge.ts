@@ -3,7 +3,7 @@ import type { MergeCounts } from '../../domain/imports/import-summary.js';
 import type { RecordKind, RowBatch } from '../../domain/imports/records.js';
 import type { Db } from '../db.js';
 import { followOrders } from '../tickets.js';
-import { countUnknownOrders, mergeEvents, mergeLines, mergeStock } from './merge-evidence.js';
+import { copyFromLines, countUnknownOrders, mergeEvents, mergeLines, mergeStock } from './merge-evidence.js';
 import { mergeOrders, setAsideAbsent } from './merge-orders.js';
 import { beginMerge, type Merge } from './merge-step.js';
 import { type Staged, Staging } from './staging.js';
@@ -30,6 +30,9 @@ export async function mergeStaged(
     stock: staged.stock && (await mergeStock(merge, staged.stock)),
     events: staged.events && (await mergeEvents(merge, staged.events)),
   };
+  // The orders may be loaded before their lines, or after them.
+  const touched = staged.orders ?? staged.lines;
+  if (touched) await copyFromLines(merge, touched);
   const changesOrders = staged.orders !== undefined || complete;
   const absent = changesOrders ? await setAsideAbsent(merge, complete, staged.orders) : 0;
   if (changesOrders) await followOrders(merge.tx, merge.shopId);

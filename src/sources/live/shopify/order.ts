@@ -24,6 +24,7 @@ export function connectionOf<T>(node: z.ZodType<T>): z.ZodType<Connection<T>> {
 export const Line = z.object({
   sku: z.string().trim().normalize().nullable(),
   name: z.string(),
+  vendor: z.string().nullish(),
   unfulfilledQuantity: z.int(),
   requiresShipping: z.boolean(),
   variant: z
@@ -37,7 +38,8 @@ export const Parcel = z.object({
   createdAt: Time,
   updatedAt: Time,
   fulfillBy: Time.nullable(),
-  deliveryMethod: z.object({ methodType: z.string() }).nullable(),
+  assignedLocation: z.object({ name: z.string() }).nullish(),
+  deliveryMethod: z.object({ methodType: z.string(), maxDeliveryDateTime: Time.nullish() }).nullable(),
   fulfillmentHolds: z.array(z.object({ reason: z.string() })),
 });
 type Parcel = z.infer<typeof Parcel>;
@@ -81,6 +83,9 @@ export const Order = z.object({
     shopMoney: z.object({ amount: z.string().regex(/^-?\d+(\.\d+)?$/), currencyCode: z.string() }),
   }),
   transactions: z.array(z.object({ kind: z.string(), status: z.string(), processedAt: Time.nullable() })),
+  fulfillments: z
+    .array(z.object({ status: z.string(), createdAt: Time, deliveredAt: Time.nullish() }))
+    .default([]),
   lineItems: connectionOf(Line),
   fulfillmentOrders: connectionOf(Parcel),
 });
@@ -123,19 +128,38 @@ function exemptionOf(order: Order): Exemption | null {
   return scheduled || order.tags.some(isPreorderTag) ? 'preorder' : null;
 }
 
+const latest = (times: number[]): number | null => (times.length > 0 ? Math.max(...times) : null);
+
+/** The dates and the place of the parcels that are still to leave, or of all of them once the order has shipped. */
+function historyOf(order: Order, hasShipped: boolean): Partial<OrderRow> {
+  const parcels = hasShipped
+    ? order.fulfillmentOrders.nodes.filter(({ status }) => status !== 'CANCELLED')
+    : openParcels(order);
+  const deadlines = parcels.flatMap(({ fulfillBy }) => fulfillBy ?? []);
+  const places = [...new Set(parcels.flatMap(({ assignedLocation }) => assignedLocation?.name || []))];
+  const sent = hasShipped ? order.fulfillments.filter(({ status }) => status === 'SUCCESS') : [];
+  const arrivals = sent.flatMap(({ deliveredAt }) => deliveredAt ?? []);
+  return {
+    ship_by: deadlines.length > 0 ? Math.min(...deadlines) : null,
+    fulfiller: places.length === 1 ? places[0] : null,
+    deliver_by: latest(parcels.flatMap(({ deliveryMethod }) => deliveryMethod?.maxDeliveryDateTime ?? [])),
+    shipped_at: latest(sent.map(({ createdAt }) => createdAt)),
+    delivered_at: arrivals.length === sent.length ? latest(arrivals) : null,
+  };
+}
+
 export function orderRow(order: Order): OrderRow {
   const status = statusOf(order);
   // An order has no payment time of its own. One paid in parts was paid when the last part came.
   const payments = order.transactions.flatMap(({ kind, status, processedAt }) =>
     status === 'SUCCESS' && (kind === 'SALE' || kind === 'CAPTURE') ? (processedAt ?? []) : [],
   );
-  const deadlines = openParcels(order).flatMap(({ fulfillBy }) => fulfillBy ?? []);
   return {
     order_id: order.name,
     status,
-    paid_at: status !== 'unpaid' && payments.length > 0 ? Math.max(...payments) : null,
+    paid_at: status === 'unpaid' ? null : latest(payments),
     created_at: order.createdAt,
-    ship_by: deadlines.length > 0 ? Math.min(...deadlines) : null,
+    ...historyOf(order, status === 'shipped'),
     amount: order.totalPriceSet.shopMoney.amount,
     currency: order.totalPriceSet.shopMoney.currencyCode,
     partly_shipped: status === 'paid' && order.displayFulfillmentStatus === 'PARTIALLY_FULFILLED',
@@ -167,13 +191,14 @@ export function addOrder(batch: RowBatch, order: Order): void {
   const row = orderRow(order);
   const open = row.status === 'paid' || row.status === 'unpaid';
   batch.orders.push(row);
-  for (const { sku, name, unfulfilledQuantity, requiresShipping, variant } of order.lineItems.nodes) {
+  for (const { sku, name, vendor, unfulfilledQuantity, requiresShipping, variant } of order.lineItems.nodes) {
     if (!sku) continue;
     batch.lines.push({
       order_id: order.name,
       sku,
       quantity: open && requiresShipping ? unfulfilledQuantity : 0,
       name,
+      fulfiller: vendor || null,
     });
     if (row.status === 'paid' && variant?.inventoryItem.tracked && variant.inventoryQuantity !== null) {
       addStock(batch, sku, variant.inventoryQuantity);

@@ -1,15 +1,18 @@
 export const API_VERSION = '2026-10';
 
-// A query may cost 1,000 points: about one for each object that it could return. These sizes come to about 650.
+// A query may cost 1,000 points: about one for each object that it could return. These sizes come to about 750.
 const LINES = `
   fragment Lines on LineItemConnection {
-    nodes { sku name unfulfilledQuantity requiresShipping variant { inventoryQuantity inventoryItem { tracked } } }
+    nodes { sku name vendor unfulfilledQuantity requiresShipping variant { inventoryQuantity inventoryItem { tracked } } }
     pageInfo { hasNextPage endCursor }
   }`;
 
 const PARCELS = `
   fragment Parcels on FulfillmentOrderConnection {
-    nodes { status createdAt updatedAt fulfillBy deliveryMethod { methodType } fulfillmentHolds { reason } }
+    nodes {
+      status createdAt updatedAt fulfillBy assignedLocation { name }
+      deliveryMethod { methodType maxDeliveryDateTime } fulfillmentHolds { reason }
+    }
     pageInfo { hasNextPage endCursor }
   }`;
 
@@ -18,6 +21,7 @@ const ORDER = `
     legacyResourceId name test tags createdAt cancelledAt requiresShipping
     displayFinancialStatus displayFulfillmentStatus
     totalPriceSet { shopMoney { amount currencyCode } }
+    fulfillments { status createdAt deliveredAt }
     transactions { kind status processedAt }
     lineItems(first: 5) { ...Lines }
     fulfillmentOrders(first: 3) { ...Parcels }

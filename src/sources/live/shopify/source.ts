@@ -21,7 +21,7 @@ const OneOrder = z.object({ order: Order.nullable() });
 export function shopifySource(settings: ShopifySettings, secret: SecretReader): OrderSource {
   const ask = shopifyClient(settings, secret);
   return {
-    states: ['ship_by'],
+    states: ['ship_by', 'fulfiller'],
     hasHolds: true,
 
     async check(signal) {

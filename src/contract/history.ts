@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { DurationText } from '../domain/common/duration.js';
+import { Backtest } from '../domain/history/backtest.js';
+import { Score } from '../domain/history/scorecard.js';
+import { Criteria, Freshness, focusFields, periodFields } from '../domain/orders/criteria.js';
+import { OverdueOrder } from '../domain/orders/order.js';
+import { ANY_ROLE, type Endpoint, langField, pageFields, pageShape, shopField } from './endpoint.js';
+
+const DueOrder = OverdueOrder.pick({
+  order_id: true,
+  paid_at: true,
+  due_at: true,
+  amount: true,
+  currency: true,
+  fulfiller: true,
+});
+const Basis = { freshness: Freshness, warnings: z.array(z.string()).describe('Pass these on to the user.') };
+
+export const historyEndpoints = {
+  listDueSoon: {
+    method: 'GET',
+    path: '/v1/orders/due-soon',
+    summary: 'List orders that are not yet overdue, but soon will be. The soonest come first',
+    roles: ANY_ROLE,
+    input: z.strictObject({
+      ...shopField,
+      within: DurationText.default('24h'),
+      as_of: periodFields.as_of,
+      fulfiller: focusFields.fulfiller,
+      ...pageFields,
+      ...langField,
+    }),
+    output: z.object({
+      ...pageShape,
+      items: z.array(DueOrder.extend({ hours_left: z.number() })),
+      criteria: Criteria,
+    }),
+  },
+  backtest: {
+    method: 'GET',
+    path: '/v1/backtest',
+    summary: "Replay the shop's history under its rule and some others, and recommend one",
+    roles: ANY_ROLE,
+    input: z.strictObject({ ...shopField, ...langField }),
+    output: Backtest.extend(Basis),
+  },
+  getScorecard: {
+    method: 'GET',
+    path: '/v1/scorecard',
+    summary: "Each fulfiller's on-time share, usual handling time and overdue orders",
+    roles: ANY_ROLE,
+    input: z.strictObject({
+      ...shopField,
+      fulfiller: focusFields.fulfiller,
+      ...pageFields,
+      // Each page reads the whole history, so a program can ask for all at once.
+      limit: z.int().min(1).max(100_000).default(20),
+      ...langField,
+    }),
+    output: z.object({ ...pageShape, items: z.array(Score), rule: z.string(), ...Basis }),
+  },
+} as const satisfies Record<string, Endpoint>;

@@ -1,0 +1,101 @@
+import { nextOffset } from '../contract/endpoint.js';
+import { Duration } from '../domain/common/duration.js';
+import { parseInput } from '../domain/common/text.js';
+import { hoursBetween } from '../domain/common/time.js';
+import { type Known, replayRules } from '../domain/history/backtest.js';
+import { tenths } from '../domain/history/pace.js';
+import { scorecard } from '../domain/history/scorecard.js';
+import { type Criteria, criteriaOf, dataReachesTo, periodOf } from '../domain/orders/criteria.js';
+import { overdueOrderOf } from '../domain/orders/order.js';
+import { describeCriteria } from '../domain/reports/report.js';
+import type { Shop } from '../domain/shops/shop.js';
+import type { Words } from '../domain/words/en.js';
+import { WORDS } from '../domain/words/index.js';
+import type { Db } from '../store/db.js';
+import { pastOrders, surveyHistory } from '../store/history.js';
+import { countByFulfiller, countOverdue, selectDueSoon } from '../store/overdue.js';
+import { shopOf } from './access.js';
+import type { Operation } from './context.js';
+
+export const listDueSoon: Operation<'listDueSoon'> = async (call, input) => {
+  const { limit, offset = 0 } = input;
+  const now = new Date();
+  const period = periodOf(input, now);
+  const shop = await shopOf(call, input.shop);
+  const [orders, { leftOut }] = await Promise.all([
+    selectDueSoon(call.db, shop, period, parseInput(Duration, input.within)),
+    countOverdue(call.db, shop, period),
+  ]);
+  const items = orders.slice(offset, offset + limit).map((order) => {
+    const { order_id, paid_at, due_at, amount, currency, fulfiller } = overdueOrderOf(
+      shop,
+      order,
+      period.as_of,
+    );
+    return {
+      order_id,
+      paid_at,
+      due_at,
+      amount,
+      currency,
+      fulfiller,
+      hours_left: tenths(hoursBetween(period.as_of, order.due_at)),
+    };
+  });
+  const criteria = describeCriteria(
+    criteriaOf(shop, period, leftOut, now),
+    WORDS[input.lang ?? shop.language],
+  );
+  return {
+    total: orders.length,
+    items,
+    next_offset: nextOffset(offset, items.length, orders.length),
+    criteria,
+  };
+};
+
+/** What a reader of the shop's history should know of the data behind it. */
+async function basisOf(db: Db, shop: Shop, words: Words): Promise<{ known: Known; criteria: Criteria }> {
+  const now = new Date();
+  const period = periodOf({}, now);
+  const [{ untimed, ...known }, { leftOut }] = await Promise.all([
+    surveyHistory(db, shop),
+    countOverdue(db, shop, period),
+  ]);
+  const criteria = describeCriteria(criteriaOf(shop, period, leftOut, now), words);
+  if (untimed > 0) criteria.warnings.push(words.history.untimed(untimed));
+  return { known, criteria };
+}
+
+export const backtest: Operation<'backtest'> = async (call, input) => {
+  const shop = await shopOf(call, input.shop);
+  const words = WORDS[input.lang ?? shop.language];
+  const { known, criteria } = await basisOf(call.db, shop, words);
+  const result = await replayRules(shop, known, pastOrders(call.db, shop), dataReachesTo(shop, new Date()));
+  const { freshness, warnings } = criteria;
+  if (!result.recommended) warnings.push(words.history.tooFew(result.shipments));
+  else if (result.late_deliveries === null) warnings.push(words.history.noDeliveries);
+  return { ...result, freshness, warnings };
+};
+
+export const getScorecard: Operation<'getScorecard'> = async (call, input) => {
+  const { db } = call;
+  const { fulfiller, limit, offset = 0 } = input;
+  const shop = await shopOf(call, input.shop);
+  const words = WORDS[input.lang ?? shop.language];
+  const { freshness, warnings, rule } = (await basisOf(db, shop, words)).criteria;
+  const openLate = await countByFulfiller(db, shop, periodOf({}, new Date()));
+  const all = await scorecard(shop, pastOrders(db, shop), openLate);
+  if (all.every((score) => score.fulfiller === null)) warnings.push(words.signs.wouldTell(['fulfiller']));
+  if (all.every((score) => score.shipments === 0)) warnings.push(words.signs.wouldTell(['shipped_at']));
+  const chosen = fulfiller ? all.filter((score) => score.fulfiller === fulfiller) : all;
+  const items = chosen.slice(offset, offset + limit);
+  return {
+    total: chosen.length,
+    items,
+    next_offset: nextOffset(offset, items.length, chosen.length),
+    rule,
+    freshness,
+    warnings,
+  };
+};
