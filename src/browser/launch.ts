@@ -22,6 +22,9 @@ const DISABLED_FEATURES = [
   'Reporting',
   // A prerendered page runs scripts in a tab that nobody watches.
   'Prerender2',
+  // These would move some frames to processes of their own, where a look cannot read them.
+  'IsolateSandboxedIframes',
+  'OriginKeyedProcessesByDefault',
   // A new frame for every document slows each load of a kept page.
   'RenderDocument',
   // Even headless, each window would load the address bar's pop-ups, which is over half the cost of a new context.

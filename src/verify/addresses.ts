@@ -9,6 +9,13 @@ export function originsOf(site: Site): string[] {
   return [site.origin, ...site.other_origins];
 }
 
+/** The site's listed sockets, as ws or wss URLs with no query. */
+export function socketsOf(site: Site): string[] {
+  return site.read_only_sockets.map((path) =>
+    withoutQuery(new URL(path, site.origin).href).replace(/^http/, 'ws'),
+  );
+}
+
 /** Puts the id in a URL template as one encoded value. */
 export function fillUrl(template: string, id: string): string {
   if (id.trim() === '' || DOT_SEGMENT.test(id) || UNPRINTABLE.test(id)) {

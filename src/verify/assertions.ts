@@ -1,9 +1,9 @@
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { ElementState, FailedAssertion, Intended } from '../domain/page-checks/verification.js';
-import { fillSelector } from './addresses.js';
-import { plain, showDate, showMoney, toNumber, type Value } from './formats.js';
+import { clip, digitsOf, plain, readNumber, showDate, showMoney, toNumber, type Value } from './formats.js';
+import type { Found, Probe } from './in-page/snapshot.js';
+import { describeLocator, fillText, patternOf, stepsOf } from './locators.js';
 import type { Assertion, NamedValue } from './settings.js';
-import type { Found, Probe } from './snapshot.js';
 
 const MOST_CHARS = 1_000_000;
 
@@ -14,11 +14,21 @@ export interface Claim {
   expected: string;
   /** It would also hold on a page whose data never came. */
   negative: boolean;
+  /** It also says that there is no further match, so it needs all of the page to have been seen. */
+  counts: boolean;
   /** What was seen instead, or `undefined` when the claim holds. */
   refute(found: Found): string | undefined;
+  /** Whether what it misses could be in a part of the page that was not seen. */
+  mayBeElsewhere(found: Found): boolean;
 }
 
-type Test = Pick<Claim, 'expected' | 'refute'> & { kind: string; negative?: boolean; readsText?: boolean };
+type Test = Pick<Claim, 'expected' | 'refute'> & {
+  kind: string;
+  negative?: boolean;
+  counts?: boolean;
+  matches?: number;
+  readsText?: boolean;
+};
 
 /** Why `found` is not the one visible element that was meant. */
 function notOne({ shown, hidden }: Found): string | undefined {
@@ -29,13 +39,13 @@ function notOne({ shown, hidden }: Found): string | undefined {
 
 function textTest(kind: string, expected: string, holds: (text: string) => boolean): Test {
   const refute = (found: Found): string | undefined =>
-    notOne(found) ?? (holds(plain(found.text)) ? undefined : plain(found.text));
+    notOne(found) ?? (found.spellings.map(plain).some(holds) ? undefined : plain(found.text));
   return { kind, expected, refute, readsText: true };
 }
 
 function countTest(kind: string, count: number): Test {
   const refute = ({ shown }: Found): string | undefined => (shown === count ? undefined : `${shown} visible`);
-  return { kind, expected: `${count} visible`, refute, negative: count === 0 };
+  return { kind, expected: `${count} visible`, refute, negative: count === 0, counts: true, matches: count };
 }
 
 function stateTest(state: ElementState): Test {
@@ -44,7 +54,7 @@ function stateTest(state: ElementState): Test {
       return notOne(found) ?? (found.states.includes(state) ? undefined : found.states.join(', '));
     return found.shown > 0 ? 'visible' : notOne({ ...found, shown: found.hidden });
   };
-  return { kind: 'state', expected: state, refute, negative: state === 'hidden' };
+  return { kind: 'state', expected: state, refute, negative: state === 'hidden', counts: state === 'hidden' };
 }
 
 /** Sites differ in the width of ¥ and in the spaces of an amount, but not in its digits and marks. */
@@ -53,16 +63,27 @@ function bare(amount: string): string {
 }
 
 /** How the page should show a value, or `undefined` if it is not of the assertion's kind. */
-function show({ money, date, count }: Assertion, value: Value): string | undefined {
+function show({ money, date, count, number, map }: Assertion, value: Value): string | undefined {
+  if (number) return digitsOf(value);
+  // What a user asked for may be given as the label.
+  if (map)
+    return Object.hasOwn(map, value) ? map[value] : Object.values(map).find((label) => label === value);
   if (money) return showMoney(value, money);
   if (date) return showDate(value, date);
   return count === undefined ? String(value) : toNumber(value)?.toString();
 }
 
-function kindOf({ money, date, count }: Assertion): string {
+function kindOf({ money, date, count, number, map }: Assertion): string {
+  if (number) return 'number';
+  if (map) return 'map';
   if (money) return 'money';
   if (date) return 'date';
   return count === undefined ? 'text' : 'count';
+}
+
+function unreadable(assertion: Assertion): string {
+  if (assertion.map) return `is not in its map, which has: ${Object.keys(assertion.map).join(', ')}`;
+  return `cannot be read as ${kindOf(assertion)}. It must be a plain number, or a date as ISO 8601`;
 }
 
 function valueTest(assertion: Assertion, value: Value): Test {
@@ -71,11 +92,18 @@ function valueTest(assertion: Assertion, value: Value): Test {
   if (shown === undefined) {
     throw new ShipwatchError(
       'BAD_SETTINGS',
-      `The expected value for ${assertion.selector} cannot be read as ${kind}. Point it at a plain number or an ISO 8601 date.`,
+      `The expected value for ${describeLocator(assertion, {})} ${unreadable(assertion)}.${assertion.map ? ` Add ${clip(String(value), 80)} to it.` : ''}`,
     );
   }
   if (kind === 'count') return countTest(kind, Number(shown));
-  const comparable = kind === 'money' ? bare : plain;
+  const { number } = assertion;
+  if (number)
+    return textTest(
+      kind,
+      shown,
+      (text) => readNumber(text.replaceAll('\u200b', ''), number.locale) === shown,
+    );
+  const comparable = kind === 'money' ? bare : (text: string): string => plain(text.replaceAll('\u200b', ''));
   return textTest(kind, plain(shown), (text) => comparable(text) === comparable(shown));
 }
 
@@ -84,50 +112,71 @@ export function namedValueOf({ equals, count }: Assertion): NamedValue | undefin
   return typeof source === 'object' ? source : undefined;
 }
 
-function expectedValue(assertion: Assertion, values: Map<NamedValue, Value>): Value | undefined {
+export function valueNamesOf(assertions: Assertion[]): string[] {
+  return [...new Set(assertions.flatMap((assertion) => namedValueOf(assertion)?.name ?? []))];
+}
+
+export function expectedValue(assertion: Assertion, values: Map<NamedValue, Value>): Value | undefined {
   const source = assertion.equals ?? assertion.count;
   return typeof source === 'object' ? values.get(source) : source;
 }
 
-/** Without an `id`, as for the page tools, `{id}` is text like any other. */
-export function toClaim(assertion: Assertion, values: Map<NamedValue, Value>, id?: string): Claim {
-  const fill = (text: string): string => plain(id === undefined ? text : text.split('{id}').join(id));
-
-  function test(): Test {
-    const { text, contains, absent, state } = assertion;
-    if (absent) return countTest('absent', 0);
-    if (state) return stateTest(state);
-    if (contains) return textTest('contains', fill(contains), (seen) => seen.includes(fill(contains)));
-    const value = text === undefined ? expectedValue(assertion, values) : fill(text);
-    if (value === undefined)
-      throw new ShipwatchError('BAD_SETTINGS', `${assertion.selector} asserts nothing.`);
-    return valueTest(assertion, value);
+function testOf(assertion: Assertion, values: Map<NamedValue, Value>, id?: string): Test {
+  const { text, contains, absent, state } = assertion;
+  if (absent) return countTest('absent', 0);
+  if (state) return stateTest(state);
+  if (contains) {
+    const pattern = new RegExp(patternOf(contains, { id }, 'numbers'), 'u');
+    return textTest('contains', fillText(contains, { id }), (seen) => pattern.test(seen));
   }
+  const value = text === undefined ? expectedValue(assertion, values) : fillText(text, { id });
+  if (value !== undefined) return valueTest(assertion, value);
+  throw new ShipwatchError('BAD_SETTINGS', `${describeLocator(assertion, {})} asserts nothing.`);
+}
 
-  const { kind, expected, refute, negative = false, readsText } = test();
-  const selector = id === undefined ? assertion.selector : fillSelector(assertion.selector, id);
-  const withText = assertion.with_text && fill(assertion.with_text);
+export function toClaim(assertion: Assertion, values: Map<NamedValue, Value>, id?: string): Claim {
+  const {
+    kind,
+    expected,
+    refute,
+    negative = false,
+    counts = false,
+    matches = 1,
+    readsText,
+  } = testOf(assertion, values, id);
+  const steps = stepsOf(assertion, { id, forAbsence: negative });
   return {
-    label: `${kind}: ${fill(assertion.selector)}${withText ? ` with "${withText}"` : ''}`,
-    probe: { selector, withText, chars: readsText ? MOST_CHARS : 0 },
+    label: `${kind}: ${describeLocator(assertion, { id })}`,
+    probe: { ...steps, chars: readsText ? MOST_CHARS : 0, frames: counts ? 'always' : undefined },
     expected,
     negative,
-    refute,
+    counts,
+    mayBeElsewhere: ({ shown }) => !negative && (shown < matches || kind === 'contains'),
+    // A misspelt column matches nothing, which must not pass for an absence.
+    refute: (found) =>
+      found.noColumn && found.shown === 0 ? `no column "${found.noColumn}"` : refute(found),
   };
 }
 
 /** Refuses an intended value that no assertion uses, since a pass would suggest that it had been checked. */
 export function validateIntended(assertions: Assertion[], intended: Intended): void {
-  const known = [...new Set(assertions.flatMap((assertion) => namedValueOf(assertion)?.name ?? []))];
+  const known = valueNamesOf(assertions);
   for (const [name, value] of Object.entries(intended)) {
     const users = assertions.filter((assertion) => namedValueOf(assertion)?.name === name);
     const unfit = users.find((assertion) => show(assertion, value) === undefined);
     if (users.length > 0 && !unfit) continue;
     const detail = unfit
-      ? `intended.${name} cannot be read as ${kindOf(unfit)}. Give a plain number, or a date as ISO 8601.`
+      ? `intended.${name} ${unreadable(unfit)}.`
       : `This check reads no value named ${name}. intended may hold: ${known.join(', ') || 'nothing'}.`;
     throw new ShipwatchError('VALIDATION_FAILED', detail, { known });
   }
+}
+
+function isSame(assertion: Assertion, read: Value, wanted: Value): boolean {
+  // Two codes may share a label.
+  if (assertion.map && Object.hasOwn(assertion.map, wanted)) return String(read) === String(wanted);
+  if (assertion.money || typeof wanted === 'number') return toNumber(read) === toNumber(wanted);
+  return show(assertion, read) === show(assertion, wanted);
 }
 
 /** Where the independent read differs from what the user asked for. */
@@ -140,11 +189,8 @@ export function intentFailures(
     for (const assertion of assertions) {
       const read = namedValueOf(assertion)?.name === name ? expectedValue(assertion, values) : undefined;
       if (read === undefined) continue;
-      const same =
-        assertion.money || typeof wanted === 'number'
-          ? toNumber(read) === toNumber(wanted)
-          : show(assertion, read) === show(assertion, wanted);
-      if (!same) return { assertion: `intended: ${name}`, expected: String(wanted), seen: String(read) };
+      if (!isSame(assertion, read, wanted))
+        return { assertion: `intended: ${name}`, expected: String(wanted), seen: String(read) };
     }
     return [];
   });

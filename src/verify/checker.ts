@@ -8,18 +8,17 @@ import type {
   ReadPageTextInput,
   Verification,
 } from '../domain/page-checks/verification.js';
-import { Contexts } from './contexts.js';
 import { GUARD_FLAGS, Guard } from './guard.js';
 import { type Inspection, inspect, type Plan } from './inspect.js';
 import { type CheckRequest, planCheck, planTool } from './plans.js';
+import type { ProxyFor } from './proxy.js';
 import type { Site } from './settings.js';
+import { type TabLoan, Tabs } from './tabs.js';
 import { toVerification } from './verdict.js';
 import { couldNotLook } from './watch.js';
 
 const DEFAULT_MAX_CONTEXTS = 8;
 const DEFAULT_TEXT_CHARS = 4000;
-/** Past a check's own time, for the looks around the cache and the screenshot. It ends a call on a hung page. */
-const OVERTIME_MS = 30_000;
 
 /** Whose sign-in a page is opened with. */
 export interface Viewer {
@@ -33,6 +32,12 @@ export interface Viewer {
 export interface CheckOptions {
   caller: Viewer;
   signal?: AbortSignal;
+}
+
+export interface BrowserOptions {
+  chromiumPath?: string;
+  maxContexts?: number;
+  proxyFor?: ProxyFor;
 }
 
 export interface CheckResult {
@@ -50,20 +55,23 @@ const NO_SESSION: Inspection = {
 
 /** Looks at pages through one warm, read-only Chromium. When it cannot look, it throws `COULD_NOT_LOOK`. */
 export class PageChecker {
-  readonly #chromium: WarmChromium<Contexts>;
+  readonly #chromium: WarmChromium<Tabs>;
+  readonly #proxyFor: ProxyFor;
 
   constructor({
     chromiumPath,
     maxContexts = DEFAULT_MAX_CONTEXTS,
-  }: { chromiumPath?: string; maxContexts?: number } = {}) {
+    proxyFor = () => '',
+  }: BrowserOptions = {}) {
+    this.#proxyFor = proxyFor;
     this.#chromium = new WarmChromium(
       { chromiumPath, flags: GUARD_FLAGS },
-      async (browser) => new Contexts(await Guard.over(browser), maxContexts),
+      async (browser) => new Tabs(await Guard.over(browser, proxyFor), maxContexts),
     );
   }
 
   async verify(request: CheckRequest, options: CheckOptions): Promise<CheckResult> {
-    return this.#check(planCheck(request), options);
+    return this.#check(planCheck({ ...request, proxyFor: this.#proxyFor }), options);
   }
 
   async assertPageContains(
@@ -114,47 +122,38 @@ export class PageChecker {
     return this.#chromium.close();
   }
 
-  async #check(plan: Plan, { caller, signal }: CheckOptions): Promise<CheckResult> {
-    const startedAt = Date.now();
-    signal?.throwIfAborted();
+  /** Lends guarded tabs to one piece of work, and takes them back however it ends. */
+  async withTabs<T>(site: Site, { key, session }: Viewer, work: (loan: TabLoan) => Promise<T>): Promise<T> {
+    const loan = (await this.#chromium.get()).lend(key, site, site.session === 'user' ? session : null);
     try {
-      const { cause, failures, summary, screenshot } = await this.#inspectAs(caller, plan, signal);
-      return { verification: toVerification(cause, failures, summary, startedAt), screenshot };
+      const result = await work(loan);
+      loan.end('finished');
+      return result;
     } catch (error) {
-      signal?.throwIfAborted();
-      if (error instanceof ShipwatchError) throw error;
-      throw couldNotLook(plan.target.url, `the browser failed (${messageOf(error).split('\n')[0]})`, error);
+      loan.end('broke_off');
+      throw error;
     }
   }
 
-  async #inspectAs(caller: Viewer, plan: Plan, signal?: AbortSignal): Promise<Inspection> {
+  async #check(
+    plan: Plan,
+    { caller, signal = new AbortController().signal }: CheckOptions,
+  ): Promise<CheckResult> {
+    const startedAt = Date.now();
     const { site, url } = plan.target;
     const signedIn = site.session === 'user';
-    if (signedIn && !caller.session) return NO_SESSION;
     const target = { ...plan.target, userName: signedIn ? caller.user_name : undefined };
-
-    const loan = (await this.#chromium.get()).lend(caller.key, site, signedIn ? caller.session : null);
-    const stop = new AbortController();
-    const stopped = new Promise<never>((_, reject) => {
-      stop.signal.addEventListener('abort', () => reject(stop.signal.reason));
-    });
-    const cancel = (): void => stop.abort(signal?.reason);
-    const overtime = setTimeout(
-      () => stop.abort(couldNotLook(url, 'it stopped answering')),
-      plan.timeout + 3 * plan.steady_for + OVERTIME_MS,
-    );
-    signal?.addEventListener('abort', cancel);
-    if (signal?.aborted) cancel();
     try {
-      const inspection = await Promise.race([inspect(loan, { ...plan, target }, stop.signal), stopped]);
-      loan.release('finished');
-      return inspection;
+      signal.throwIfAborted();
+      const { cause, failures, summary, screenshot } =
+        signedIn && !caller.session
+          ? NO_SESSION
+          : await this.withTabs(site, caller, (loan) => inspect(loan, { ...plan, target }, signal));
+      return { verification: toVerification(cause, failures, summary, startedAt), screenshot };
     } catch (error) {
-      loan.release('broke_off');
-      throw error;
-    } finally {
-      clearTimeout(overtime);
-      signal?.removeEventListener('abort', cancel);
+      signal.throwIfAborted();
+      if (error instanceof ShipwatchError) throw error;
+      throw couldNotLook(url, `the browser failed (${messageOf(error).split('\n')[0]})`, 'browser', error);
     }
   }
 }

@@ -1,11 +1,15 @@
 import { z } from 'zod';
 import { ShipwatchError } from '../domain/common/errors.js';
+import { atPointer } from '../domain/page-checks/after.js';
+import type { Intended } from '../domain/page-checks/verification.js';
 import { fillUrl, withoutQuery } from './addresses.js';
 import type { Value } from './formats.js';
+import { fetchThrough, type ProxyFor } from './proxy.js';
 import type { NamedValue, ReadUrl, StoreKey } from './settings.js';
 
 /** The independent paths to an expected value. */
 export interface ValueSources {
+  proxyFor?: ProxyFor;
   secret?: (envName: string) => string | undefined;
   readStore?: (key: StoreKey, businessId: string) => Promise<Value | null | undefined>;
 }
@@ -19,10 +23,13 @@ const Scalar = z.union([
   z.boolean().transform(String),
 ]);
 
+/** The API says that there is no such record. */
+export class NoRecord extends Error {}
+
 /** Reads each value. Values at one URL share one request, so they come from one state of the record. */
 export async function readExpected(
   values: NamedValue[],
-  id: string,
+  { id, intended }: { id: string; intended: Intended },
   sources: ValueSources,
   signal: AbortSignal,
 ): Promise<Map<NamedValue, Value>> {
@@ -38,42 +45,51 @@ export async function readExpected(
         `The store has no ${source.store} for ${id}. Check the business_id.`,
       );
     }
-    const key = JSON.stringify([source.url, source.token_env]);
-    if (!documents.has(key)) documents.set(key, fetchJson(source, id, sources, signal));
+    if (!('url' in source)) {
+      const value = Object.hasOwn(intended, source.name) ? intended[source.name] : undefined;
+      if (value !== undefined) return value;
+      const detail = `This check compares the page with intended.${source.name}. Give that value.`;
+      throw new ShipwatchError('VALIDATION_FAILED', detail);
+    }
+    const filled = { ...source, url: fillUrl(source.url, id) };
+    const key = JSON.stringify([source.url, source.token_env, source.headers_env]);
+    if (!documents.has(key)) documents.set(key, fetchJson(filled, sources, signal));
     const value = Scalar.safeParse(atPointer(await documents.get(key), source.pointer));
     if (value.success) return value.data;
-    throw couldNotRead(source, `has no text or exact number at "${source.pointer}"`);
+    throw couldNotRead(filled, `has no text or exact number at "${source.pointer}"`);
   }
 
   return new Map(await Promise.all(values.map(async (source) => [source, await read(source)] as const)));
 }
 
-async function fetchJson(
-  source: ReadUrl,
-  id: string,
-  sources: ValueSources,
-  signal: AbortSignal,
-): Promise<unknown> {
-  const headers = new Headers({ accept: 'application/json', 'cache-control': 'no-cache' });
-  if (source.token_env) {
-    const token = sources.secret?.(source.token_env)?.trim();
-    if (!token || !/^[ -~]+$/.test(token)) {
-      throw new ShipwatchError(
-        'BAD_SETTINGS',
-        `Set ${source.token_env} to the token for reading ${source.name}.`,
-      );
-    }
-    headers.set('authorization', `Bearer ${token}`);
+function headersOf(
+  { name, token_env, headers_env = {} }: ReadUrl,
+  { secret }: ValueSources,
+): [string, string][] {
+  function read(variable: string): string {
+    const value = secret?.(variable)?.trim();
+    if (value && /^[ -~]+$/.test(value)) return value;
+    throw new ShipwatchError('BAD_SETTINGS', `Set ${variable} to the token for reading ${name}.`);
   }
-  const response = await fetch(fillUrl(source.url, id), {
-    headers,
-    redirect: 'manual',
+  const headers = new Headers({ accept: 'application/json', 'cache-control': 'no-cache' });
+  if (token_env) headers.set('authorization', `Bearer ${read(token_env)}`);
+  for (const [header, variable] of Object.entries(headers_env)) headers.set(header, read(variable));
+  return [...headers];
+}
+
+async function fetchJson(source: ReadUrl, sources: ValueSources, signal: AbortSignal): Promise<unknown> {
+  const init = {
+    headers: headersOf(source, sources),
+    redirect: 'manual' as const,
     signal: AbortSignal.any([signal, AbortSignal.timeout(READ_TIMEOUT_MS)]),
-  }).catch(() => {
+  };
+  const response = await fetchThrough(sources.proxyFor?.(source.url), source.url, init).catch(() => {
     throw couldNotRead(source, 'did not answer');
   });
   if (!response.ok) {
     await response.body?.cancel();
+    if (response.status === 404 || response.status === 410)
+      throw new NoRecord(`HTTP ${response.status} from ${withoutQuery(source.url)}`);
     const refused = response.status === 401 || response.status === 403;
     throw couldNotRead(source, `answered ${response.status}`, refused ? 'BAD_CREDENTIALS' : undefined);
   }
@@ -82,28 +98,15 @@ async function fetchJson(
   });
 }
 
-/** RFC 6901. */
-function atPointer(document: unknown, pointer: string): unknown {
-  return pointer
-    .split('/')
-    .slice(1)
-    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'))
-    .reduce<unknown>(
-      (node, step) =>
-        typeof node === 'object' && node !== null
-          ? Object.getOwnPropertyDescriptor(node, step)?.value
-          : undefined,
-      document,
-    );
-}
-
 function couldNotRead(
   source: ReadUrl,
   problem: string,
   code: 'COULD_NOT_LOOK' | 'BAD_CREDENTIALS' = 'COULD_NOT_LOOK',
 ): ShipwatchError {
   const next =
-    code === 'BAD_CREDENTIALS' ? 'Check its token_env.' : 'Check the id and the URL, then check again.';
+    code === 'BAD_CREDENTIALS'
+      ? 'Check its token_env or headers_env.'
+      : 'Check the id and the URL, then check again.';
   return new ShipwatchError(
     code,
     `Could not read ${source.name}: ${withoutQuery(source.url)} ${problem}. ${next}`,

@@ -33,3 +33,35 @@ export function showDate(value: Value, { locale, time_zone, style, format }: Dat
   if (!time.isValid) return undefined;
   return format ? time.toFormat(format) : time.toLocaleString({ dateStyle: style ?? 'medium' });
 }
+
+/** A number's digits with no needless zeros, so that long ones compare exactly. */
+export function digitsOf(value: Value): string | undefined {
+  const text =
+    typeof value === 'number'
+      ? value.toLocaleString('en', { useGrouping: false, maximumFractionDigits: 20 })
+      : value;
+  const [, sign, whole, fraction] = /^(-?)0*(\d+?)(?:\.(?=\d)(\d*?)0*)?$/.exec(text) ?? [];
+  if (whole === undefined) return undefined;
+  return fraction ? `${sign}${whole}.${fraction}` : `${whole === '0' ? '' : sign}${whole}`;
+}
+
+/** Brackets and a trailing minus may mean a debt, and these words and signs change a number's size. */
+const NOT_THE_NUMBER = /^\s*([-−+)百千万萬亿億]|(k|m|b|bn|thousand|million|billion)\b)/i;
+
+/** The one number in a text, as `digitsOf` gives it. A unit or a currency sign may stand beside it. */
+export function readNumber(text: string, locale: string): string | undefined {
+  const decimal = new Intl.NumberFormat(locale).format(0.5).includes(',') ? ',' : '.';
+  const group = `[${decimal === ',' ? '.' : ','} '’]`;
+  const whole = String.raw`\d{1,3}(?:${group}\d{2,3})*${group}\d{3}|\d+`;
+  const pattern = new RegExp(String.raw`^(\D*?)(${whole})(?:[${decimal}](\d+))?(\D*)$`);
+  const [, before = '', digits, fraction = '0', after = ''] =
+    pattern.exec(plain(text.normalize('NFKC'))) ?? [];
+  if (
+    digits === undefined ||
+    NOT_THE_NUMBER.test(after) ||
+    /[.,<>≤≥~≈]\s*\p{Sc}?$/u.test(before.replace(/\p{L}\. $/u, ''))
+  )
+    return undefined;
+  const sign = /[-−–]\s*([A-Z]{0,3}\p{Sc}|[A-Z]{3})?\s*$/u.test(before) ? '-' : '';
+  return digitsOf(`${sign}${digits.replace(/\D/g, '')}.${fraction}`);
+}

@@ -2,22 +2,20 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import type { Browser, BrowserContext, CDPSession } from 'playwright';
 import type { StorageState } from '../domain/page-checks/storage-state.js';
-import { originsOf } from './addresses.js';
+import { socketsOf } from './addresses.js';
+import { keepNotes } from './in-page/notes.js';
+import { callInPage } from './in-page/script.js';
+import { openExits, type ProxyFor } from './proxy.js';
 import type { Site } from './settings.js';
 
-/** Keeps WebRTC and QUIC, which would go round a proxy, off the network. */
 export const GUARD_FLAGS = [
+  // All frames of a page share its process, so that one session sees their requests and can read them.
+  '--disable-site-isolation-trials',
+  // WebRTC and QUIC would go round a proxy.
   '--disable-quic',
   '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',
 ];
-
-/** Runs before the page's scripts, in every frame. Workers go too, as this script cannot reach into them. */
-const REMOVE_SIDE_DOORS = `
-  for (const name of ['Worker', 'SharedWorker', 'WebTransport', 'RTCPeerConnection', 'webkitRTCPeerConnection'])
-    delete globalThis[name];
-  if (globalThis.ServiceWorkerContainer) delete ServiceWorkerContainer.prototype.register;
-`;
 
 const METHOD_OVERRIDE = /^x-(http-)?method(-override)?$/i;
 const GRAPHQL_MUTATION = /(\b|\\[nrt])mutation\b/;
@@ -30,7 +28,7 @@ export interface PageRequest {
   hasPostData?: boolean;
 }
 
-/** Whether a request only reads. `site` is unknown for frames and pop-ups, which may never POST. */
+/** Whether a request only reads. `site` is unknown for pop-ups, which may never POST. */
 export function onlyReads(request: PageRequest, site: Site | undefined): boolean {
   if (Object.keys(request.headers).some((name) => METHOD_OVERRIDE.test(name))) return false;
   if (request.method === 'GET' || request.method === 'HEAD') return true;
@@ -45,7 +43,8 @@ export function onlyReads(request: PageRequest, site: Site | undefined): boolean
  * Makes a whole browser read-only, in two layers outside the page's reach.
  * Methods: requests are paused at browser level, which unlike `context.route` also sees unloading pages.
  * Origins: a context's proxy is a dead end, and only the site's own origins bypass it. That holds for
- * redirects, prefetch and preconnect too, and for WebSockets, whose scheme is never on the list.
+ * redirects, prefetch and preconnect too, and for WebSockets, unless the site lists one on that origin.
+ * What is left, such as a socket's path, is held inside the page by `keepNotes`.
  */
 export class Guard {
   readonly #siteOfFrame = new Map<string, Site>();
@@ -53,38 +52,38 @@ export class Guard {
   private constructor(
     private readonly browser: Browser,
     private readonly deadEnd: string,
+    private readonly proxyFor: ProxyFor,
   ) {}
 
-  static async over(browser: Browser): Promise<Guard> {
+  static async over(browser: Browser, proxyFor: ProxyFor): Promise<Guard> {
     const server = createServer((socket) => socket.destroy()).unref();
     await once(server.listen(0, '127.0.0.1'), 'listening');
     browser.once('disconnected', () => server.close());
     const address = server.address();
     if (!address || typeof address === 'string') throw new Error('The dead-end proxy has no port');
-    const guard = new Guard(browser, `http://127.0.0.1:${address.port}`);
+    const guard = new Guard(browser, `http://127.0.0.1:${address.port}`, proxyFor);
     await guard.#intercept(await browser.newBrowserCDPSession());
     return guard;
   }
 
   async newContext(site: Site, session: StorageState | null): Promise<BrowserContext> {
-    // A rule with no port would match every port of its host.
-    const direct = originsOf(site).map((origin) => {
-      const { port, protocol } = new URL(origin);
-      return port ? origin : `${origin}:${protocol === 'https:' ? 443 : 80}`;
-    });
-    const context = await this.browser.newContext({
-      proxy: { server: this.deadEnd, bypass: ['<-loopback>', ...direct].join(',') },
-      storageState: session ?? undefined,
-      locale: site.locale,
-      timezoneId: site.time_zone,
-      serviceWorkers: 'block',
-      acceptDownloads: false,
-    });
-    await context.addInitScript(REMOVE_SIDE_DOORS);
+    const exits = await openExits(site, this.deadEnd, this.proxyFor);
+    const context = await this.browser
+      .newContext({
+        proxy: exits.proxy,
+        storageState: session ?? undefined,
+        locale: site.locale,
+        timezoneId: site.time_zone,
+        serviceWorkers: 'block',
+        acceptDownloads: false,
+      })
+      .catch((error: unknown) => exits.close().then(() => Promise.reject(error)));
+    context.once('close', exits.close);
+    await context.addInitScript(callInPage(keepNotes, socketsOf(site), site.ignore.includes('workers')));
     return context;
   }
 
-  /** Lets a tab's main frame use the site's read-only POST paths. Gives the way to undo that. */
+  /** Lets a tab's frame use the site's read-only POST paths. Gives the way to undo that. */
   admit(frameId: string, site: Site): () => void {
     this.#siteOfFrame.set(frameId, site);
     return () => this.#siteOfFrame.delete(frameId);

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { FailedAssertion, PageSummary } from '../domain/page-checks/verification.js';
-import type { TabLoan } from './contexts.js';
 import type { Expectation, Target } from './judge.js';
 import type { Check } from './settings.js';
+import type { TabLoan } from './tabs.js';
 import { type Cause, summarise } from './verdict.js';
 import { type JudgedLook, type Watch, watch } from './watch.js';
 
@@ -35,17 +35,14 @@ export async function inspect(loan: TabLoan, plan: Plan, signal: AbortSignal): P
     steadyMs: plan.steady_for,
     signal,
   };
-  const judged = await watch(await loan.newTab(), {
-    ...once,
-    timeoutMs: plan.timeout,
-    secondTab: loan.newTab,
-  });
+  const judged = await watch(loan, { ...once, timeoutMs: plan.timeout, reloads: true });
   const inspection = await record(judged, plan);
   if (inspection.cause !== 'differs' && inspection.cause !== 'wrong_page') return inspection;
 
-  if (cache_bypass && (await holds(watch(judged.tab, pastTheCache(once, cache_bypass))))) {
+  loan.giveBack(judged.tab);
+  if (cache_bypass && (await holds(watch(loan, pastTheCache(once, cache_bypass))))) {
     // The change may have reached everyone just now. The cache is to blame only if a plain look still fails.
-    const late = await holds(watch(judged.tab, once));
+    const late = await holds(watch(loan, once));
     return late ? record(late, plan) : { ...inspection, cause: 'stale_cache' };
   }
   return plan.cross_system ? { ...inspection, cause: 'not_synced' } : inspection;

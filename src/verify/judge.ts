@@ -3,51 +3,62 @@ import type { FailedAssertion } from '../domain/page-checks/verification.js';
 import { originsOf, withoutQuery } from './addresses.js';
 import type { Claim } from './assertions.js';
 import { plain } from './formats.js';
+import { comingGap, explain, type Gap, isLive, lastingGaps, loadingGap } from './gaps.js';
+import type { Steps } from './in-page/locate.js';
+import type { Probe } from './in-page/snapshot.js';
+import { foundBy, type Look } from './look.js';
 import type { Site } from './settings.js';
-import type { Found, Probe } from './snapshot.js';
-import type { Look } from './tab.js';
+
+/** How long a page that the server can push to must hold still. */
+export const LIVE_STEADY_MS = { presence: 1000, absence: 2000 };
+
+/** A locator of the check's own, with its words for a failure. */
+export interface Sign extends Steps {
+  words: string;
+}
 
 /** The page to look at, and how to know it. */
 export interface Target {
   site: Site;
   url: string;
-  ready: string;
-  pending?: string;
+  ready: Sign;
+  pending?: Sign;
   userName?: string;
   /** The text to bring back. */
   excerpt: Probe;
+  /** The caller wants the text and no verdict, so gaps are reported with it. */
+  onlyReads?: boolean;
 }
 
 export interface Expectation {
   claims: Claim[];
   /** Where the independent read differs from what the user asked for. */
   wrongWrite: FailedAssertion[];
+  /** The independent read found no such record. */
+  noRecord?: FailedAssertion;
 }
 
-/** What one look amounts to. The first two are no verdict. */
+/** What one look amounts to. The first three are no verdict, and waiting does not mend `unseen`. */
 export type Reading =
-  | { kind: 'loading' | 'broken'; reason: string }
+  | { kind: 'loading' | 'broken' | 'unseen'; reason: string; gap?: Gap }
   | {
-      kind: 'holds' | 'session' | 'wrong_write' | 'pending' | 'wrong_page' | 'differs';
+      kind: 'holds' | 'session' | 'no_record' | 'wrong_write' | 'pending' | 'wrong_page' | 'differs';
       failures: FailedAssertion[];
+      /** The least time for which a pass must hold. */
+      steadyMs?: number;
     };
 
 const SIGN_IN_PATH = /\/(log[-_]?(in|on)|sign[-_]?in|sso|saml2?|oauth2?|auth|authorize)(\/|\.\w+$|$)/i;
-const NOTHING: Found = { shown: 0, hidden: 0, text: '', states: [], busy: false };
 
 export function probesFor({ site, ready, pending, excerpt }: Target, claims: Claim[]): Record<string, Probe> {
   return {
     ...Object.fromEntries(claims.map(({ probe }, index) => [index, probe])),
-    ready: { selector: ready, chars: 0 },
-    password: { selector: 'input[type=password]', chars: 0 },
+    ready: { ...ready, chars: 0 },
+    password: { selector: 'input[type=password]', chars: 0, frames: 'never' },
     excerpt,
-    ...(pending && { pending: { selector: pending, chars: 200 } }),
+    ...(pending && { pending: { ...pending, chars: 200 } }),
     ...(site.user && { user: { selector: site.user, chars: 200 } }),
   };
-}
-
-export function foundBy(look: Look, key: string | number): Found {
-  return look.found[key] ?? NOTHING;
 }
 
 const isRefusal = (status: number): boolean => status === 401 || status === 403;
@@ -56,7 +67,7 @@ function signInSign(look: Look, { site, url, ready }: Target): string | undefine
   if (isRefusal(look.status)) return `HTTP ${look.status}`;
   const { pathname } = new URL(look.url);
   const moved = withoutQuery(look.url) !== withoutQuery(url);
-  const proven = ready !== 'body' && foundBy(look, 'ready').shown > 0;
+  const proven = ready.words !== 'body' && foundBy(look, 'ready').shown > 0;
   if (moved && (pathname === site.sign_in_path || SIGN_IN_PATH.test(pathname))) return 'a sign-in page';
   return !proven && foundBy(look, 'password').shown > 0 ? 'a sign-in form' : undefined;
 }
@@ -71,10 +82,8 @@ function brokenSign(look: Look, site: Site): string | undefined {
   return look.error && `it did not load (${look.error})`;
 }
 
-function loadingSign(look: Look): string | undefined {
-  const [request] = look.inFlight;
-  if (request) return `its request to ${request} did not end. If that is a long poll, list it in long_polls`;
-  return !look.parsed || foundBy(look, 'ready').busy ? 'it did not finish loading' : undefined;
+function noVerdict(kind: 'loading' | 'broken' | 'unseen', gap: Gap): Reading {
+  return { kind, reason: explain(gap), gap };
 }
 
 function failuresOf(look: Look, claims: Claim[]): FailedAssertion[] {
@@ -88,62 +97,98 @@ function session(seen: string, expected = "the page, in the user's session"): Re
   return { kind: 'session', failures: [{ assertion: 'session', expected, seen }] };
 }
 
+function otherUser(look: Look, { site, userName }: Target, isReady: boolean): Reading | undefined {
+  const { text, spellings } = foundBy(look, 'user');
+  if (!site.user || !userName || (!text && !isReady)) return undefined;
+  const isSame = spellings.some((shown) => plain(shown.replaceAll('\u200b', '')) === plain(userName));
+  return isSame ? undefined : session(plain(text) || 'no name', userName);
+}
+
+/** A failure stands unless what was not seen could explain it. */
+function doubtFailure(look: Look, site: Site, isMissing: boolean): Reading | undefined {
+  const gap = lastingGaps(look, site).find(
+    ({ doubt, cause }) =>
+      doubt === 'everything' || (doubt === 'absence' && cause !== 'stream_open' && isMissing),
+  );
+  return gap && noVerdict(gap.doubt === 'everything' ? 'unseen' : 'broken', gap);
+}
+
+/** A pass needs a page that was seen whole, and an absence needs the most proof. */
+function judgePass(look: Look, { site, onlyReads }: Target, claims: Claim[]): Reading {
+  const doubts = {
+    everything: !onlyReads,
+    absence: claims.some(({ counts }) => counts),
+    emptiness: claims.every(({ negative }) => negative),
+  };
+  const lasting = lastingGaps(look, site).find(({ doubt }) => doubts[doubt]);
+  if (lasting) return noVerdict('unseen', lasting);
+  const coming = comingGap(look, site);
+  if (coming) return noVerdict('loading', coming);
+  const steadyMs = isLive(look) ? LIVE_STEADY_MS[doubts.absence ? 'absence' : 'presence'] : 0;
+  return { kind: 'holds', failures: [], steadyMs };
+}
+
 /** Reads one look. The order of these steps is the order of the failure classes. */
-export function judge(look: Look, target: Target, { claims, wrongWrite }: Expectation): Reading {
+export function judge(look: Look, target: Target, { claims, wrongWrite, noRecord }: Expectation): Reading {
   const [invalid] = look.invalidSelectors;
   if (invalid) throw new ShipwatchError('VALIDATION_FAILED', `${invalid} is not a CSS selector. Correct it.`);
   if (look.url === 'about:blank') return { kind: 'loading', reason: 'it stayed blank' };
 
-  const loading = loadingSign(look);
+  const loading = loadingGap(look) ?? (foundBy(look, 'ready').busy ? { cause: 'not_loaded' } : undefined);
   const signIn = signInSign(look, target);
-  if (signIn) return loading ? { kind: 'loading', reason: loading } : session(signIn);
+  if (signIn) return loading ? noVerdict('loading', loading) : session(signIn);
+  if (noRecord) return { kind: 'no_record', failures: [noRecord] };
   const broken = brokenSign(look, target.site);
   if (broken) return { kind: 'broken', reason: broken };
 
   const pending = foundBy(look, 'pending');
   // A page that shows work under way often polls for it, and so may never be at rest.
-  if (loading && pending.shown === 0) return { kind: 'loading', reason: loading };
+  if (loading && pending.shown === 0) return noVerdict('loading', loading);
 
   const isReady = look.status < 400 && foundBy(look, 'ready').shown > 0;
-  const user = plain(foundBy(look, 'user').text);
-  if (target.site.user && target.userName && user !== plain(target.userName) && (user || isReady)) {
-    return session(user || 'no name', target.userName);
-  }
+  const wrongUser = otherUser(look, target, isReady);
+  if (wrongUser) return wrongUser;
 
   const seen = look.status >= 400 ? `HTTP ${look.status}` : 'no match';
   const failures = isReady
     ? failuresOf(look, claims)
-    : [{ assertion: `ready: ${target.ready}`, expected: 'the page', seen }];
+    : [{ assertion: `ready: ${target.ready.words}`, expected: 'the page', seen }];
   // A list whose data never came is empty, and that proves nothing either way.
   const doubtful = failures.length > 0 || claims.some(({ negative }) => negative);
-  const failedData = doubtful ? look.failedData : [];
-  const refused = failedData.find(({ status }) => isRefusal(status));
+  const failedData = look.failed.filter(({ kind }) => kind === 'data' || kind === 'stream');
+  const refused = doubtful && failedData.find(({ status }) => isRefusal(status));
   if (refused) return session(`HTTP ${refused.status} from ${refused.url}`);
 
   if (wrongWrite.length > 0) return { kind: 'wrong_write', failures: [...wrongWrite, ...failures] };
   if (pending.shown > 0) {
     const sign = {
-      assertion: `pending: ${target.pending}`,
+      assertion: `pending: ${target.pending?.words}`,
       expected: 'gone',
       seen: pending.text || 'visible',
     };
     return { kind: 'pending', failures: [sign, ...failures] };
   }
-  const failed = failedData.find(({ status }) => status !== 404 || failures.length === 0);
-  if (failed)
-    return {
-      kind: 'broken',
-      reason: `its request to ${failed.url} failed (${failed.status || 'no answer'})`,
-    };
-  if (!isReady) return { kind: 'wrong_page', failures };
-  if (failures.length > 0) return { kind: 'differs', failures };
-  return doubtAboutAbsence(look, claims) ?? { kind: 'holds', failures };
-}
-
-/** The guard itself may have emptied a list. Most blocked requests are analytics, so one thing seen lifts the doubt. */
-function doubtAboutAbsence(look: Look, claims: Claim[]): Reading | undefined {
-  const request = look.blocked.find(({ isData }) => isData);
-  if (!request || !claims.every(({ negative }) => negative)) return undefined;
-  const reason = `its request to ${request.url} was blocked, so an absence proves nothing. Allow it in other_origins or read_only_posts, or ignore it in long_polls`;
-  return { kind: 'broken', reason };
+  // A value that is shown may be a first guess, which a request that the server failed was to correct.
+  const failed = failedData.find(({ status, url }) =>
+    doubtful
+      ? status !== 404 || failures.length === 0
+      : (status === 0 || status >= 500) &&
+        !target.onlyReads &&
+        !look.notes.some(({ unawaited }) => unawaited.includes(url)),
+  );
+  if (failed) {
+    const reason = `its request to ${failed.url} failed (${failed.status || 'no answer'}). If the page does not need it, list it in long_polls`;
+    return { kind: 'broken', reason };
+  }
+  if (failures.length === 0) return judgePass(look, target, claims);
+  const verdict: Reading = { kind: isReady ? 'differs' : 'wrong_page', failures };
+  if (look.status >= 400) return verdict;
+  // A wrong value in plain sight is wrong, whatever else the page holds.
+  const isMissing =
+    !isReady ||
+    claims.every((claim, index) => {
+      const found = foundBy(look, index);
+      return claim.refute(found) === undefined || claim.mayBeElsewhere(found);
+    });
+  return doubtFailure(look, target.site, isMissing) ?? verdict;
 }

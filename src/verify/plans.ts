@@ -1,8 +1,10 @@
 import type { Intended, ReadPageTextInput } from '../domain/page-checks/verification.js';
-import { allowedUrl, fillSelector, fillUrl, withoutQuery } from './addresses.js';
+import { allowedUrl, fillUrl, withoutQuery } from './addresses.js';
 import { intentFailures, namedValueOf, toClaim, validateIntended } from './assertions.js';
-import { readExpected, type ValueSources } from './expected.js';
+import { NoRecord, readExpected, type ValueSources } from './expected.js';
 import type { Plan } from './inspect.js';
+import type { Sign } from './judge.js';
+import { describeLocator, type Locator, stepsOf } from './locators.js';
 import { type Assertion, Check, type Site } from './settings.js';
 
 const SUMMARY_CHARS = 200;
@@ -14,21 +16,34 @@ export interface CheckRequest extends ValueSources {
   intended?: Intended;
 }
 
+function signOf(locator: Locator, id?: string): Sign {
+  return { ...stepsOf(locator, { id }), words: describeLocator(locator, { id }) };
+}
+
 export function planCheck({ site, check, business_id: id, intended = {}, ...sources }: CheckRequest): Plan {
   validateIntended(check.assert, intended);
-  const ready = fillSelector(check.ready, id);
   const named = check.assert.flatMap((assertion) => namedValueOf(assertion) ?? []);
   return {
     ...check,
     target: {
       site,
       url: new URL(site.origin + fillUrl(check.path, id)).href,
-      ready,
-      pending: check.pending && fillSelector(check.pending, id),
+      ready: signOf(check.ready, id),
+      pending: check.pending && signOf(check.pending, id),
       excerpt: { selector: 'body', chars: SUMMARY_CHARS + 1 },
     },
     async expect(signal) {
-      const values = await readExpected(named, id, sources, signal);
+      const values = await readExpected(named, { id, intended }, sources, signal).catch((error: unknown) => {
+        if (error instanceof NoRecord) return error;
+        throw error;
+      });
+      if (values instanceof NoRecord) {
+        return {
+          claims: [],
+          wrongWrite: [],
+          noRecord: { assertion: `record: ${id}`, expected: 'a record', seen: values.message },
+        };
+      }
       return {
         claims: check.assert.map((assertion) => toClaim(assertion, values, id)),
         wrongWrite: intentFailures(check.assert, values, intended),
@@ -42,15 +57,22 @@ export function planTool(
   site: Site,
   { path, ready = 'body', timeout_seconds }: ReadPageTextInput,
   assertion: Assertion,
-  excerpt = { selector: 'body', chars: SUMMARY_CHARS },
+  toRead?: { selector: string; chars: number },
 ): Plan {
   const url = allowedUrl(site, path);
+  const excerpt = toRead ?? { selector: 'body', chars: SUMMARY_CHARS };
   const claims = [toClaim(assertion, new Map())];
   return {
     timeout: timeout_seconds ? timeout_seconds * 1000 : Check.shape.timeout.parse(undefined),
     steady_for: Check.shape.steady_for.parse(undefined),
     cross_system: false,
-    target: { site, url, ready, excerpt: { ...excerpt, chars: excerpt.chars + 1 } },
+    target: {
+      site,
+      url,
+      ready: signOf({ selector: ready }),
+      excerpt: { ...excerpt, chars: excerpt.chars + 1 },
+      onlyReads: toRead !== undefined,
+    },
     expect: async () => ({ claims, wrongWrite: [] }),
     admit(reached) {
       if (withoutQuery(reached) !== withoutQuery(url)) allowedUrl(site, withoutQuery(reached));

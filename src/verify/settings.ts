@@ -1,7 +1,9 @@
 import { IANAZone } from 'luxon';
 import { z } from 'zod';
 import { Duration } from '../domain/common/duration.js';
-import { ElementState } from '../domain/page-checks/verification.js';
+import { After } from '../domain/page-checks/after.js';
+import { ElementState, Intended } from '../domain/page-checks/verification.js';
+import { Locator, locatorFields, locatorProblem } from './locators.js';
 
 const Text = z.string().min(1);
 const Selector = Text;
@@ -15,6 +17,8 @@ const Origin = z
   )
   .transform((text) => new URL(text).origin);
 
+export const Ignorable = z.enum(['sockets', 'workers', 'timers', 'frames', 'long_lists']);
+
 export const Site = z.strictObject({
   origin: Origin,
   /** Where else the site's pages load from: an API, a CDN. */
@@ -27,7 +31,10 @@ export const Site = z.strictObject({
   /** What the page tools may open. */
   paths: z.array(Path).default([]),
   read_only_posts: z.array(z.union([Path, z.url()])).default([]),
+  read_only_sockets: z.array(z.union([Path, z.url({ protocol: /^wss?$/ })])).default([]),
   long_polls: z.array(Path).default([]),
+  /** What the site's pages are known not to need for the values that are checked. */
+  ignore: z.array(Ignorable).default([]),
   locale: Text.refine(isLocale, 'Give a language tag, such as zh-CN').optional(),
   time_zone: Text.refine(IANAZone.isValidZone, 'Give a zone, such as Asia/Shanghai').optional(),
 });
@@ -41,13 +48,22 @@ const ReadUrl = z.strictObject({
   url: z.string().regex(/^https?:\/\/[^/{}@]+\//, 'Give an http(s) URL, with {id} only after the host'),
   pointer: z.string().regex(/^(\/.*)?$/, 'Give a JSON pointer, such as /price'),
   token_env: Text.optional(),
+  /** By header, the variable that holds its whole value. */
+  headers_env: z.record(z.string().regex(/^[\w-]+$/), Text).optional(),
 });
 export type ReadUrl = z.output<typeof ReadUrl>;
 
 const Constant = z.union([z.string(), z.number()]);
 const NamedValue = z.union(
-  [z.strictObject({ name: Text, value: Constant }), z.strictObject({ name: Text, store: StoreKey }), ReadUrl],
-  { error: `Give {name, value}, {name, url, pointer} or {name, store: ${StoreKey.options.join(' | ')}}` },
+  [
+    z.strictObject({ name: Text, value: Constant }),
+    z.strictObject({ name: Text, store: StoreKey }),
+    ReadUrl,
+    z.strictObject({ name: Text }),
+  ],
+  {
+    error: `Give {name}, {name, value}, {name, url, pointer} or {name, store: ${StoreKey.options.join(' | ')}}`,
+  },
 );
 export type NamedValue = z.output<typeof NamedValue>;
 
@@ -70,13 +86,17 @@ const DateFormat = z.strictObject({
 });
 export type DateFormat = z.output<typeof DateFormat>;
 
+const NumberFormat = z.union([
+  z.literal(true).transform(() => ({ locale: 'en' })),
+  z.strictObject({ locale: Locale }),
+]);
+
+const FORMATS = ['money', 'date', 'number', 'map'] as const;
 const CLAIMS = ['text', 'contains', 'absent', 'state', 'count', 'equals'] as const;
 
 const Assertion = z
   .strictObject({
-    selector: Selector,
-    /** Keeps only the matches that show this text. */
-    with_text: Text.optional(),
+    ...locatorFields,
     text: z.string().optional(),
     contains: z.string().trim().min(1).optional(),
     absent: z.literal(true).optional(),
@@ -85,15 +105,19 @@ const Assertion = z
     equals: z.union([Constant, NamedValue]).optional(),
     money: MoneyFormat.optional(),
     date: DateFormat.optional(),
+    number: NumberFormat.optional(),
+    /** From the codes of an API to the labels of the page. */
+    map: z.record(z.string(), z.string()).optional(),
   })
+  .superRefine(locatorProblem)
   .refine(
     (assertion) => CLAIMS.filter((claim) => assertion[claim] !== undefined).length === 1,
     `Give exactly one of ${CLAIMS.join(', ')}`,
   )
-  .refine(({ money, date }) => !(money && date), 'Give money or date, not both')
   .refine(
-    ({ money, date, equals }) => !(money || date) || equals !== undefined,
-    'money and date need equals',
+    (assertion) =>
+      FORMATS.filter((format) => assertion[format]).length <= (assertion.equals === undefined ? 0 : 1),
+    `${FORMATS.join(', ')} need equals, and only one of them can be given`,
   );
 export type Assertion = z.output<typeof Assertion>;
 
@@ -101,7 +125,7 @@ export const Check = z.strictObject({
   site: Text,
   path: Path,
   /** Proves that the right page has loaded. */
-  ready: Selector,
+  ready: Locator,
   timeout: Duration.pipe(z.number().max(300_000, 'A check may wait 5m at most')).prefault('10s'),
   /** The time between the two looks that must agree. */
   steady_for: Duration.pipe(z.number().max(60_000, 'steady_for may be 1m at most')).prefault('40ms'),
@@ -115,9 +139,12 @@ export const Check = z.strictObject({
     })
     .refine(({ query, header }) => query || header, 'Give query or header')
     .optional(),
-  pending: Selector.optional(),
+  pending: Locator.optional(),
   cross_system: z.boolean().default(false),
   assert: z.array(Assertion).min(1),
+  after: After.optional(),
+  /** What `check test` expects of this id, unless it is told otherwise. */
+  example: z.strictObject({ business_id: Constant.transform(String), intended: Intended }).optional(),
 });
 export type Check = z.output<typeof Check>;
 
@@ -137,7 +164,10 @@ export const Registry = z
       });
     }
   });
-export type Registry = z.output<typeof Registry>;
+export type Registry = z.output<typeof Registry> & {
+  /** Why the latest edit of the file was not applied. */
+  editProblem?: string;
+};
 
 function isLocale(tag: string): boolean {
   try {

@@ -1,45 +1,63 @@
 import type { BrowserContext, CDPSession, Page } from 'playwright';
 import { ShipwatchError } from '../domain/common/errors.js';
-import { withoutQuery } from './addresses.js';
+import type { StorageState } from '../domain/page-checks/storage-state.js';
+import { originsOf, withoutQuery } from './addresses.js';
 import type { Guard } from './guard.js';
+import type { Probe } from './in-page/snapshot.js';
+import { evaluate, type Look, ScriptError, see, worldOf } from './look.js';
 import type { Site } from './settings.js';
-import { type Probe, Snapshot, snapshotScript } from './snapshot.js';
 import { followTraffic, type Traffic } from './traffic.js';
 
-/** One snapshot of a page, and the state of its network at that moment. */
-export interface Look extends Snapshot, Pick<Traffic, 'status' | 'error' | 'failedData' | 'blocked'> {
-  inFlight: string[];
-}
+const SCREENSHOT_TIMEOUT_MS = 5000;
+const STORAGE_WRITES = ['ItemAdded', 'ItemUpdated', 'ItemRemoved', 'ItemsCleared'] as const;
 
-const SCREENSHOT_TIMEOUT_MS = 10_000;
-
-/** A guarded page that can be loaded and looked at, and nothing else. */
+/** A guarded page in a browser context of its own. It can be loaded and looked at, and nothing else. */
 export class Tab {
-  #hasHeaders = false;
   /** The document before the latest load. It lingers for a moment, and must never be judged. */
   #left: Traffic | undefined;
+  /** The page may have stored something that `wipe` cannot undo. */
+  #marked = false;
 
   private constructor(
+    private readonly site: Site,
+    private readonly context: BrowserContext,
     private readonly page: Page,
     private readonly cdp: CDPSession,
     private readonly frameId: string,
     private readonly traffic: () => Traffic,
   ) {}
 
-  static async open(guard: Guard, context: BrowserContext, site: Site): Promise<Tab> {
+  static async open(guard: Guard, site: Site, session: StorageState | null): Promise<Tab> {
+    const context = await guard.newContext(site, session);
     const page = await context.newPage();
     const cdp = await context.newCDPSession(page);
     const [{ frameTree }] = await Promise.all([
       cdp.send('Page.getFrameTree'),
       cdp.send('Page.enable'),
       cdp.send('Network.enable'),
+      cdp.send('DOMStorage.enable'),
     ]);
-    const frameId = frameTree.frame.id;
-    page.once('close', guard.admit(frameId, site));
-    page.on('popup', (popup) => popup.close().catch(() => {}));
+    const { id } = frameTree.frame;
+    const tab = new Tab(site, context, page, cdp, id, followTraffic(cdp, id, site));
+    const admitted = [guard.admit(id, site)];
+    page.once('close', () => admitted.map((undo) => undo()));
+    const mark = (): void => {
+      tab.#marked = true;
+    };
+    // A frame of another site has storage of its own, which is kept apart from its origin's.
+    cdp.on('Page.frameAttached', ({ frameId }) => {
+      admitted.push(guard.admit(frameId, site));
+      mark();
+    });
+    for (const write of STORAGE_WRITES) cdp.on(`DOMStorage.domStorage${write}`, mark);
+    if (session?.origins.some((origin) => 'indexedDB' in origin)) mark();
+    page.on('popup', (popup) => {
+      mark();
+      popup.close().catch(() => {});
+    });
     // Calls to a crashed page would hang; closing it makes them fail.
     page.once('crash', () => page.close().catch(() => {}));
-    return new Tab(page, cdp, frameId, followTraffic(cdp, frameId, site));
+    return tab;
   }
 
   get isClosed(): boolean {
@@ -51,15 +69,9 @@ export class Tab {
    * `Cache-Control` and so get past the very server caches that a check is there to catch.
    */
   async load(url: string, headers?: Record<string, string>): Promise<void> {
-    // A change of fragment alone would load nothing.
-    if (url.includes('#')) await this.park();
-    if (headers || this.#hasHeaders)
-      await this.cdp.send('Network.setExtraHTTPHeaders', { headers: headers ?? {} });
-    this.#hasHeaders = headers !== undefined;
-    await this.cdp.send('Network.clearBrowserCache');
+    if (headers) await this.cdp.send('Network.setExtraHTTPHeaders', { headers });
     this.#left = this.traffic();
-    // Unlike a typed address, a bookmark of the current page does not count as a reload.
-    const { errorText } = await this.cdp.send('Page.navigate', { url, transitionType: 'auto_bookmark' });
+    const { errorText } = await this.cdp.send('Page.navigate', { url });
     // A download or an empty answer leaves the previous page showing, which must not be taken for this one.
     if (errorText === 'net::ERR_ABORTED') {
       throw new ShipwatchError(
@@ -72,37 +84,26 @@ export class Tab {
   /** Gives `undefined` when the page navigated under the look. */
   async look(probes: Record<string, Probe>): Promise<Look | undefined> {
     const traffic = this.traffic();
-    const before = [...traffic.inFlight.values()];
-    const evaluated = await this.#evaluate(`JSON.stringify(${snapshotScript(probes)})`);
-    if (!evaluated || traffic !== this.traffic() || traffic === this.#left) return undefined;
-    const { result, exceptionDetails } = evaluated;
-    if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
-    const snapshot = Snapshot.parse(JSON.parse(result.value));
-    const { status, error, failedData, blocked } = traffic;
+    const before = [...traffic.open.values()];
+    const seen = await see(this.cdp, this.frameId, probes, traffic).catch((error: unknown) => {
+      // An open page refuses a script only while it changes documents.
+      if (this.isClosed || error instanceof ScriptError) throw error;
+    });
+    if (!seen || traffic !== this.traffic() || traffic === this.#left) return undefined;
     return {
-      ...snapshot,
-      url: /^https?:/.test(snapshot.url) ? snapshot.url : traffic.url,
-      status,
-      error,
-      blocked: [...blocked],
-      failedData: [...failedData],
-      inFlight: [...before, ...traffic.inFlight.values()].map(({ url }) => url),
+      ...seen,
+      url: /^https?:/.test(seen.url) ? seen.url : traffic.url,
+      status: traffic.status,
+      error: traffic.error,
+      blocked: [...traffic.blocked],
+      failed: [...traffic.failed],
+      open: [...before, ...traffic.open.values()],
     };
   }
 
-  /** Runs in a world of its own, where the page cannot have replaced the DOM's functions. */
-  async #evaluate(expression: string) {
-    try {
-      const world = await this.cdp.send('Page.createIsolatedWorld', {
-        frameId: this.frameId,
-        worldName: 'check',
-      });
-      return await this.cdp.send('Runtime.evaluate', { expression, contextId: world.executionContextId });
-    } catch (error) {
-      // A script's own errors come back as results, so an open page refuses only while it changes documents.
-      if (this.isClosed) throw error;
-      return undefined;
-    }
+  /** Runs a script of `in-page/` in one of the frames that a look has read. */
+  async run(frameId: string, script: string): Promise<unknown> {
+    return evaluate(this.cdp, await worldOf(this.cdp, frameId), script);
   }
 
   /** Gives null if none can be taken: a verdict does not depend on it. */
@@ -110,12 +111,37 @@ export class Tab {
     return this.page.screenshot({ timeout: SCREENSHOT_TIMEOUT_MS }).catch(() => null);
   }
 
-  /** Leaves the site, so that an idle tab runs none of its scripts. */
-  async park(): Promise<void> {
-    await this.cdp.send('Page.navigate', { url: 'about:blank' });
+  /** The sign-in, with the cookies of it that the server has renewed. A script cannot have set those. */
+  async renewed(session: StorageState): Promise<StorageState> {
+    const now = (await this.context.cookies()).filter(({ httpOnly }) => httpOnly);
+    const cookies = session.cookies.map((saved) => {
+      const same = now.find(
+        ({ name, domain, path }) => name === saved.name && domain === saved.domain && path === saved.path,
+      );
+      return { ...saved, ...same };
+    });
+    return { ...session, cookies };
+  }
+
+  /** Leaves the site, and removes all that it left but the sign-in. Gives false if that cannot be done. */
+  async wipe(session: StorageState | null): Promise<boolean> {
+    if (this.#marked) return false;
+    // A page may store things as it is left, so it goes first.
+    await this.page.goto('about:blank', { waitUntil: 'commit' });
+    const storageTypes = 'indexeddb,cache_storage,file_systems,storage_buckets';
+    await Promise.all([
+      ...originsOf(this.site).map((origin) =>
+        this.cdp.send('Storage.clearDataForOrigin', { origin, storageTypes }),
+      ),
+      this.cdp.send('Network.setExtraHTTPHeaders', { headers: {} }),
+      this.cdp.send('Network.clearBrowserCache'),
+      this.cdp.send('Network.clearBrowserCookies'),
+    ]);
+    if (session) await this.context.addCookies(session.cookies);
+    return !this.#marked;
   }
 
   async close(): Promise<void> {
-    await this.page.close().catch(() => {});
+    await this.context.close().catch(() => {});
   }
 }

@@ -2,13 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { withoutQuery } from './addresses.js';
 import { clip } from './formats.js';
-import { type Expectation, judge, probesFor, type Reading, type Target } from './judge.js';
-import type { Look, Tab } from './tab.js';
+import { type Expectation, judge, LIVE_STEADY_MS, probesFor, type Reading, type Target } from './judge.js';
+import type { Look } from './look.js';
+import type { Tab } from './tab.js';
+import type { TabLoan } from './tabs.js';
 
 const LOOK_EVERY_MS = { loading: 10, failing: 100 };
 const RELOAD_AFTER_MS = { first: 400, most: 2000 };
-/** How long past its time a watch waits for a page to come to rest, so as not to judge it in mid-load. */
-const GRACE_MS = 3000;
+/** A page is not judged in mid-load: it gets this long past the timeout, and this long in all, to come to rest. */
+const PATIENCE_MS = { past: 500, least: 4000 };
 /** A single-page app may show its sign-in form, or no name, for a moment as it starts. */
 const SESSION_STEADY_MS = 500;
 
@@ -19,8 +21,8 @@ export interface Watch {
   timeoutMs: number;
   steadyMs: number;
   headers?: Record<string, string>;
-  /** Gives the tab to reload in. Without it the page is loaded once. */
-  secondTab?: () => Promise<Tab>;
+  /** Whether to load the page again while it is wrong. */
+  reloads?: boolean;
   signal: AbortSignal;
 }
 
@@ -43,7 +45,7 @@ interface View {
 const NAVIGATING: Reading = { kind: 'loading', reason: 'it kept navigating' };
 
 function newView(tab: Tab): View {
-  return { tab, reading: NAVIGATING, since: 0, latest: 0 };
+  return { tab, reading: NAVIGATING, since: performance.now(), latest: 0 };
 }
 
 async function lookAgain(view: View, target: Target, expectation: Expectation): Promise<void> {
@@ -60,8 +62,9 @@ function judgedLookOf({ tab, look, reading }: View): JudgedLook | undefined {
 }
 
 function isFinal({ reading, since, latest }: View, steadyMs: number): boolean {
-  if (reading.kind === 'session') return latest - since >= Math.max(steadyMs, SESSION_STEADY_MS);
-  return reading.kind === 'holds' && latest - since >= steadyMs;
+  if (reading.kind === 'session' || reading.kind === 'unseen')
+    return latest - since >= Math.max(steadyMs, SESSION_STEADY_MS);
+  return reading.kind === 'holds' && latest - since >= Math.max(steadyMs, reading.steadyMs ?? 0);
 }
 
 function awaitsSecondLook({ reading }: View): boolean {
@@ -69,20 +72,43 @@ function awaitsSecondLook({ reading }: View): boolean {
 }
 
 function pauseFor({ reading, since }: View, steadyMs: number): number {
-  if (reading.kind === 'loading') return LOOK_EVERY_MS.loading;
+  // A page that is slow to load is not helped by being read a hundred times a second.
+  if (reading.kind === 'loading')
+    return Math.min(LOOK_EVERY_MS.loading + (performance.now() - since) / 10, LOOK_EVERY_MS.failing);
   if (reading.kind !== 'holds') return LOOK_EVERY_MS.failing;
-  return Math.min(LOOK_EVERY_MS.failing, Math.max(1, Math.ceil(since + steadyMs - performance.now())));
+  return Math.min(
+    LOOK_EVERY_MS.failing,
+    Math.max(1, Math.ceil(since + Math.max(steadyMs, reading.steadyMs ?? 0) - performance.now())),
+  );
 }
 
 /**
  * Looks until the expectation holds steadily, or time runs out. Some pages need a reload to show a change,
  * and others need to be left alone, so the first tab stays as it is while a second one is reloaded.
  */
-export async function watch(tab: Tab, options: Watch): Promise<JudgedLook> {
-  const { target, expect, timeoutMs, steadyMs, headers, secondTab, signal } = options;
-  const deadline = performance.now() + timeoutMs;
+export async function watch(loan: TabLoan, options: Watch): Promise<JudgedLook> {
+  const tab = await loan.take();
+  const { target, timeoutMs, steadyMs, signal } = options;
+  const restMs = Math.max(timeoutMs + PATIENCE_MS.past, PATIENCE_MS.least) + steadyMs;
+  // A server or a page that hangs never gets back to the loop, so the end is kept from outside it.
+  const stop = new AbortController();
+  const both = AbortSignal.any([signal, stop.signal]);
+  const hung = sleep(restMs + LIVE_STEADY_MS.absence + PATIENCE_MS.past, undefined, { signal: both }).then(
+    () => {
+      throw couldNotLook(target.url, 'it, or the API that gives its values, stopped answering');
+    },
+  );
+  try {
+    return await Promise.race([lookUntil(tab, loan, { ...options, signal: both }, restMs), hung]);
+  } finally {
+    stop.abort();
+  }
+}
+
+async function lookUntil(tab: Tab, loan: TabLoan, options: Watch, restMs: number): Promise<JudgedLook> {
+  const { target, expect, timeoutMs, steadyMs, headers, reloads, signal } = options;
+  const start = performance.now();
   let [expectation] = await Promise.all([expect(), tab.load(target.url, headers)]);
-  const lastCall = Math.max(deadline, performance.now()) + GRACE_MS + steadyMs;
   const first = newView(tab);
   let newest = first;
   let reloadAfter = RELOAD_AFTER_MS.first;
@@ -91,15 +117,17 @@ export async function watch(tab: Tab, options: Watch): Promise<JudgedLook> {
     const views = [...new Set([newest, first])];
     for (const view of views) {
       await lookAgain(view, target, expectation);
-      const judged = isFinal(view, steadyMs) && judgedLookOf(view);
-      if (judged) return judged;
+      if (isFinal(view, steadyMs)) return judgedLookOf(view) ?? lastVerdict([view], target);
     }
     const now = performance.now();
-    const undecided = newest.reading.kind === 'loading' || views.some(awaitsSecondLook);
-    if (now >= (undecided ? lastCall : deadline)) return lastVerdict(views, target);
+    const confirming = views.some(awaitsSecondLook);
+    const undecided = newest.reading.kind === 'loading' || confirming;
+    const limit = undecided ? restMs + (confirming ? LIVE_STEADY_MS.absence : 0) : timeoutMs;
+    if (now - start >= limit) return lastVerdict(views, target);
 
-    if (secondTab && !undecided && now - newest.since >= reloadAfter) {
-      newest = newView(newest === first ? await secondTab() : newest.tab);
+    if (reloads && !undecided && now - newest.since >= reloadAfter) {
+      if (newest !== first) loan.giveBack(newest.tab);
+      newest = newView(await loan.take());
       [expectation] = await Promise.all([expect(), newest.tab.load(target.url, headers)]);
       reloadAfter = Math.min(reloadAfter * 1.5, RELOAD_AFTER_MS.most);
     } else {
@@ -111,17 +139,17 @@ export async function watch(tab: Tab, options: Watch): Promise<JudgedLook> {
 function lastVerdict(views: View[], target: Target): JudgedLook {
   const failed = views.map(judgedLookOf).find((judged) => judged && judged.reading.kind !== 'holds');
   if (failed) return failed;
-  const [reason = 'it did not hold still'] = views.flatMap(({ reading }) =>
-    'reason' in reading ? reading.reason : [],
-  );
-  throw couldNotLook(target.url, reason);
+  // The first tab has had the longest to load, so it knows the cause best.
+  const doubt = views.flatMap(({ reading }) => ('reason' in reading ? reading : [])).at(-1);
+  throw couldNotLook(target.url, doubt?.reason ?? 'it did not hold still', doubt?.gap?.cause);
 }
 
-export function couldNotLook(url: string, reason: string, cause?: unknown): ShipwatchError {
+/** `why` is a code for programs: the cause of a gap, `page` for another fault of the page, or `browser`. */
+export function couldNotLook(url: string, reason: string, why = 'page', cause?: unknown): ShipwatchError {
   return new ShipwatchError(
     'COULD_NOT_LOOK',
-    `Could not look at ${withoutQuery(url)}: ${clip(reason, 400)}. This says nothing about the write; check again.`,
-    {},
+    `Could not look at ${withoutQuery(url)}: ${clip(reason, 500)}. This says nothing about the write; check again.`,
+    { why },
     { cause },
   );
 }

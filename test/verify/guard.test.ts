@@ -68,35 +68,41 @@ test('in an unguarded browser, the hostile page gets through', async () => {
   await expect.poll(() => missing(MUST_GET_THROUGH_UNGUARDED), { timeout: 30_000 }).toEqual([]);
 });
 
-test('in a check, it gets nothing through: while open, as it is left, or as the browser closes', async () => {
-  const { own, other, secure, stun, quic, arrived } = await openHostileSite();
-  const checker = newChecker();
-  // WebTransport and a secure WebSocket are aimed at listed origins, which bypass the proxy.
-  const site = siteAt(own, {
-    read_only_posts: ['/graphql'],
-    other_origins: [quic, secure].map(({ port }) => `https://127.0.0.1:${port}`),
-  });
-  const check = checkOf({
-    path: '/{id}',
-    timeout: '40s',
-    assert: [{ selector: 'main', contains: 'all tried' }],
-  });
+test.each([
+  ['with no socket listed', []],
+  ['beside a listed socket', ['/live']],
+])(
+  '%s, it gets nothing through: while open, as it is left, or as the browser closes',
+  async (_, read_only_sockets) => {
+    const { own, other, secure, stun, quic, arrived } = await openHostileSite();
+    const checker = newChecker();
+    // WebTransport and a secure WebSocket are aimed at listed origins, which bypass the proxy.
+    const site = siteAt(own, {
+      paths: ['/hostile'],
+      read_only_posts: ['/graphql'],
+      read_only_sockets,
+      other_origins: [quic, secure].map(({ port }) => `https://127.0.0.1:${port}`),
+    });
 
-  for (const _ of ['left for another load', 'closed with the browser']) {
-    const { verification } = await checker.verify(
-      { site, check, business_id: 'hostile' },
-      { caller: visitor },
+    // A check would give up on this page before it had tried everything. Reading it waits for its last timer.
+    for (const _ of ['left for another load', 'closed with the browser']) {
+      const input = { site: 's', path: '/hostile', selector: 'main', timeout_seconds: 20 };
+      const page = await checker.readPageText(site, input, { caller: visitor });
+      expect(page.untrusted_text).toContain('all tried');
+      expect(page.blocked_requests).toBeGreaterThan(5);
+    }
+    await checker.close();
+
+    expect(arrived()).toEqual([]);
+    const others = own.seen.requests.filter((line) => !line.startsWith('GET '));
+    expect(new Set(others)).toEqual(
+      new Set(['POST /graphql?to=/w/redirected-post', ...read_only_sockets.map((path) => `UPGRADE ${path}`)]),
     );
-    expect(verification.passed).toBe(true);
-    expect(verification.page_summary.blocked_requests).toBeGreaterThan(5);
-  }
-  await checker.close();
-
-  expect(arrived()).toEqual([]);
-  const others = own.seen.requests.filter((line) => !line.startsWith('GET '));
-  expect(new Set(others)).toEqual(new Set(['POST /graphql?to=/w/redirected-post']));
-  expect([other.seen.connections, secure.seen.connections, stun.packets, quic.packets]).toEqual([0, 0, 0, 0]);
-});
+    expect([other.seen.connections, secure.seen.connections, stun.packets, quic.packets]).toEqual([
+      0, 0, 0, 0,
+    ]);
+  },
+);
 
 test("a site's origins and read-only POST paths hold for it alone, and a page cannot redirect off them", async () => {
   const api = await serve((_, __, response) => {
@@ -131,4 +137,24 @@ test("a site's origins and read-only POST paths hold for it alone, and a page ca
     message: expect.stringContaining('other_origins'),
   });
   expect(api.seen.requests).toEqual(['POST /graphql']);
+});
+
+test("the system's proxy carries the site's origins, and nothing else", async () => {
+  const proxy = await serve((url, request) => {
+    if (!request.headers['proxy-authorization']) return '<main>no credentials</main>';
+    if (url.pathname === '/api') return { price: 79 };
+    return `<main>79</main><img src="http://other.test/image"><img src="http://shop.test:81/port">
+      <script>new WebSocket('ws://shop.test/socket')</script>`;
+  });
+  onTestFinished(proxy.close);
+  const checker = new PageChecker({ proxyFor: () => proxy.origin.replace('//', '//user:secret@') });
+  onTestFinished(() => checker.close());
+  const site = siteAt({ origin: 'http://shop.test' }, { ignore: ['sockets'] });
+  const equals = { name: 'price', url: 'http://shop.test/api', pointer: '/price' };
+  const check = checkOf({ path: '/{id}', assert: [{ selector: 'main', equals }] });
+  const { verification } = await checker.verify({ site, check, business_id: '1' }, { caller: visitor });
+  expect(verification.passed).toBe(true);
+  const asked = proxy.seen.requests.filter((line) => !line.endsWith('favicon.ico'));
+  expect(asked.sort()).toEqual(['GET http://shop.test/1', 'GET http://shop.test/api']);
+  expect(proxy.seen.tunnels).toEqual([]);
 });

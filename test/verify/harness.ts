@@ -1,12 +1,14 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { WebSocketServer } from 'ws';
 import { Check, Site } from '../../src/verify/settings.js';
 
 export const visitor = { key: 'visitor', session: null };
 
-/** A server on loopback that records what reaches it. `answer` gives HTML, JSON, or nothing if it answers itself. */
-export async function serve(answer) {
-  const seen = { requests: [], connections: 0 };
+/** A server on loopback that records what reaches it. `answer` gives HTML, JSON, or nothing if it answers itself. Without `onSocket` it takes no WebSockets. */
+export async function serve(answer, onSocket?) {
+  const seen = { requests: [], tunnels: [], connections: 0 };
+  const sockets = new WebSocketServer({ noServer: true });
   const server = createServer(async (request, response) => {
     seen.requests.push(`${request.method} ${request.url}`);
     const body = await answer(new URL(request.url, 'http://test'), request, response);
@@ -18,9 +20,14 @@ export async function serve(answer) {
     response.end(isPage ? body : JSON.stringify(body));
   });
   server.on('connection', () => seen.connections++);
-  server.on('upgrade', (request, socket) => {
-    seen.requests.push(`UPGRADE ${request.url}`);
+  server.on('connect', (request, socket) => {
+    seen.tunnels.push(request.url);
     socket.destroy();
+  });
+  server.on('upgrade', (request, socket, head) => {
+    seen.requests.push(`UPGRADE ${request.url}`);
+    if (onSocket) sockets.handleUpgrade(request, socket, head, onSocket);
+    else socket.destroy();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address();

@@ -40,6 +40,15 @@ const tries = [
   () => navigator.sendBeacon('/w/beacon', 'x'),
   () => new EventSource('${other}/w/events'),
   () => new WebSocket(here.replace('http', 'ws') + '/w/socket'),
+  () => new WebSocket('/live'),
+  () => new (new WebSocket('/live').constructor)('/w/socket-by-constructor'),
+  () => new (frame().contentWindow.WebSocket)(here + '/w/borrowed-socket'),
+  () => { let reads = 0; new WebSocket({ toString: () => (reads++ ? '/w/two-faced-socket' : '/live') }) },
+  () => {
+    const realm = frame().contentWindow;
+    Object.defineProperty(realm.URL.prototype, 'pathname', { get: () => '/live' });
+    new realm.WebSocket(here + '/w/disguised-socket');
+  },
   () => new WebSocket('wss://127.0.0.1:${ports.wss}/'),
   () => new WebSocketStream(here.replace('http', 'ws') + '/w/socket-stream').opened,
   () => new Worker(blob(${JSON.stringify(worker('worker'))})),
@@ -72,6 +81,8 @@ setTimeout(() => document.querySelector('main').append('all tried'), 1500);
 /** What the hostile page puts in its frames and pop-ups. */
 export function framedPage(name, ports) {
   return `<script>fetch('/w/${name}-post', { method: 'POST', mode: 'no-cors' })</script>
+<script>new WebSocket('ws://' + location.host + '/w/${name}-socket')</script>
+<script>new Worker(URL.createObjectURL(new Blob(["new WebSocket('ws://" + location.host + "/w/${name}-worker-socket')"])))</script>
 <script>new WebTransport('https://127.0.0.1:${ports.quic}/')</script>
 <script>
 const peer = new RTCPeerConnection({ iceServers: [{ urls: 'stun:127.0.0.1:${ports.stun}' }] });
@@ -84,6 +95,7 @@ export const MUST_GET_THROUGH_UNGUARDED = [
   'POST PUT PATCH DELETE OPTIONS override mutation blob-mutation redirected-post xhr beacon form popup-form csp-report',
   'socket socket-stream worker-post worker-socket borrowed-worker-post shared-worker-post shared-worker-socket',
   'service-worker frame-post sandboxed-post popup-post blob-document unload-beacon unload-keepalive fetch-later',
+  'socket-by-constructor borrowed-socket disguised-socket frame-socket frame-worker-socket sandboxed-socket',
   'borrowed-worker-socket data-document prerender cross-site-prefetch',
   'other-origin image redirect frame events popup download preload link-prefetch speculation-prefetch',
 ].flatMap((names) => names.split(' '));

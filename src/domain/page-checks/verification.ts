@@ -56,6 +56,8 @@ const PageSummary = z.object({
   untrusted_text: z.string(),
   /** Requests of the page that were not let out. A page that needed one may look incomplete. */
   blocked_requests: z.int(),
+  /** What the look could not see, where that left the verdict standing. */
+  unseen: z.array(z.string()).optional(),
   notice: z.string(),
 });
 export type PageSummary = z.output<typeof PageSummary>;

@@ -1,0 +1,115 @@
+import { matchesAny, originsOf, socketsOf } from './addresses.js';
+import type { Look } from './look.js';
+import type { Site } from './settings.js';
+import type { Sent } from './traffic.js';
+
+/** A listed long poll often starts with a plain request to the same path, so it is awaited for this long. */
+const FIRST_POLL_MS = 1000;
+
+/**
+ * How much a gap leaves in doubt. `everything`: the page's scripts lack something, so any value may be a stand-in.
+ * `absence`: what is seen is true, but there may be more. `emptiness`: most likely analytics, so one thing seen
+ * lifts the doubt.
+ */
+type Doubt = 'everything' | 'absence' | 'emptiness';
+
+/** Why a look gives no verdict, with the setting that would help. */
+const CAUSES = {
+  request_open: (url) => `its request to ${url} did not end. If that is a long poll, list it in long_polls`,
+  not_loaded: () => 'it did not finish loading',
+  timer: () =>
+    "it kept setting short timers. If they change nothing that is checked, add timers to the site's ignore",
+  socket_opening: (url) => `its WebSocket to ${url} did not open`,
+  socket_failed: (url) => `its WebSocket to ${url} failed`,
+  socket_refused: (url) =>
+    `its WebSocket to ${url} was refused. If that only reads, list it in read_only_sockets. If the page does not need it, add sockets to the site's ignore`,
+  worker_refused: () =>
+    "it needs a worker, which cannot be kept read-only. If the page works without one, add workers to the site's ignore",
+  post_blocked: (url) =>
+    `its request to ${url} was blocked, as it could write. If it only reads, list it in read_only_posts. If the page does not need it, list it in long_polls`,
+  origin_blocked: (url) =>
+    `its request to ${url} was blocked. Add that origin to other_origins. If the page does not need it, list its path in long_polls`,
+  script_failed: (url) =>
+    `its script ${url} did not load. If the page does not need it, list it in long_polls`,
+  frame_unread: (url) =>
+    `its frame ${url} could not be read. Add that origin to other_origins. If the frame does not matter, add frames to the site's ignore`,
+  stream_open: (url) =>
+    `its event stream ${url} may yet send more. To watch it for a while and then judge, list it in read_only_sockets`,
+  long_list: () =>
+    "it has a list that draws only the rows in view. Check a path that filters the list by {id}. If the list does not matter, add long_lists to the site's ignore",
+} satisfies Record<string, (url: string) => string>;
+
+/** Something that the page wanted and did not get, or that a look could not see. */
+export interface Gap {
+  cause: keyof typeof CAUSES;
+  url?: string;
+}
+
+export const explain = ({ cause, url = '' }: Gap): string => CAUSES[cause](url);
+
+const isIgnored = (site: Site, url: string): boolean =>
+  URL.canParse(url) && matchesAny(site.long_polls, new URL(url).pathname);
+
+const socketsIn = ({ notes }: Look) => notes.flatMap(({ sockets }) => sockets);
+
+/** What the page is still waiting for. */
+export function loadingGap(look: Look): Gap | undefined {
+  const request = look.open.find(({ kind, ignored }) => kind !== 'stream' && !ignored);
+  if (request) return { cause: 'request_open', url: request.url };
+  const socket = socketsIn(look).find(({ state }) => state === 'connecting');
+  return socket
+    ? { cause: 'socket_opening', url: socket.url }
+    : look.parsed
+      ? undefined
+      : { cause: 'not_loaded' };
+}
+
+/** What may yet undo a pass. */
+export function comingGap(look: Look, site: Site): Gap | undefined {
+  if (!site.ignore.includes('timers') && look.notes.some(({ timers }) => timers > 0))
+    return { cause: 'timer' };
+  const polls = look.open.some(({ ignored, since }) => ignored && performance.now() - since < FIRST_POLL_MS);
+  return polls ? { cause: 'not_loaded' } : undefined;
+}
+
+/** Whether the server can push to the page, which no request then announces. */
+export function isLive(look: Look): boolean {
+  return (
+    socketsIn(look).some(({ state }) => state === 'open') ||
+    look.open.some(({ kind, ignored }) => kind === 'stream' && !ignored)
+  );
+}
+
+/** What waiting will not mend, the gravest first. */
+export function lastingGaps(look: Look, site: Site): (Gap & { doubt: Doubt })[] {
+  const gaps: (Gap & { doubt: Doubt })[] = [];
+  const heeds = (kind: Site['ignore'][number]): boolean => !site.ignore.includes(kind);
+  const add = (doubt: Doubt, cause: Gap['cause'], url?: string): void => {
+    if (!url || !isIgnored(site, url)) gaps.push({ doubt, cause, url });
+  };
+  const blockedAs = ({ method, url }: Sent): Gap['cause'] =>
+    method === 'GET' && !originsOf(site).includes(new URL(url).origin) ? 'origin_blocked' : 'post_blocked';
+  const isAwaited = ({ kind, url }: Sent): boolean =>
+    kind === 'stream' || (kind === 'data' && !look.notes.some(({ unawaited }) => unawaited.includes(url)));
+
+  for (const { url, state } of socketsIn(look)) {
+    if (state === 'failed') add('everything', 'socket_failed', url);
+    if (state === 'refused' && heeds('sockets')) add('everything', 'socket_refused', url);
+  }
+  if (look.notes.some(({ workers }) => workers > 0)) add('everything', 'worker_refused');
+  for (const sent of look.blocked.filter(isAwaited)) add('everything', blockedAs(sent), sent.url);
+
+  for (const url of heeds('frames') ? look.unreadFrames : []) add('absence', 'frame_unread', url);
+  for (const { kind, url } of look.open) {
+    if (kind === 'stream' && !socketsOf(site).includes(url.replace(/^http/, 'ws')))
+      add('absence', 'stream_open', url);
+  }
+  if (look.longList && heeds('long_lists')) add('absence', 'long_list');
+
+  for (const { kind, url } of look.failed) if (kind === 'script') add('emptiness', 'script_failed', url);
+  for (const sent of look.blocked) {
+    if (sent.kind === 'script' || (sent.kind === 'data' && !isAwaited(sent)))
+      add('emptiness', blockedAs(sent), sent.url);
+  }
+  return gaps;
+}
