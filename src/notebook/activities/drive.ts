@@ -1,7 +1,8 @@
+import { Context } from '@temporalio/activity';
 import type { Dependencies } from '../../activities/dependencies.js';
 import { withHeartbeat } from '../../activities/heartbeat.js';
 import { ShipwatchError } from '../../domain/common/errors.js';
-import type { Failure } from '../../domain/investigations/investigation.js';
+import { describeFailure, type Reason } from '../../domain/common/reasons.js';
 import type { Db } from '../../store/db.js';
 import type { Driver } from '../driver/driver.js';
 import type { NotebookRound } from '../schemas.js';
@@ -48,11 +49,13 @@ export async function driveNotebook(
   };
   // Loaded here, so that a worker with no notebook never loads Playwright.
   const { runJob } = await import('../driver/driver.js');
-  await finishRequest(db, key, await withHeartbeat((signal) => runJob(driver, job, journal, signal)));
+  const limitMs = Context.current().info.startToCloseTimeoutMs;
+  const result = await withHeartbeat(({ signal }) => runJob(driver, job, journal, signal), limitMs);
+  await finishRequest(db, key, result);
   return 'done';
 }
 
 /** On the main queue, so that it is recorded even when no worker has the browser. */
-export function failNotebookRequest({ db }: Dependencies, key: NotebookRound, error: Failure): Promise<void> {
-  return failRequest(db, key, error);
+export function failNotebookRequest({ db }: Dependencies, key: NotebookRound, reason: Reason): Promise<void> {
+  return failRequest(db, key, describeFailure(reason, 'en'));
 }
