@@ -1,4 +1,4 @@
-// `npm run example`: an agent changes a price from 99 to 79, and asks shipwatch whether customers can see it.
+// `npm run example`: an agent changes a price from 99 to 79, and hears in the same reply that customers cannot see it.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -31,38 +31,43 @@ const server = spawn(process.execPath, [cli, 'serve', '--port', '0'], {
   stdio: ['ignore', 'pipe', 'inherit'],
 });
 const stopped = once(server, 'exit');
-const agent = new Client({ name: 'example', version: '1' });
+const clients = [];
 
-async function verify() {
-  const input = { action: 'update_price', business_id: 'kettle', intended: { price: 79 } };
-  const { structuredContent: result, content } = await agent.callTool({
-    name: 'verify_action',
-    arguments: input,
-  });
-  if (!result) throw new Error(content[0].text);
-  console.log(`   verify_action: ${result.passed ? 'passed' : `failed as ${result.failure_class}`}`);
-  for (const { assertion, expected, seen } of result.failures)
-    console.log(`   ${assertion}: expected ${expected}, saw ${seen}`);
-  if (result.advice) console.log(`   ${result.advice}`);
-  return result.failure_class;
+async function connect(...args) {
+  const client = new Client({ name: 'example', version: '1' });
+  clients.push(client);
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [cli, ...args], cwd: folder }),
+  );
+  return client;
 }
 
 try {
   await Promise.race([once(server.stdout, 'data'), stopped]);
-  await agent.connect(
-    new StdioClientTransport({ command: process.execPath, args: [cli, 'mcp', '--shop', 'A'], cwd: folder }),
-  );
+  const shopTools = fileURLToPath(new URL('shop-tools.js', import.meta.url));
+  const wrapped = await connect('wrap', '--shop', 'A', '--', process.execPath, shopTools, shop.url);
 
-  const { status } = await fetch(`${shop.url}/api/products/kettle`, { method: 'PUT', body: '{"price":79}' });
-  console.log(`\n1. The agent changes the price from 99 to 79. The shop's API answers ${status}.`);
-  const before = await verify();
+  console.log("\n1. The agent changes the price from 99 to 79, with the shop's own tool. The reply:");
+  const { content } = await wrapped.callTool({ name: 'set_price', arguments: { id: 'kettle', price: 79 } });
+  const { message, verification: before } = JSON.parse(content[1].text);
+  console.log(`   ${content[0].text}\n   ${message}`);
+  console.log(`   ${before?.advice}`);
+  for (const { assertion, expected, seen } of before?.failures ?? [])
+    console.log(`   ${assertion}: expected ${expected}, saw ${seen}`);
 
   await fetch(`${shop.url}/api/purge`, { method: 'POST' });
   console.log('\n2. The cache is purged. The price is not written again.');
-  const after = await verify();
-  process.exitCode = before === 'stale_cache' && after === null ? 0 : 1;
+  const input = { action: 'update_price', business_id: 'kettle', intended: { price: 79 } };
+  const again = await (await connect('mcp', '--shop', 'A')).callTool({
+    name: 'verify_action',
+    arguments: input,
+  });
+  const passed = again.structuredContent?.passed;
+  console.log(`   verify_action: ${passed ? 'passed' : again.content[0].text}`);
+  console.log(`   Writes that the shop saw: ${shop.writes()}`);
+  process.exitCode = before?.failure_class === 'stale_cache' && passed && shop.writes() === 1 ? 0 : 1;
 } finally {
-  await agent.close();
+  await Promise.all(clients.map((client) => client.close()));
   server.kill();
   await stopped;
   shop.close();

@@ -8,6 +8,7 @@ checks:
     ready: "main.product"
     timeout: 2s
     cache_bypass: { query: nocache }
+    after: { tool: set_price, business_id: /arguments/id, intended: { price: /arguments/price } }
     assert:
       - { selector: ".state", text: "On sale" }
       - { selector: ".error", absent: true }

@@ -8,6 +8,7 @@ import { findOrder } from '../store/orders.js';
 import { findTicket } from '../store/tickets.js';
 import { findCheck, findSite } from '../verify/registry.js';
 import type { StoreKey } from '../verify/settings.js';
+import { tryCheck } from '../verify/trial.js';
 import { savedSessionOf, withScreenshot } from './browser-access.js';
 import type { Dependencies } from './dependencies.js';
 import { withHeartbeat } from './heartbeat.js';
@@ -29,16 +30,15 @@ async function look(
   signal: AbortSignal,
 ): Promise<CheckJobResult> {
   const { db, settings, checker, readSecret } = dependencies;
-  if (request.tool === 'verify') {
-    const { action, business_id, intended } = request.input;
-    const { site, check } = findCheck(settings, shop_id, action);
+  if (request.tool === 'verify' || request.tool === 'test') {
+    const { site, check } = findCheck(settings, shop_id, request.input.action);
     const caller = await savedSessionOf(dependencies, { shop_id, token_id, site: check.site });
     const fromStore = (key: StoreKey, id: string): Promise<string | null> => readStore(db, shop_id, key, id);
-    const checked = await checker.verify(
-      { site, check, business_id, intended, secret: readSecret, readStore: fromStore },
-      { caller, signal },
-    );
-    return { result: await withScreenshot(dependencies, shop_id, checked) };
+    const asked = { ...request.input, site, check, secret: readSecret, readStore: fromStore };
+    if (request.tool === 'test') return { result: await tryCheck(checker, asked, { caller, signal }) };
+    return {
+      result: await withScreenshot(dependencies, shop_id, await checker.verify(asked, { caller, signal })),
+    };
   }
   const site = findSite(settings, shop_id, request.input.site);
   const call = {
@@ -53,13 +53,14 @@ async function look(
   return { result: await withScreenshot(dependencies, shop_id, checked) };
 }
 
-/** "Could not look" is retried. Any other error is the answer, and is stored since it may quote the page. */
+/** A browser that failed is tried again. A page has had its whole timeout, so its error is stored as the result. */
 export async function lookAtPage(dependencies: Dependencies, key: LookKey): Promise<void> {
   const stored = await findLook(dependencies.db, key);
   if (!stored || stored.answer) return;
   const answer = await withHeartbeat(({ signal }) => look(dependencies, stored, signal)).catch(
     (error: unknown) => {
-      if (!(error instanceof ShipwatchError) || error.retryable) throw error;
+      if (!(error instanceof ShipwatchError) || error.code === 'UNAVAILABLE' || error.extra.why === 'browser')
+        throw error;
       return { problem: { ...error.extra, code: error.code, detail: error.message } };
     },
   );

@@ -8,7 +8,7 @@ import { outcomesOf, type StoredOutcome } from '../store/outcomes.js';
 import { cssEscape } from '../verify/addresses.js';
 import type { CheckResult } from '../verify/checker.js';
 import { sitesOf } from '../verify/registry.js';
-import { Check, Site } from '../verify/settings.js';
+import { Check, Ignorable, Site } from '../verify/settings.js';
 import { consoleSessionOf, savedSessionOf, withScreenshot } from './browser-access.js';
 import type { Dependencies, Key } from './dependencies.js';
 import { type Work, withHeartbeat } from './heartbeat.js';
@@ -66,8 +66,13 @@ async function checkDeskPage(
     assert: [{ selector: page.subject_selector, contains: '{id}' }],
   });
   const caller = await savedSessionOf(dependencies, { shop_id, token_id: token_id ?? '', site: name });
+  // A ticket's own id in its subject is proof enough, whatever else the desk's page wanted.
   return dependencies.checker.verify(
-    { site: { sign_in_path: page.sign_in_path, ...site }, check, business_id: ticket_id },
+    {
+      site: { sign_in_path: page.sign_in_path, ...site, ignore: Ignorable.options },
+      check,
+      business_id: ticket_id,
+    },
     { caller, signal },
   );
 }

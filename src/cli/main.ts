@@ -5,6 +5,7 @@ import { addNotebookCommands } from '../notebook/cli.js';
 import { VERSION } from '../runtime/package.js';
 import { addAdminCommands } from './admin.js';
 import { addAgentCommands } from './agents.js';
+import { addCheckCommands } from './checks.js';
 import { EXIT } from './command.js';
 import { addDoctorCommand } from './doctor.js';
 import { addImportCommands } from './imports.js';
@@ -18,6 +19,7 @@ import { addSetupCommand } from './setup.js';
 import { addSourceCommands } from './sources.js';
 import { addSweepCommands } from './sweeps.js';
 import { addTicketCommands } from './tickets.js';
+import { addWrapCommand } from './wrap.js';
 
 const program = new Command('shipwatch')
   .description(
@@ -35,8 +37,8 @@ const GROUPS = {
   'Run:': [addServerCommands, addDoctorCommand],
   'Orders:': [addSetupCommand, addImportCommands, addSourceCommands, addOrderCommands],
   'Investigations:': [addInvestigationCommands, addTicketCommands, addSweepCommands],
-  'Pages:': [addPageCommands, addNotebookCommands],
-  'Agents:': [addMcpCommands, addAgentCommands],
+  'Pages:': [addPageCommands, addCheckCommands, addNotebookCommands],
+  'Agents:': [addMcpCommands, addWrapCommand, addAgentCommands],
   'Admin:': [addAdminCommands],
 };
 for (const [heading, adders] of Object.entries(GROUPS)) {

@@ -34,7 +34,7 @@ function localShop(options: CommonOptions): string | undefined {
   return options.shop ?? (shops() === 'A,B,tour' ? 'A' : undefined);
 }
 
-function agentClient(options: CommonOptions): Client {
+export function agentClient(options: CommonOptions): Client {
   const { SHIPWATCH_TIMEOUT, SHIPWATCH_TOKEN } = environmentOf(options);
   const connect = () =>
     connectionOf(SHIPWATCH_TOKEN ? options : { ...options, shop: localShop(options) }, 'agent');

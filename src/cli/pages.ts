@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import type { Client } from '../client/client.js';
-import type { Asked, Output } from '../contract/index.js';
+import { untilChecked } from '../client/page-checks.js';
+import type { Output } from '../contract/index.js';
 import { messageOf, ShipwatchError } from '../domain/common/errors.js';
 import { StorageState } from '../domain/page-checks/storage-state.js';
-import type { Verification } from '../domain/page-checks/verification.js';
 import { verificationLines } from '../domain/reports/markdown.js';
 import { Role } from '../domain/shops/access.js';
 import { en } from '../domain/words/en.js';
@@ -12,35 +12,25 @@ import { type CommonOptions, clientOf, collect, EXIT, environmentOf, shopCommand
 import { clientFor, showResult } from './investigations.js';
 import { ask, say, show, table } from './output.js';
 
-interface RoleOptions extends CommonOptions {
+export interface RoleOptions extends CommonOptions {
   role: Role;
 }
 
-function withRole(command: Command, byDefault: Role): Command {
+export function withRole(command: Command, byDefault: Role): Command {
   return command.addOption(
     new Option('--role <role>', 'which of the local tokens to use').choices(Role.options).default(byDefault),
   );
 }
 
-function intendedOf(pairs: string[]): Record<string, string> {
+export function intendedOf(pairs: string[], flag = '--intended'): Record<string, string> {
   return Object.fromEntries(
     pairs.map((pair) => {
       const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
       if (name === undefined || value === undefined)
-        throw new ShipwatchError('VALIDATION_FAILED', '--intended takes NAME=VALUE, such as price=79.');
+        throw new ShipwatchError('VALIDATION_FAILED', `${flag} takes NAME=VALUE, such as price=79.`);
       return [name, value];
     }),
   );
-}
-
-async function verdictOf(client: Client, asked: Asked<'verifyAction'>): Promise<Verification> {
-  try {
-    return await client('verifyAction', asked);
-  } catch (error) {
-    if (!(error instanceof ShipwatchError && error.code === 'STILL_RUNNING')) throw error;
-    say('Still looking…');
-    return verdictOf(client, { ...asked, check_id: String(error.extra.check_id) });
-  }
 }
 
 async function verify(
@@ -55,17 +45,18 @@ async function verify(
     );
   }
   const intended = options.intended && intendedOf(options.intended);
-  const verification = await verdictOf(clientOf(options, options.role), {
-    shop: options.shop,
-    action,
-    business_id,
-    intended,
-  });
+  const asked = { shop: options.shop, action, business_id, intended };
+  const client = clientOf(options, options.role);
+  const verification = await untilChecked(
+    (check_id) => client('verifyAction', { ...asked, check_id }),
+    () => say('Still looking…'),
+  );
+  if (verification.warning) say(`Warning: ${verification.warning}`);
   show(options, verification, () => verificationLines(verification, en).join('\n'));
   if (!verification.passed) process.exitCode = EXIT.no;
 }
 
-async function readState(path: string): Promise<StorageState> {
+export async function readState(path: string): Promise<StorageState> {
   try {
     return StorageState.parse(JSON.parse(await readFile(path, 'utf8')));
   } catch (error) {

@@ -3,6 +3,7 @@ import { keysOf } from '../domain/common/text.js';
 import { notebookEndpoints } from '../notebook/contract.js';
 import { adminEndpoints } from './admin.js';
 import { agentEndpoints } from './agents.js';
+import { checkEndpoints } from './checks.js';
 import type { Endpoint } from './endpoint.js';
 import { investigationEndpoints } from './investigations.js';
 import { orderEndpoints } from './orders.js';
@@ -14,6 +15,7 @@ const all = {
   ...investigationEndpoints,
   ...agentEndpoints,
   ...pageEndpoints,
+  ...checkEndpoints,
   ...sweepEndpoints,
   ...notebookEndpoints,
   ...adminEndpoints,

@@ -2,9 +2,9 @@ import type { z } from 'zod';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { errorOf } from '../domain/common/problem.js';
 import type { CheckJob } from '../domain/page-checks/job.js';
-import { PageText, Verification } from '../domain/page-checks/verification.js';
+import { CheckTest, PageText, Verification } from '../domain/page-checks/verification.js';
 import { findLook, findScreenshot, insertLook, type LookKey } from '../store/looks.js';
-import { findCheck, findSite } from '../verify/registry.js';
+import { checksOf, findCheck, findSite, listedChecks } from '../verify/registry.js';
 import { shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
 import { startOnce } from './temporal.js';
@@ -15,7 +15,7 @@ const VERDICT_WITHIN_MS = 30_000;
 
 async function startLook(call: Call, shopId: string, request: CheckJob): Promise<LookKey> {
   // An unknown name is refused here, at once, and not after a wait for a browser.
-  if (request.tool === 'verify') findCheck(call.settings, shopId, request.input.action);
+  if ('action' in request.input) findCheck(call.settings, shopId, request.input.action);
   else findSite(call.settings, shopId, request.input.site);
   const key = await insertLook(call.db, shopId, call.caller.token_id, request);
   await startOnce(call, 'pageCheck', {
@@ -53,14 +53,27 @@ async function look<T>(
   if (stored.answer && 'result' in stored.answer) return output.parse(stored.answer.result);
   if (stored.answer) throw errorOf(stored.answer.problem, stored.answer.problem);
   const again =
-    request.tool === 'verify'
+    'action' in request.input
       ? `Call again with the same arguments and check_id "${key.id}".`
       : 'Call again.';
   throw new ShipwatchError('STILL_RUNNING', `There is no verdict yet. ${again}`, { check_id: key.id });
 }
 
-export const verifyAction: Operation<'verifyAction'> = (call, { shop, check_id, ...input }) =>
-  look(call, shop, { tool: 'verify', input }, Verification, check_id);
+export const verifyAction: Operation<'verifyAction'> = async (call, { shop, check_id, ...input }) => ({
+  ...(await look(call, shop, { tool: 'verify', input }, Verification, check_id)),
+  warning: call.settings.editProblem,
+});
+
+export const testCheck: Operation<'testCheck'> = async (call, { shop, check_id, ...input }) => {
+  // A test of the old entry would be taken for a test of the edit.
+  if (call.settings.editProblem) throw new ShipwatchError('BAD_SETTINGS', call.settings.editProblem);
+  return look(call, shop, { tool: 'test', input }, CheckTest, check_id);
+};
+
+export const listChecks: Operation<'listChecks'> = async (call, { shop }) => ({
+  items: listedChecks(checksOf(call.settings, (await shopOf(call, shop)).id)),
+  warning: call.settings.editProblem ?? null,
+});
 
 export const readPageText: Operation<'readPageText'> = (call, { shop, ...input }) =>
   look(call, shop, { tool: 'read', input }, PageText);

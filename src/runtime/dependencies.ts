@@ -4,9 +4,9 @@ import type { Context } from '../operations/context.js';
 import { settingsOfShop } from '../settings/settings.js';
 import { connectSource } from '../sources/live/connect-source.js';
 import { getInstallation } from '../store/installation.js';
-import { PageChecker } from '../verify/checker.js';
 import type { Environment } from './environment.js';
 import type { Lifetime } from './lifetime.js';
+import { createPageChecker } from './page-checker.js';
 import { secretReader } from './secrets.js';
 
 /** Builds each shop's own once, since it may hold an access token. */
@@ -28,7 +28,7 @@ export function createDependencies(
 ): Dependencies {
   const { db, settings } = context;
   const readSecret = secretReader(environment);
-  const checker = new PageChecker({ chromiumPath: settings.browser.path });
+  const checker = createPageChecker(settings);
   lifetime.onStop(() => checker.close());
   return {
     ...context,

@@ -10,8 +10,8 @@ import { findTemporal } from './embedded/temporal-binary.js';
 import type { Environment } from './environment.js';
 import type { Lifetime } from './lifetime.js';
 import { listen } from './listener.js';
+import { liveSettings } from './live-settings.js';
 import { registerSearchAttributes } from './search-attributes.js';
-import { readSettings } from './settings-file.js';
 import { readTemporalTarget } from './temporal-target.js';
 import type { Queue } from './worker.js';
 
@@ -24,10 +24,10 @@ export function required(environment: Environment, name: 'DATABASE_URL' | 'SHIPW
   );
 }
 
-function wiringOf(environment: Environment): Wiring {
+function wiringOf(environment: Environment, lifetime: Lifetime): Wiring {
   return {
     environment,
-    settings: readSettings(environment),
+    settings: liveSettings(environment, lifetime.log),
     database: { connectionString: required(environment, 'DATABASE_URL') },
     secret: required(environment, 'SHIPWATCH_SECRET'),
     temporal: readTemporalTarget(environment),
@@ -43,7 +43,7 @@ export async function runApi(
   { host, port, demo }: { host: string; port: number; demo?: boolean },
   lifetime: Lifetime,
 ): Promise<string> {
-  const wiring = wiringOf(environment);
+  const wiring = wiringOf(environment, lifetime);
   const listener = await listen(host, port, lifetime);
   const context = await createContext(
     { ...wiring, ownUrl: listener.url, demo: demo ? 'always' : 'never' },
@@ -59,7 +59,7 @@ export async function runWorkers(
   queues: Queue[],
   lifetime: Lifetime,
 ): Promise<void> {
-  const wiring = wiringOf(environment);
+  const wiring = wiringOf(environment, lifetime);
   const context = await createContext(wiring, lifetime);
   await (await import('./worker.js')).startWorkers(context, wiring, queues, lifetime);
 }

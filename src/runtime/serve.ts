@@ -8,7 +8,7 @@ import { startTemporalServer } from './embedded/temporal-server.js';
 import type { Environment } from './environment.js';
 import { allStarted, type Lifetime } from './lifetime.js';
 import { listen } from './listener.js';
-import { readSettings } from './settings-file.js';
+import { liveSettings } from './live-settings.js';
 import { readTemporalTarget, type TemporalTarget } from './temporal-target.js';
 
 export interface ServeOptions {
@@ -42,7 +42,7 @@ export async function serve(
   lifetime: Lifetime,
 ): Promise<LocalServer & { hasDemo: boolean }> {
   const { dataDir, DATABASE_URL } = environment;
-  const settings = readSettings(environment);
+  const settings = liveSettings(environment, lifetime.log);
   const target = readTemporalTarget(environment);
   await lockDataFolder(dataDir, lifetime);
   const listener = await listen(options.host, options.port, lifetime);

@@ -48,7 +48,7 @@ export const Settings = Registry.safeExtend({
   notebook: NotebookSettings.optional(),
   shops: z.record(ShopId, ShopSettings).default({}),
 });
-export type Settings = z.infer<typeof Settings>;
+export type Settings = z.infer<typeof Settings> & Registry;
 
 const PLAIN_SHOP = ShopSettings.parse({});
 

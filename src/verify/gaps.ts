@@ -97,7 +97,8 @@ export function lastingGaps(look: Look, site: Site): (Gap & { doubt: Doubt })[] 
     if (state === 'refused' && heeds('sockets')) add('everything', 'socket_refused', url);
   }
   if (look.notes.some(({ workers }) => workers > 0)) add('everything', 'worker_refused');
-  for (const sent of look.blocked.filter(isAwaited)) add('everything', blockedAs(sent), sent.url);
+  for (const sent of heeds('blocked_requests') ? look.blocked.filter(isAwaited) : [])
+    add('everything', blockedAs(sent), sent.url);
 
   for (const url of heeds('frames') ? look.unreadFrames : []) add('absence', 'frame_unread', url);
   for (const { kind, url } of look.open) {
@@ -107,9 +108,8 @@ export function lastingGaps(look: Look, site: Site): (Gap & { doubt: Doubt })[] 
   if (look.longList && heeds('long_lists')) add('absence', 'long_list');
 
   for (const { kind, url } of look.failed) if (kind === 'script') add('emptiness', 'script_failed', url);
-  for (const sent of look.blocked) {
-    if (sent.kind === 'script' || (sent.kind === 'data' && !isAwaited(sent)))
-      add('emptiness', blockedAs(sent), sent.url);
+  for (const sent of look.blocked.filter((each) => !gaps.some(({ url }) => url === each.url))) {
+    if (sent.kind === 'script' || sent.kind === 'data') add('emptiness', blockedAs(sent), sent.url);
   }
   return gaps;
 }

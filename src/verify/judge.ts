@@ -63,7 +63,7 @@ export function probesFor({ site, ready, pending, excerpt }: Target, claims: Cla
 
 const isRefusal = (status: number): boolean => status === 401 || status === 403;
 
-function signInSign(look: Look, { site, url, ready }: Target): string | undefined {
+export function signInSign(look: Look, { site, url, ready }: Target): string | undefined {
   if (isRefusal(look.status)) return `HTTP ${look.status}`;
   const { pathname } = new URL(look.url);
   const moved = withoutQuery(look.url) !== withoutQuery(url);
@@ -72,7 +72,7 @@ function signInSign(look: Look, { site, url, ready }: Target): string | undefine
   return !proven && foundBy(look, 'password').shown > 0 ? 'a sign-in form' : undefined;
 }
 
-function brokenSign(look: Look, site: Site): string | undefined {
+export function brokenSign(look: Look, site: Site): string | undefined {
   const { origin } = new URL(look.url);
   if (!originsOf(site).includes(origin)) {
     return `it left for ${origin}. If that is part of the site, add it to other_origins`;

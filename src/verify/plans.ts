@@ -2,10 +2,11 @@ import type { Intended, ReadPageTextInput } from '../domain/page-checks/verifica
 import { allowedUrl, fillUrl, withoutQuery } from './addresses.js';
 import { intentFailures, namedValueOf, toClaim, validateIntended } from './assertions.js';
 import { NoRecord, readExpected, type ValueSources } from './expected.js';
+import type { Value } from './formats.js';
 import type { Plan } from './inspect.js';
 import type { Sign } from './judge.js';
 import { describeLocator, type Locator, stepsOf } from './locators.js';
-import { type Assertion, Check, type Site } from './settings.js';
+import { type Assertion, Check, type NamedValue, type Site } from './settings.js';
 
 const SUMMARY_CHARS = 200;
 
@@ -14,13 +15,22 @@ export interface CheckRequest extends ValueSources {
   check: Check;
   business_id: string;
   intended?: Intended;
+  /** Changes each assertion, once the values have been read. */
+  alter?: (assertion: Assertion, values: Map<NamedValue, Value>) => Assertion;
 }
 
 function signOf(locator: Locator, id?: string): Sign {
   return { ...stepsOf(locator, { id }), words: describeLocator(locator, { id }) };
 }
 
-export function planCheck({ site, check, business_id: id, intended = {}, ...sources }: CheckRequest): Plan {
+export function planCheck({
+  site,
+  check,
+  business_id: id,
+  intended = {},
+  alter,
+  ...sources
+}: CheckRequest): Plan {
   validateIntended(check.assert, intended);
   const named = check.assert.flatMap((assertion) => namedValueOf(assertion) ?? []);
   return {
@@ -45,7 +55,7 @@ export function planCheck({ site, check, business_id: id, intended = {}, ...sour
         };
       }
       return {
-        claims: check.assert.map((assertion) => toClaim(assertion, values, id)),
+        claims: check.assert.map((assertion) => toClaim(alter?.(assertion, values) ?? assertion, values, id)),
         wrongWrite: intentFailures(check.assert, values, intended),
       };
     },

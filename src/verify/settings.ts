@@ -17,7 +17,7 @@ const Origin = z
   )
   .transform((text) => new URL(text).origin);
 
-export const Ignorable = z.enum(['sockets', 'workers', 'timers', 'frames', 'long_lists']);
+export const Ignorable = z.enum(['sockets', 'workers', 'timers', 'frames', 'long_lists', 'blocked_requests']);
 
 export const Site = z.strictObject({
   origin: Origin,

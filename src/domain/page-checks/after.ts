@@ -10,6 +10,15 @@ export const After = z.strictObject({
 });
 export type After = z.output<typeof After>;
 
+export const ListedCheck = z.object({
+  name: z.string(),
+  site: z.string(),
+  /** The names that `intended` may hold. */
+  values: z.array(z.string()),
+  after: After.optional(),
+});
+export type ListedCheck = z.output<typeof ListedCheck>;
+
 /** RFC 6901. */
 export function atPointer(document: unknown, pointer: string): unknown {
   return pointer

@@ -13,6 +13,23 @@ export const VerifyActionInput = z.strictObject({
 });
 export type VerifyActionInput = z.output<typeof VerifyActionInput>;
 
+export const TestCheckInput = VerifyActionInput.extend({
+  wrong_id: VerifyActionInput.shape.business_id.optional().describe('An id for which the check must fail.'),
+});
+export type TestCheckInput = z.output<typeof TestCheckInput>;
+
+export const CheckTest = z.object({
+  passed: z.boolean(),
+  steps: z.array(
+    z.object({
+      step: z.enum(['as_written', 'wrong_value', 'wrong_id']),
+      ok: z.boolean(),
+      detail: z.string(),
+    }),
+  ),
+});
+export type CheckTest = z.output<typeof CheckTest>;
+
 const Selector = z.string().min(1).max(500);
 const page = {
   site: z.string().min(1).max(200),
@@ -69,6 +86,8 @@ export const Verification = z.object({
   failures: z.array(FailedAssertion),
   failure_count: z.int(),
   advice: z.string().nullable(),
+  /** Set while an edit of the registry is refused, so that the check ran as it was before. */
+  warning: z.string().optional(),
   /** Null when there was no session to look with. */
   page_summary: PageSummary.nullable(),
   screenshot_url: z.string().nullable(),

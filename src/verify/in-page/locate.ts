@@ -115,7 +115,7 @@ export function createFinder({ elements, select, isShown, textOf, spellingsOf }:
           heading:
             textOf(cell, 200)
               .split('\n')
-              .find((line) => /\p{L}/u.test(line)) ?? '',
+              .find((line) => /[\p{L}#№%]/u.test(line)) ?? '',
           x: left + width / 2,
         };
       });

@@ -1,0 +1,14 @@
+import { getProxyForUrl } from 'proxy-from-env';
+import type { Settings } from '../settings/settings.js';
+import { PageChecker } from '../verify/checker.js';
+
+const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
+
+/** By HTTPS_PROXY, HTTP_PROXY and NO_PROXY. A proxy's loopback is not this machine's, so that is never sent to one. */
+export function systemProxyFor(url: string): string {
+  return LOOPBACK.test(new URL(url).hostname) ? '' : getProxyForUrl(url);
+}
+
+export function createPageChecker({ browser }: Settings): PageChecker {
+  return new PageChecker({ chromiumPath: browser.path, proxyFor: systemProxyFor });
+}

@@ -1,0 +1,107 @@
+import { ShipwatchError } from '../domain/common/errors.js';
+import { digitsOf, plain, readNumber } from './formats.js';
+import { Places, placesScript } from './in-page/places.js';
+import { Locator, patternOf, stepsOf, TEST_IDS } from './locators.js';
+import { foundBy, type Look } from './look.js';
+import type { Tab } from './tab.js';
+
+export interface DraftPage {
+  tab: Tab;
+  look: Look;
+  id: string;
+  /** The page is this record's own, so a locator need not name the id. */
+  pathHasId: boolean;
+}
+
+export type DraftAssertion = Locator & { equals: { name: string }; number?: true | { locale: string } };
+
+const namesId = (locator: Locator): boolean => JSON.stringify(locator).includes('{id}');
+
+/** How a text shows the value, or `undefined` if it does not. */
+function formatOf(text: string, value: string): Pick<DraftAssertion, 'number'> | undefined {
+  const digits = digitsOf(value);
+  // A number with leading zeros is a code.
+  if (digits === undefined || /^0\d/.test(value)) return plain(text) === plain(value) ? {} : undefined;
+  if (readNumber(text, 'en') === digits) return { number: true };
+  return readNumber(text, 'de') === digits ? { number: { locale: 'de' } } : undefined;
+}
+
+function withIdAsField(found: unknown, id: string): Locator | undefined {
+  const { data: locator } = Locator.safeParse(found);
+  const wholeId = new RegExp(`(?<![\\p{L}\\p{N}])${patternOf(id, {})}(?![\\p{L}\\p{N}])`, 'u');
+  return locator?.test_id ? { test_id: locator.test_id.replace(wholeId, '{id}') } : locator;
+}
+
+/** For each place that shows the value, the locators that find it and nothing else. */
+async function placesOf({ tab, look, id, pathHasId }: DraftPage, value: string) {
+  const script = placesScript({
+    text: plain(value),
+    idPattern: patternOf('{id}', { id }),
+    testIds: TEST_IDS,
+  });
+  const inFrames = await Promise.all(
+    look.frameIds.map(async (frame) => Places.parse(await tab.run(frame, script))),
+  );
+  const places = [];
+  for (const { text, locators: offered } of inFrames.flat()) {
+    const format = formatOf(text, value);
+    if (!format) continue;
+    const candidates = offered
+      .flatMap((each) => withIdAsField(each, id) ?? [])
+      .filter((each) => pathHasId || namesId(each));
+    const probes = candidates.map((locator, index) => [index, { ...stepsOf(locator, { id }), chars: 300 }]);
+    const tried = await tab.look(Object.fromEntries(probes));
+    const locators = candidates.filter((_, index) => {
+      const found = tried && foundBy(tried, index);
+      return found?.shown === 1 && plain(found.text) === plain(text);
+    });
+    if (locators.length > 0) places.push({ format, locators });
+  }
+  return places;
+}
+
+/** Gives `undefined` while the page does not show the value. Of several places, only its name can pick one. */
+export async function draftAssertion(
+  page: DraftPage,
+  name: string,
+  value: string,
+): Promise<DraftAssertion | undefined> {
+  const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  const isNamed = ({ row: _, ...locator }: Locator): boolean =>
+    letters(Object.values(locator).join()).includes(letters(name));
+  const all = await placesOf(page, value);
+  // In a list of records, another record's row may show the same value.
+  const own = all.filter(({ locators }) => locators.some(namesId));
+  const listed =
+    own.length > 0 ? own.map((place) => ({ ...place, locators: place.locators.filter(namesId) })) : all;
+  const named = listed.filter(({ locators }) => locators.some(isNamed));
+  const [place, ...others] = named.length > 0 ? named : listed;
+  if (others.length > 0 && named.length === 0) {
+    const choices = listed.map(({ locators }) => JSON.stringify(locators[0])).join(', ');
+    throw new ShipwatchError(
+      'VALIDATION_FAILED',
+      `${value} shows in several places: ${choices}. Name the value after the one that you mean, in place of "${name}".`,
+    );
+  }
+  const locator = place?.locators.find(isNamed) ?? place?.locators[0];
+  return locator && { ...locator, equals: { name }, ...place?.format };
+}
+
+/** What proves that the page is this record's: its row, or its id in a heading or in the text. */
+export async function draftReady(
+  { tab, id }: DraftPage,
+  [first]: DraftAssertion[],
+): Promise<Locator | undefined> {
+  if (!first) return undefined;
+  const { equals: _equals, number: _number, column: _column, ...locator } = first;
+  // A copy, since YAML writes an object that is used twice as an alias.
+  if (namesId(locator)) return structuredClone(locator);
+  const proofs: Locator[] = [
+    { role: 'heading', with_text: '{id}' },
+    { role: 'main', with_text: '{id}' },
+  ];
+  const tried = await tab.look(
+    Object.fromEntries(proofs.map((proof, index) => [index, { ...stepsOf(proof, { id }), chars: 0 }])),
+  );
+  return proofs.find((_, index) => tried && foundBy(tried, index).shown > 0) ?? structuredClone(locator);
+}
