@@ -11,11 +11,12 @@ import type { Locator } from './locators.js';
 import { foundBy, type Look } from './look.js';
 import { Check, type Site } from './settings.js';
 import type { Tab } from './tab.js';
+import type { Sent } from './traffic.js';
 import { couldNotLook } from './watch.js';
 
-/** A request that is open for this long is taken for a long poll. */
+/** A request that is open for this long, while the page shows every value, is taken for a long poll. */
 const LONG_POLL_MS = 4000;
-const LOOK_WITHIN_MS = 15_000;
+const LOOK_WITHIN_MS = 20_000;
 /** Each origin that is allowed may load scripts that ask for more. */
 const MOST_ROUNDS = 6;
 
@@ -58,12 +59,13 @@ function pathTemplate(url: string, id: string): string {
   return at >= 0 ? parts.with(at, '{id}').join('') : address;
 }
 
-const longPolls = ({ open }: Look): string[] =>
-  open
-    .filter(
-      ({ kind, ignored, since }) => kind === 'data' && !ignored && performance.now() - since > LONG_POLL_MS,
-    )
-    .map(({ url }) => url);
+const isLongPoll = ({ kind, ignored, since }: Sent): boolean =>
+  kind === 'data' && !ignored && performance.now() - since > LONG_POLL_MS;
+
+const withoutLongPolls = (look: Look): Look => ({
+  ...look,
+  open: look.open.filter((sent) => !isLongPoll(sent)),
+});
 
 function refuseWrongPage(look: Look, target: Target): void {
   const signIn = signInSign(look, target);
@@ -88,8 +90,7 @@ async function survey(
     const look = await tab.look(probesFor(target, []));
     if (!look || look.url === 'about:blank') return undefined;
     latest = { look, assert: [], missing: Object.keys(expected) };
-    if (longPolls(look).length > 0) return latest;
-    if (loadingGap(look) || foundBy(look, 'ready').busy) return undefined;
+    if (loadingGap(withoutLongPolls(look)) || foundBy(look, 'ready').busy) return undefined;
     if (
       look.status >= 400 ||
       look.error ||
@@ -120,7 +121,10 @@ async function survey(
     clearTimeout(hung);
   }
   if (!latest) throw couldNotLook(target.url, 'it kept navigating');
-  if (latest.missing.length > 0) refuseWrongPage(latest.look, target);
+  if (latest.missing.length === 0) return latest;
+  refuseWrongPage(latest.look, target);
+  const loading = loadingGap(withoutLongPolls(latest.look));
+  if (loading) throw couldNotLook(target.url, explain(loading), loading.cause);
   return latest;
 }
 
@@ -179,7 +183,9 @@ export async function draftCheck(checker: PageChecker, request: DraftRequest): P
     );
     refuseUntrusted(found.look, target);
     const origins = neededOrigins(found, site);
-    const polls = longPolls(found.look).map((each) => pathTemplate(each, id).replace('{id}', '*'));
+    const polls = (found.missing.length === 0 ? found.look.open.filter(isLongPoll) : []).map((sent) =>
+      pathTemplate(sent.url, id).replace('{id}', '*'),
+    );
     if (origins.length + polls.length > 0) {
       site = {
         ...site,

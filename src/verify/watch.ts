@@ -11,8 +11,9 @@ const LOOK_EVERY_MS = { loading: 10, failing: 100 };
 const RELOAD_AFTER_MS = { first: 400, most: 2000 };
 /** A page is not judged in mid-load: it gets this long past the timeout, and this long in all, to come to rest. */
 const PATIENCE_MS = { past: 500, least: 4000 };
-/** A single-page app may show its sign-in form, or no name, for a moment as it starts. */
-const SESSION_STEADY_MS = 500;
+const TAB_WITHIN_MS = 30_000;
+/** A single-page app may show nothing, its sign-in form or no name for a moment as it starts. */
+const START_UP_MS = 500;
 
 export interface Watch {
   target: Target;
@@ -44,8 +45,8 @@ interface View {
 
 const NAVIGATING: Reading = { kind: 'loading', reason: 'it kept navigating' };
 
-function newView(tab: Tab): View {
-  return { tab, reading: NAVIGATING, since: performance.now(), latest: 0 };
+function newView(tab: Tab, reading = NAVIGATING): View {
+  return { tab, reading, since: performance.now(), latest: 0 };
 }
 
 async function lookAgain(view: View, target: Target, expectation: Expectation): Promise<void> {
@@ -63,7 +64,7 @@ function judgedLookOf({ tab, look, reading }: View): JudgedLook | undefined {
 
 function isFinal({ reading, since, latest }: View, steadyMs: number): boolean {
   if (reading.kind === 'session' || reading.kind === 'unseen')
-    return latest - since >= Math.max(steadyMs, SESSION_STEADY_MS);
+    return latest - since >= Math.max(steadyMs, START_UP_MS);
   return reading.kind === 'holds' && latest - since >= Math.max(steadyMs, reading.steadyMs ?? 0);
 }
 
@@ -87,31 +88,38 @@ function pauseFor({ reading, since }: View, steadyMs: number): number {
  * and others need to be left alone, so the first tab stays as it is while a second one is reloaded.
  */
 export async function watch(loan: TabLoan, options: Watch): Promise<JudgedLook> {
-  const tab = await loan.take();
   const { target, timeoutMs, steadyMs, signal } = options;
+  const tab = await within(TAB_WITHIN_MS, signal, loan.take);
+  if (!tab) throw couldNotLook(target.url, 'the browser opened no tab', 'browser');
+  const first = newView(tab, {
+    kind: 'loading',
+    reason: 'it, or the API that gives its values, did not answer',
+  });
   const restMs = Math.max(timeoutMs + PATIENCE_MS.past, PATIENCE_MS.least) + steadyMs;
-  // A server or a page that hangs never gets back to the loop, so the end is kept from outside it.
-  const stop = new AbortController();
-  const both = AbortSignal.any([signal, stop.signal]);
-  const hung = sleep(restMs + LIVE_STEADY_MS.absence + PATIENCE_MS.past, undefined, { signal: both }).then(
-    () => {
-      throw couldNotLook(target.url, 'it, or the API that gives its values, stopped answering');
-    },
+  const judged = await within(restMs + LIVE_STEADY_MS.absence + PATIENCE_MS.past, signal, (stop) =>
+    lookUntil(first, loan, { ...options, signal: stop }, restMs),
   );
-  try {
-    return await Promise.race([lookUntil(tab, loan, { ...options, signal: both }, restMs), hung]);
-  } finally {
-    stop.abort();
-  }
+  return judged ?? lastVerdict([first], target);
 }
 
-async function lookUntil(tab: Tab, loan: TabLoan, options: Watch, restMs: number): Promise<JudgedLook> {
+/** A browser, a server or a page that hangs never returns, so its time is kept from outside. */
+function within<T>(
+  ms: number,
+  outer: AbortSignal,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T | undefined> {
+  const stop = new AbortController();
+  const signal = AbortSignal.any([outer, stop.signal]);
+  return Promise.race([work(signal), sleep(ms, undefined, { signal })]).finally(() => stop.abort());
+}
+
+async function lookUntil(first: View, loan: TabLoan, options: Watch, restMs: number): Promise<JudgedLook> {
   const { target, expect, timeoutMs, steadyMs, headers, reloads, signal } = options;
   const start = performance.now();
-  let [expectation] = await Promise.all([expect(), tab.load(target.url, headers)]);
-  const first = newView(tab);
+  let [expectation] = await Promise.all([expect(), first.tab.load(target.url, headers)]);
   let newest = first;
   let reloadAfter = RELOAD_AFTER_MS.first;
+  let loadMs = 0;
 
   for (;;) {
     const views = [...new Set([newest, first])];
@@ -125,7 +133,10 @@ async function lookUntil(tab: Tab, loan: TabLoan, options: Watch, restMs: number
     const limit = undecided ? restMs + (confirming ? LIVE_STEADY_MS.absence : 0) : timeoutMs;
     if (now - start >= limit) return lastVerdict(views, target);
 
-    if (reloads && !undecided && now - newest.since >= reloadAfter) {
+    // A heavy page may only be pausing between two steps of its start, and a reload would slow it further.
+    if (newest === first) loadMs = first.since - start;
+    const isDue = now - newest.since >= Math.max(reloadAfter, Math.min(loadMs, RELOAD_AFTER_MS.most));
+    if (reloads && !undecided && isDue && now - start + loadMs < restMs) {
       if (newest !== first) loan.giveBack(newest.tab);
       newest = newView(await loan.take());
       [expectation] = await Promise.all([expect(), newest.tab.load(target.url, headers)]);
@@ -137,7 +148,12 @@ async function lookUntil(tab: Tab, loan: TabLoan, options: Watch, restMs: number
 }
 
 function lastVerdict(views: View[], target: Target): JudgedLook {
-  const failed = views.map(judgedLookOf).find((judged) => judged && judged.reading.kind !== 'holds');
+  // A tab that was only just reloaded may not have drawn the page yet.
+  const settled = views.filter(
+    (view) =>
+      view === views.at(-1) || view.reading.kind !== 'wrong_page' || view.latest - view.since >= START_UP_MS,
+  );
+  const failed = settled.map(judgedLookOf).find((judged) => judged && judged.reading.kind !== 'holds');
   if (failed) return failed;
   // The first tab has had the longest to load, so it knows the cause best.
   const doubt = views.flatMap(({ reading }) => ('reason' in reading ? reading : [])).at(-1);

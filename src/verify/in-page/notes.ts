@@ -41,7 +41,13 @@ export function keepNotes(listedSockets: string[], ignoresWorkers: boolean): voi
       });
       if (ignoresWorkers) Reflect.deleteProperty(globalThis, name);
     }
-    for (const name of ['WebSocketStream', 'WebTransport', 'RTCPeerConnection', 'webkitRTCPeerConnection'])
+    for (const name of ['WebSocketStream', 'WebTransport'].filter((each) => each in globalThis)) {
+      Reflect.set(globalThis, name, function refused(url: unknown) {
+        sockets.set(String(url).replace(/[?#].*/, ''), 'refused');
+        throw new DOMException(`${name} is not allowed in a page check`, 'SecurityError');
+      });
+    }
+    for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection'])
       Reflect.deleteProperty(globalThis, name);
     if (globalThis.ServiceWorkerContainer)
       Reflect.deleteProperty(ServiceWorkerContainer.prototype, 'register');
