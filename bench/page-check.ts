@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { requireChromium } from '../src/browser/find.js';
@@ -9,6 +10,7 @@ import { listen } from '../test/support/listen.js';
 import { medians, timed } from './measure.js';
 import { type Bench, startStack } from './stack.js';
 
+const PAUSE_MS = 200;
 const ROWS = Array.from(
   { length: 100 },
   (_, row) => `<tr id="row-${row}"><td>TK-${row}</td><td>Order ${row}</td><td>open</td></tr>`,
@@ -58,10 +60,53 @@ export async function pageCheck(bench: Bench) {
     replies.theirs += (await useTool(theirs, 'browser_snapshot', {})).text;
     assert.match(replies.theirs, /TK-99/);
   }
-  const [oursMs, theirsMs] = await medians(31, [() => timed(check), () => timed(navigateAndSnapshot)], 10);
+  // Our tab is wiped after the reply. The pause keeps that work out of the other side's time.
+  const rested = (work: () => Promise<void>) => () => sleep(PAUSE_MS).then(() => timed(work));
+  const inARow = (work: () => Promise<void>) => rested(() => work().then(work).then(work).then(work));
+  const [oursMs, theirsMs] = await medians(31, [rested(check), rested(navigateAndSnapshot)], 10);
+  const [oursFour, theirsFour] = await medians(9, [inARow(check), inARow(navigateAndSnapshot)], 0);
+
+  const tools = [resolve('test/mcp/wrapped-server.js')];
+  const [direct, wrapped] = await Promise.all(
+    [tools, [BUILT_CLI, 'wrap', '--', process.execPath, ...tools]].map((args) =>
+      connectMcp({
+        command: process.execPath,
+        args,
+        env: { SHIPWATCH_URL: url, SHIPWATCH_TOKEN: agentToken },
+      }),
+    ),
+  );
+  bench.lifetime.onStop(() => Promise.all([direct.close(), wrapped.close()]));
+  const [directMs, wrappedMs] = await medians(
+    501,
+    [direct, wrapped].map((client) => () => timed(() => useTool(client, 'status', {}))),
+    50,
+  );
   const beside = '`@playwright/mcp`: navigate and snapshot';
   return [
-    { work: 'a warm check of a 100-row page', beside, ours: oursMs, theirs: theirsMs, unit: 'ms', target: 1 },
+    {
+      work: 'a warm check of a 100-row page',
+      beside,
+      ours: oursMs,
+      theirs: theirsMs,
+      unit: 'ms',
+      target: 0.6,
+    },
+    {
+      work: 'four of them with no pause',
+      beside: 'four of theirs',
+      ours: oursFour,
+      theirs: theirsFour,
+      unit: 'ms',
+    },
+    {
+      work: 'what `wrap` adds to a call with no check',
+      beside: 'the limit',
+      ours: wrappedMs - directMs,
+      theirs: 5,
+      unit: 'ms',
+      target: 1,
+    },
     {
       work: 'its reply',
       beside: 'their replies',
