@@ -71,9 +71,11 @@ export function locatorProblem(locator: Locator, context: z.RefinementCtx): void
 }
 
 /** A CSS selector, or the fields that an assertion finds its element by. */
-export const Locator = z.preprocess(
-  (given) => (typeof given === 'string' ? { selector: given } : given),
-  Fields.superRefine(locatorProblem),
+export const Locator = z.union(
+  [Text.transform((selector): Locator => ({ selector })), Fields.superRefine(locatorProblem)],
+  {
+    error: 'Give a CSS selector, or a locator such as {role: heading, with_text: "{id}"}',
+  },
 );
 
 /** These scripts put no spaces between words. */
