@@ -7,9 +7,9 @@ import { type CommonOptions, clientOf, command, EXIT, environmentOf, parseNumber
 import { say, show, table } from '../cli/output.js';
 import type { Client } from '../client/client.js';
 import { messageOf, ShipwatchError } from '../domain/common/errors.js';
-import { plural } from '../domain/common/text.js';
+import { parseInput, plural } from '../domain/common/text.js';
 import { type NotebookOutcome, untilDone } from './contract.js';
-import type { Answer, Notebook, NotebookHealth, Reading } from './schemas.js';
+import { type Answer, type Notebook, type NotebookHealth, NotebookId, type Reading } from './schemas.js';
 
 interface Options extends CommonOptions {
   requestId?: string;
@@ -45,9 +45,9 @@ async function run<T extends Reading>(
   return result;
 }
 
-function renderHealth({ problem, notebook_id }: NotebookHealth): string {
+function renderHealth({ problem, notebook_id, witnesses }: NotebookHealth): string {
   if (problem) return `${problem.code}: ${problem.detail}`;
-  return `Signed in.${notebook_id ? ` The selectors work on notebook ${notebook_id}.` : ''}`;
+  return `Signed in.${notebook_id && witnesses.includes('page') ? ` The selectors work on notebook ${notebook_id}.` : ''}`;
 }
 
 function renderNotebook({ title, sources }: Notebook): string {
@@ -91,7 +91,7 @@ async function addSource(notebook_id: string, options: SourceOptions): Promise<v
 export function addNotebookCommands(program: Command): void {
   const notebook = program
     .command('notebook')
-    .description('use NotebookLM (experimental: has met only a stand-in)');
+    .description('use NotebookLM (experimental: has never met the real page)');
 
   command(notebook, 'login', 'open a window in which a person signs in').action(async (options: Options) => {
     const { signInToNotebook } = await import('./runtime.js');
@@ -149,7 +149,54 @@ export function addNotebookCommands(program: Command): void {
     },
   );
 
+  addProbeCommand(notebook);
   addLiveCheckCommand(notebook);
+}
+
+async function saveRecord(file: string, record: object): Promise<void> {
+  try {
+    await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+    await writeFile(file, `${JSON.stringify(record, null, 2)}\n`);
+  } catch (error) {
+    throw new ShipwatchError(
+      'VALIDATION_FAILED',
+      `Cannot write ${file}: ${messageOf(error)}. Give another --output.`,
+    );
+  }
+}
+
+const PROBE_ADVICE: Record<string, string> = {
+  NOTEBOOK_SIGNED_OUT: 'Run `shipwatch notebook login`.',
+  NOT_FOUND: "No notebook was listed. Give a notebook's id.",
+};
+
+function addProbeCommand(notebook: Command): void {
+  command(notebook, 'probe [notebook]', 'see which selectors and decoders match, asking and adding nothing')
+    .option('--output <file>', 'where to write the bundle for a bug report (default: in the data folder)')
+    .action(async (id: string | undefined, options: CommonOptions & { output?: string }) => {
+      const { probeNotebook } = await import('./runtime.js');
+      const environment = environmentOf(options);
+      const bundle = await probeNotebook(environment, parseInput(NotebookId.optional(), id));
+      const file = options.output ?? join(environment.dataDir, 'notebook-probe.json');
+      await saveRecord(file, bundle);
+      const { steps, decoders, elements } = bundle;
+      show(options, { steps, decoders, elements, file }, () =>
+        [
+          table(['step', 'result'], Object.entries(steps)),
+          table(['decoder', 'reply'], Object.entries(decoders)),
+          table(['element', 'selector'], Object.entries(elements)),
+          `The bundle is in ${file}. It holds no cookies, titles or text.`,
+        ].join('\n\n'),
+      );
+      const problem = Object.values(steps).find((result) => result !== 'ok');
+      const isRead = decoders.list === 'read' && decoders.notebook === 'read';
+      if (!problem && isRead) return;
+      say(
+        PROBE_ADVICE[problem ?? ''] ??
+          'Something did not match. Run `shipwatch notebook health` for the cause, or attach the bundle to a bug report.',
+      );
+      process.exitCode = EXIT.no;
+    });
 }
 
 interface LiveOptions extends CommonOptions {
@@ -178,8 +225,7 @@ function addLiveCheckCommand(notebook: Command): void {
         ({ step, passed }) => say(`${passed ? 'ok    ' : 'FAILED'} ${step}`),
       );
       const file = options.output ?? join(environmentOf(options).dataDir, 'acceptance', 'notebook-live.json');
-      await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-      await writeFile(file, `${JSON.stringify(record, null, 2)}\n`);
+      await saveRecord(file, record);
       show(
         options,
         record,

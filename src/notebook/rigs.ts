@@ -3,6 +3,7 @@ import type { Client } from '../client/client.js';
 import { type ErrorCode, ShipwatchError } from '../domain/common/errors.js';
 import { type AcceptanceRecord, describeMachine, type Verdict } from '../rigs/acceptance/record.js';
 import { untilDone } from './contract.js';
+import { markedNumbers } from './schemas.js';
 
 export interface LiveInput {
   notebook_id?: string;
@@ -54,19 +55,20 @@ async function* stepsOf(client: Client, input: LiveInput & { request_id: string 
   const isCountRight = source_count > 0 && source_count === (input.source_count ?? source_count);
   yield { step: 'source count', passed: isCountRight, saw: { source_count } };
 
-  const { answer, citations, matched, warnings } = await untilDone(input.request_id, (request_id) =>
-    client('askNotebook', { request_id, notebook_id, question: input.question }),
+  const { answer, citations, witnesses, matched, warnings } = await untilDone(
+    input.request_id,
+    (request_id) => client('askNotebook', { request_id, notebook_id, question: input.question }),
   );
   yield {
     step: 'long answer',
     passed: answer.length >= LONG_ANSWER_CHARS,
-    saw: { characters: answer.length, matched, warnings },
+    saw: { characters: answer.length, witnesses, matched, warnings },
   };
   yield {
     step: 'citations',
     passed:
       citations.length > 0 &&
-      citations.every(({ number, passage }) => passage && answer.includes(`[${number}]`)),
+      citations.every(({ number, passage }) => passage && markedNumbers(answer).includes(number)),
     saw: citations.map(({ number, source, passage }) => ({
       number,
       source,

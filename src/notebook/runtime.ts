@@ -11,11 +11,51 @@ import type { Settings } from '../settings/settings.js';
 import { QUEUES } from '../workflows/queues.js';
 import { driveNotebook } from './activities/drive.js';
 import type { Driver } from './driver/driver.js';
+import type { Probe } from './driver/probe.js';
 import { type Profile, signIn } from './driver/profile.js';
-import { notebookFor } from './settings.js';
+import { type NotebookSettings, notebookFor } from './settings.js';
 
 function profileOf({ dataDir }: Environment, { browser }: Settings): Profile {
   return { folder: join(dataDir, 'notebook-profile'), chromiumPath: browser.path };
+}
+
+async function driverOf(
+  environment: Environment,
+  settings: Settings,
+  notebook: NotebookSettings,
+): Promise<Driver> {
+  const { loadSelectors } = await import('./driver/selectors.js');
+  const overrides = notebook.selectors && resolve(settingsPath(environment), '..', notebook.selectors);
+  return {
+    profile: profileOf(environment, settings),
+    site: { baseUrl: notebook.base_url, selectors: loadSelectors(overrides) },
+    timings: timingsOf(notebook),
+  };
+}
+
+export function timingsOf(notebook: NotebookSettings): Driver['timings'] {
+  return {
+    check: notebook.check_interval,
+    quiet: 3 * notebook.check_interval,
+    optional: 3000,
+    load: notebook.load_timeout,
+    answer: notebook.answer_timeout,
+    source: notebook.source_timeout,
+  };
+}
+
+/** For the commands that open the profile themselves, with no server. */
+function localSettings(environment: Environment): { settings: Settings; notebook: NotebookSettings } {
+  const settings = readSettings(environment);
+  const notebook = notebookFor(settings.notebook, null);
+  if (notebook instanceof ShipwatchError) throw notebook;
+  return { settings, notebook };
+}
+
+export async function probeNotebook(environment: Environment, notebookId?: string): Promise<Probe> {
+  const { settings, notebook } = localSettings(environment);
+  const { runProbe } = await import('./driver/driver.js');
+  return runProbe(await driverOf(environment, settings, notebook), notebookId);
 }
 
 /** Gives the profile's folder, once the person has quit the browser. */
@@ -23,9 +63,7 @@ export async function signInToNotebook(
   environment: Environment,
   say: (text: string) => void,
 ): Promise<string> {
-  const settings = readSettings(environment);
-  const notebook = notebookFor(settings.notebook, null);
-  if (notebook instanceof ShipwatchError) throw notebook;
+  const { settings, notebook } = localSettings(environment);
   const profile = profileOf(environment, settings);
   say('Sign in to NotebookLM in the window that opens, then quit that browser.');
   await signIn(profile, notebook.base_url);
@@ -40,20 +78,7 @@ export async function startNotebookWorker(
 ): Promise<void> {
   const { notebook } = settings;
   if (!notebook) return;
-  const { loadSelectors } = await import('./driver/selectors.js');
-  const overrides = notebook.selectors && resolve(settingsPath(environment), '..', notebook.selectors);
-  const driver: Driver = {
-    profile: profileOf(environment, settings),
-    site: { baseUrl: notebook.base_url, selectors: loadSelectors(overrides) },
-    timings: {
-      check: notebook.check_interval,
-      quiet: 3 * notebook.check_interval,
-      optional: 3000,
-      load: notebook.load_timeout,
-      answer: notebook.answer_timeout,
-      source: notebook.source_timeout,
-    },
-  };
+  const driver = await driverOf(environment, settings, notebook);
   await runWorker(
     {
       ...temporal,

@@ -9,7 +9,7 @@ import { paidOrders, suiteLifetime } from '../support/harness.js';
 import { daysAgo, press, shopWithLateOrders, startConsole, textOf } from './people.js';
 
 const lifetime = suiteLifetime();
-const reply = () => says('Ask the &lt;b&gt;lead.{1}', [PASSAGE]);
+const reply = () => says('Ask the <b>lead.[1]', [PASSAGE]);
 const [zendesk, { notebook }] = await Promise.all([startZendesk(), standInFor(lifetime, { reply })]);
 lifetime.onStop(zendesk.close);
 const { shipwatch, newPage, signedIn } = await startConsole({

@@ -14,11 +14,25 @@ export const TIMINGS: Timings = {
   source: 30_000,
 };
 
+/** With these classes gone, no selector finds anything of an answer. */
+export const ANSWER_CLASSES = [
+  'chat-message-pair',
+  'from-user-container',
+  'to-user-container',
+  'message-text-content',
+  'message-actions',
+  'citation-marker',
+];
+
 export const selectors = loadSelectors();
 
 export function journal<Note>() {
   const kept = {
     earlier: undefined as Note | undefined,
+    receipt: undefined,
+    async keep(receipt) {
+      kept.receipt = receipt;
+    },
     async note(note: Note) {
       kept.earlier = note;
     },
@@ -36,7 +50,7 @@ export async function startBench() {
       const hosts = { app: [], sign_in: [standIn.signInHost] };
       try {
         const site = { baseUrl: standIn.url, selectors: { ...selectors, hosts } };
-        return await work(tabOf(page, site, { ...TIMINGS, ...timings }), standIn);
+        return await work(await tabOf(page, site, { ...TIMINGS, ...timings }), standIn);
       } finally {
         await page.close();
         standIn.close();

@@ -1,3 +1,4 @@
+// The page as the only witness: here the wire's positions have all moved, so none of it can be read.
 import { afterAll, describe, expect, test } from 'vitest';
 import { addSource } from '../../src/notebook/driver/add-source.js';
 import { ask } from '../../src/notebook/driver/ask.js';
@@ -5,66 +6,63 @@ import { checkHealth, getNotebook, listNotebooks } from '../../src/notebook/driv
 import { journal, startBench } from './harness.js';
 import { NOTEBOOK, type Options, OTHER_NOTEBOOK, says, withoutReference } from './stand-in.js';
 
-const { on, close } = await startBench();
-afterAll(close);
+const bench = await startBench();
+afterAll(bench.close);
+
+const on = (options: Options, work, timings = {}) => bench.on({ wire: 'all', ...options }, work, timings);
+const PAGE_ALONE = expect.stringContaining('Only the page vouches');
 
 const QUESTION = 'Who releases a hold?';
 const CITED = [
   { source: 'Holds.pdf', passage: 'The shift lead releases holds.' },
   { source: 'Holds.pdf', passage: 'Reply within one day.' },
 ];
-const NUMBERED = CITED.map((citation, index) => ({ number: index + 1, ...citation }));
-const OLD = { question: QUESTION, ...says('Nobody.{1}', [{ source: 'Old.pdf', passage: 'Outdated.' }]) };
+const NUMBERED = CITED.map((citation, index) => ({ number: index + 1, source_id: null, ...citation }));
+const OLD = { question: QUESTION, ...says('Nobody.[1]', [{ source: 'Old.pdf', passage: 'Outdated.' }]) };
 const RIGHT = 'The shift lead.';
 const SLOW = { timeout: 90_000 };
 
 const asks = (tab, question = QUESTION) => ask(tab, NOTEBOOK, question, journal());
 const adds = (tab, source) => addSource(tab, NOTEBOOK, source, journal());
 const fails = (work, code) => expect(work).rejects.toMatchObject({ code });
-/** A reply that shows `first` for a while before the right answer. */
+/** A reply that begins with `text`, and becomes the right answer after a while. */
 const afterShowing =
-  (first, ms = 1200) =>
+  (text: string, ms = 1200) =>
   () => ({
     frames: [
-      { at: 0, html: '', ...first },
-      { at: ms, html: RIGHT, finished: true },
+      { at: 0, text },
+      { at: ms, text: RIGHT, final: true },
     ],
   });
+/** The page shows this until the right answer comes. With no call that the driver knows, only the page's rule holds it back. */
+const waiting = (html: string, finished = false, ms = 1200): Options => ({
+  wire: 'foreign',
+  waiting: { html, finished },
+  reply: () => says(RIGHT, [], ms),
+});
 
 describe.concurrent('an answer counts only when it is new and settled', SLOW, () => {
   test.for<[string, Options]>([
-    ['streaming stalls for 3 s in the middle', { reply: afterShowing({ html: 'The shift' }, 3000) }],
-    ['an old answer, with its finished bar, is on screen', { history: [OLD], reply: afterShowing({}) }],
+    ['streaming stalls for 3 s in the middle', { wire: 'foreign', reply: afterShowing('The shift', 3000) }],
+    ['an old answer, with its finished bar, is on screen', { history: [OLD], ...waiting('') }],
     [
       'history with the same question loads late',
-      { history: [OLD, OLD], historyMs: 1500, reply: afterShowing({}, 1800) },
+      { history: [OLD, OLD], historyMs: 1500, ...waiting('', false, 1800) },
     ],
-    [
-      'a placeholder already has the finished bar',
-      { reply: afterShowing({ html: 'Sifting through pages…', finished: true }) },
-    ],
-    ['the word "Thoughts" sits unchanged in its place', { reply: afterShowing({ html: 'Thoughts' }) }],
+    ['a placeholder already has the finished bar', waiting('Sifting through pages…', true)],
+    ['the word "Thoughts" sits unchanged in its place', waiting('Thoughts')],
     [
       'reasoning sits there under a finished bar',
-      {
-        reply: afterShowing({
-          reasoning: '<div role="heading">Weighing it</div>',
-          html: 'I should look.',
-          finished: true,
-        }),
-      },
+      waiting('<div role="heading">Weighing it</div>I should look.', true),
     ],
-    [
-      'a progress phrase comes in a language that no list has',
-      { reply: afterShowing({ html: 'Lähteitä luetaan' }) },
-    ],
+    ['a progress phrase comes in a language that no list has', waiting('Lähteitä luetaan')],
     [
       'the chat is virtualised, and the new exchange is off screen',
       { history: Array(10).fill(OLD), staysAtTop: true, reply: () => says(RIGHT) },
     ],
   ])('the right answer is given when %s', ([, options]) =>
     on(options, async (tab, standIn) => {
-      expect(await asks(tab)).toMatchObject({ answer: RIGHT, citations: [] });
+      expect(await asks(tab)).toMatchObject({ answer: RIGHT, citations: [], witnesses: ['page'] });
       expect(standIn.questions).toHaveLength(1);
     }),
   );
@@ -91,7 +89,7 @@ describe.concurrent('an answer counts only when it is new and settled', SLOW, ()
     }));
 
   test('an answer that is never marked as finished is an error, and a retry collects it without asking again', () =>
-    on({ history: [OLD], reply: afterShowing({ html: 'The shift' }, 3000) }, async (tab, standIn) => {
+    on({ history: [OLD], reply: afterShowing('The shift', 3000) }, async (tab, standIn) => {
       const notes = journal<string>();
       const hasty = { ...tab, timings: { ...tab.timings, answer: 500 } };
       await expect(ask(hasty, NOTEBOOK, QUESTION, notes)).rejects.toMatchObject({ retryable: true });
@@ -114,14 +112,13 @@ describe.concurrent('what is read is the answer and nothing else', SLOW, () => {
   test.for(['en', 'zh-TW', 'zh-CN'] as const)(
     'the %s interface gives Markdown with its own citations',
     (language) => {
-      const html =
-        '<div class="paragraph" role="heading" aria-level="2">放行</div><ul><li>Ask the <b>lead</b>{1}</li><li>Wait{2}{1}</li></ul>';
-      return on({ language, history: [OLD], reply: () => says(html, CITED) }, async (tab) => {
+      const markdown = '## 放行\n\n* Ask the **lead**[1]\n* Wait[2][1]';
+      return on({ language, history: [OLD], reply: () => says(markdown, CITED) }, async (tab) => {
         expect(await asks(tab)).toMatchObject({
           answer: '## 放行\n\n-   Ask the **lead**[1]\n-   Wait[2][1]',
           citations: NUMBERED,
           matched: { answer_text: 'exact' },
-          warnings: [],
+          warnings: [PAGE_ALONE],
         });
       });
     },
@@ -147,7 +144,10 @@ describe.concurrent('what is read is the answer and nothing else', SLOW, () => {
         matched: { answer_text: 'broad', send: 'exact' },
       });
       const health = await checkHealth({ ...tab }, NOTEBOOK);
-      expect(health).toMatchObject({ healthy: true, warnings: [expect.stringContaining('"answer_text"')] });
+      expect(health).toMatchObject({
+        healthy: true,
+        warnings: [PAGE_ALONE, expect.stringContaining('"answer_text"')],
+      });
     }));
 
   test('a true answer may mention a mind map, loading, and the words of a notice', () => {
@@ -156,18 +156,18 @@ describe.concurrent('what is read is the answer and nothing else', SLOW, () => {
   });
 
   test('folded citations are unfolded, and a missing passage is null and not the name of the file', () => {
-    const reply = () => says('A{1} B{2}', [CITED[0], { source: 'Scan.png', passage: null }]);
+    const reply = () => says('A[1] B[2]', [CITED[0], { source: 'Stock.md', passage: null }]);
     return on({ foldAfter: 1, reply }, async (tab) => {
       expect(await asks(tab)).toMatchObject({
         answer: 'A[1] B[2]',
-        citations: [NUMBERED[0], { number: 2, source: 'Scan.png', passage: null }],
-        warnings: ['The page showed no passage for [2].'],
+        citations: [NUMBERED[0], { number: 2, source: 'Stock.md', passage: null }],
+        warnings: ['The page showed no passage for [2].', PAGE_ALONE],
       });
     });
   });
 
   test('without tooltips, passages come from the highlight in the source', () =>
-    on({ noTooltips: true, reply: () => says('A{1} B{2}', CITED) }, async (tab) => {
+    on({ noTooltips: true, reply: () => says('A[1] B[2]', CITED) }, async (tab) => {
       expect((await asks(tab)).citations).toEqual(NUMBERED);
     }));
 });
@@ -223,14 +223,16 @@ describe.concurrent('each state of the page has its own code', SLOW, () => {
     ['a daily limit on a banner', { banner: '你已達到每日對話次數上限。' }, 'NOTEBOOK_QUOTA_REACHED'],
     [
       'a failure with no finished bar',
-      { reply: () => ({ frames: [{ at: 0, html: 'The system could not respond.' }] }) },
+      { wire: 'foreign', reply: () => ({ frames: [{ at: 0, text: 'The system could not respond.' }] }) },
       'NOTEBOOK_COULD_NOT_ANSWER',
     ],
   ])('%s is an error', ([, options, code]) => on(options, (tab) => fails(asks(tab), code)));
 
-  test('an account in list view shows its notebooks', () =>
+  test('an account in list view is switched to the grid, and says so', () =>
     on({ listView: true }, async (tab) => {
-      expect((await listNotebooks(tab)).notebooks).toEqual([
+      const { notebooks, warnings } = await listNotebooks(tab);
+      expect(warnings).toEqual([expect.stringContaining('grid view'), PAGE_ALONE]);
+      expect(notebooks).toEqual([
         { notebook_id: NOTEBOOK, title: 'Shipping playbook' },
         { notebook_id: OTHER_NOTEBOOK, title: 'Returns' },
       ]);

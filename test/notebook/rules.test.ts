@@ -125,7 +125,7 @@ test.for([
   [['A', 'B', 'C'], 'pending SOURCE_NOT_CONFIRMED'],
 ])('a text added beside A, with %j listed, is %s', ([titles, expected]) => {
   const rows = titles.map((title) => ({ title, state: 'ready' }));
-  expect(outcome(arrival(['A'], rows, { kind: 'text', text: 'Rules' }))).toBe(expected);
+  expect(outcome(arrival({ before: ['A'], source: { kind: 'text', text: 'Rules' } }, rows))).toBe(expected);
 });
 
 test('Markdown keeps tables and marks that change a meaning, and text stays text', () => {
@@ -147,6 +147,11 @@ test("a user's file replaces the entries that it names, and a wrong one is an er
     ...selectors.elements,
     title: { exact: [{ css: 'h1' }], broad: [] },
   });
+  expect(load('positions: { frame_is_final: [8] }').positions).toEqual({
+    ...selectors.positions,
+    frame_is_final: [8],
+  });
+  expect(() => load('positions: { frame_text: [-1] }')).toThrow('frame_text');
   expect(() => load('elements: { titel: { exact: [h1] } }')).toThrow('titel');
   expect(() => load('phrases: { quota: ["("] }')).toThrow('regular expression');
 });

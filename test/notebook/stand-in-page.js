@@ -1,5 +1,6 @@
-// The stand-in's page, written from what other drivers report of NotebookLM. `world` comes from stand-in.ts.
-const { options, notebookId } = world;
+// The stand-in's page, written from what other drivers report of NotebookLM. It draws what the wire sends it.
+// `world` and `move` come from stand-in.ts.
+const { options, notebookId, calls } = world;
 const started = Date.now();
 const words = {
   en: {
@@ -48,8 +49,6 @@ const safe = (text) => text.replace(/[&<"]/g, (character) => `&#${character.char
 const icon = (name) => `<mat-icon>${name}</mat-icon>`;
 const named = (name) =>
   options.removed?.includes(name) ? 'x1' : options.renamed?.includes(name) ? `${name}-v2` : name;
-const post = (path, body) =>
-  fetch(path, { method: 'POST', body: JSON.stringify({ notebookId, ...body }) }).then(refresh);
 const after = (ms = 0) => Date.now() - started >= ms;
 
 function setHtml(element, html) {
@@ -57,20 +56,97 @@ function setHtml(element, html) {
   element.drawn = html;
 }
 
-let notebook = world.notebook;
-let requests = 0;
-async function refresh() {
-  const request = ++requests;
-  const fresh = await (await fetch(`/state/${notebookId}`)).json();
-  if (request === requests) notebook = fresh;
+/** Gives each payload to `onPayload` as it comes. Resolves when the reply stops, with whether it was a refusal. */
+function call(path, request, onPayload) {
+  const xhr = new XMLHttpRequest();
+  let [taken, refused] = [0, false];
+  const take = () => {
+    const lines = xhr.responseText.split('\n').slice(0, -1);
+    for (const [tag, , json] of lines
+      .slice(taken)
+      .filter((line) => line[0] === '[')
+      .flatMap(JSON.parse)) {
+      if (tag !== 'wrb.fr') continue;
+      if (json) onPayload(JSON.parse(json));
+      else refused = true;
+    }
+    taken = Math.max(taken, lines.length);
+  };
+  xhr.open('POST', `/_/LabsTailwindUi/data/${path}`);
+  xhr.setRequestHeader('x-same-domain', '1');
+  xhr.onprogress = take;
+  xhr.send(new URLSearchParams({ 'f.req': JSON.stringify(request), at: 'secret-token' }));
+  return new Promise((resolve) => {
+    xhr.onloadend = () => {
+      take();
+      resolve(refused);
+    };
+  });
 }
 
-function drawHome(grid) {
-  const tile = ({ id, title }) =>
-    grid ? `<div id="project-${id}-title">${safe(title)}</div>` : `<p>${safe(title)}</p>`;
+async function rpc(kind, args) {
+  let payload;
+  await call(
+    `batchexecute?rpcids=${calls[kind]}`,
+    [[[calls[kind], JSON.stringify(args), null, 'generic']]],
+    (sent) => {
+      payload = move(sent, 'listing', options.wire);
+    },
+  );
+  return payload;
+}
+
+const drawn = (text) => (options.differs ? text.replace(...options.differs) : text);
+
+let notebook;
+let history = [];
+async function refresh() {
+  const [payload, exchanges] = await Promise.all([
+    rpc('notebook', [notebookId, null, [2]]),
+    fetch(`/history/${notebookId}`).then((response) => response.json()),
+  ]);
+  history = exchanges;
+  if (!payload) return;
+  const [[title, rows]] = payload;
+  notebook = { title, sources: (rows ?? []).map(([[id], title, , [, state]]) => ({ id, title, state })) };
+}
+
+const stringsIn = (node) =>
+  Array.isArray(node) ? node.flatMap(stringsIn) : typeof node === 'string' ? [node] : [];
+
+/** The exchanges that were asked on this page. */
+const live = [];
+async function ask(question) {
+  const exchange = { question, askedAt: Date.now(), citations: [] };
+  const later = (changes) => {
+    const draw = () => Object.assign(exchange, changes) && drawChat();
+    return options.lagMs ? setTimeout(draw, options.lagMs) : draw();
+  };
+  const earlier = [...history, ...live].map((each) => [each.question, null, 1]);
+  live.push(exchange);
+  const args = JSON.stringify([notebook.sources.map(({ id }) => [[id]]), question, earlier, [2], notebookId]);
+  const refused = await call(`Orchestration/${calls.answer}`, [null, args], (payload) => {
+    const [[text, , , , [, , , cited, kind]], , , , final] = move(payload, 'frame', options.wire);
+    const citations = (cited ?? []).map(([, [, , , , blocks, [[[id]]]]]) => ({
+      source: notebook.sources.find((source) => source.id === id)?.title ?? 'Removed',
+      passage: blocks?.[0].map((block) => stringsIn(block).join('')).join('\n'),
+    }));
+    later({ frame: { text, final, reasoning: kind === 2 }, citations });
+  });
+  // In a language of which the driver knows no phrase.
+  later(refused ? { frame: { text: 'Pyyntö hylättiin.', final: true } } : { ended: true });
+}
+
+async function drawHome(grid) {
+  const rows = (await rpc('list', [null, 1]))?.[0] ?? [];
+  const tile = ([title, , id]) =>
+    grid ? `<div id="project-${id}-title">${safe(drawn(title))}</div>` : `<p>${safe(title)}</p>`;
   document.body.innerHTML = `<h1>Welcome to NotebookLM. My notebooks</h1><button>${icon('grid_view')}</button>
-    ${world.notebooks.map(tile).join('') || '<p>Create your first notebook</p>'}`;
-  $('button').onclick = () => drawHome(true);
+    ${rows.map(tile).join('') || '<p>Create your first notebook</p>'}`;
+  $('button').onclick = () => {
+    window.switchedView = true;
+    drawHome(true);
+  };
 }
 
 function drawShell() {
@@ -87,7 +163,7 @@ function drawShell() {
     <div id="overlay"></div><div id="tooltip"></div>`;
   const box = $('#box');
   const send = () => {
-    post('/ask', { question: box.value });
+    ask(box.value);
     box.value = '';
   };
   box.oninput = () => {
@@ -104,9 +180,10 @@ function drawShell() {
 function openDialog() {
   const show = (html) =>
     setHtml($('#overlay'), `<mat-dialog-container role="dialog">${html}</mat-dialog-container>`);
-  const add = async (source) => {
+  const add = async (kind, source, upload) => {
     setHtml($('#overlay'), '');
-    await post('/add', source);
+    await rpc(kind, [[source], notebookId, [2]]);
+    if (upload) await fetch('/upload', { method: 'POST', body: JSON.stringify(upload) });
     if (options.strayTo) location.assign(`/notebook/${options.strayTo}`);
   };
   show(`<textarea placeholder="Search the web"></textarea><button id="file">${icon('upload')}<span>${words.file}</span></button>
@@ -114,7 +191,10 @@ function openDialog() {
     <button id="text">${icon('content_paste')}<span>${words.text}</span></button>`);
   const picker = $('[type=file]');
   $('#file').onclick = () => picker.click();
-  picker.onchange = async () => add({ title: picker.files[0].name, content: await picker.files[0].text() });
+  picker.onchange = async () => {
+    const [file] = picker.files;
+    add('file', [file.name], { title: file.name, content: await file.text() });
+  };
   for (const kind of ['url', 'text']) {
     $(`#${kind}`).onclick = () => {
       const mark = kind === 'url' ? `aria-label="${words.urls}"` : 'class="copied-text-input-textarea"';
@@ -122,20 +202,33 @@ function openDialog() {
         `<textarea id="entry" ${mark}></textarea><button id="insert"><span>${words.insert}</span></button>`,
       );
       $('#insert').onclick = () =>
-        add({ title: kind === 'url' ? 'A web page' : 'Pasted text', content: $('#entry').value });
+        add('add', kind === 'url' ? [null, null, [$('#entry').value]] : [null, ['', $('#entry').value]]);
     };
   }
 }
 
 function drawSources() {
-  const row = ({ title, readyAt = 0, fails }) =>
-    `<div class="${named('single-source-container')} ${fails ? 'single-source-error-container' : ''}">${icon('more_vert')}
-      <span class="${named('source-title')}">${safe(title)}</span>${Date.now() < readyAt ? '<mat-spinner>◌</mat-spinner>' : ''}</div>`;
-  const rows = notebook.sources.filter(({ shownAt = 0 }) => Date.now() >= shownAt).map(row);
+  const row = ({ title, state }) =>
+    `<div class="${named('single-source-container')} ${state === 3 ? 'single-source-error-container' : ''}">${icon('more_vert')}
+      <span class="${named('source-title')}">${safe(drawn(title))}</span>${state === 1 ? '<mat-spinner>◌</mat-spinner>' : ''}</div>`;
+  const rows = notebook.sources.map(row);
   setHtml($('#rows'), rows.join('') || `<p>${words.none}</p>`);
 }
 
-function answerHtml({ html, finished, reasoning }, { citations = [] }, unfolded) {
+/** A small renderer of its own, so that the page does not share the driver's reading of Markdown. */
+function htmlOf(markdown) {
+  return safe(markdown)
+    .replace(/\*\*(.+?)\*\*/g, '<b>$1</b>')
+    .replace(/`(.+?)`/g, '<code>$1</code>')
+    .replace(/^## (.*)/gm, '<div class="paragraph" role="heading" aria-level="2">$1</div>')
+    .replace(/^[*-] +(.*)\n?/gm, '<li>$1</li>')
+    .replace(/(<li>.*<\/li>)/g, '<ul>$1</ul>\n')
+    .split('\n\n')
+    .map((block) => (/^<(div|ul)/.test(block) ? block : `<p>${block}</p>`))
+    .join('');
+}
+
+function answerHtml({ frame, citations, ended }, unfolded) {
   const marker = (number) => {
     if (!unfolded && number > (options.foldAfter ?? 99))
       return `<button class="${named('citation-marker')} more">${icon('more_horiz')}</button>`;
@@ -143,7 +236,16 @@ function answerHtml({ html, finished, reasoning }, { citations = [] }, unfolded)
     return `<button class="${named('citation-marker')}" data-source="${safe(source)}" data-passage="${safe(passage ?? '')}"><span
       aria-label="${number}: ${safe(source)}">${number}</span><span class="cdk-visually-hidden">${words.details}</span></button>`;
   };
-  const body = (reasoning ?? '') + html.replace(/\{(\d+)\}/g, (_, number) => marker(Number(number)));
+  const marks = (mark, numbers) =>
+    citations.length > 0 ? numbers.split(', ').map(Number).map(marker).join('') : mark;
+  const thinking = { html: frame ? `<thinking-chain-view>${safe(frame.text)}</thinking-chain-view>` : '' };
+  const { html: body, finished } =
+    !frame || frame.reasoning
+      ? (options.waiting ?? thinking)
+      : {
+          html: htmlOf(drawn(frame.text)).replace(/\[(\d[\d, ]*)\]/g, marks),
+          finished: frame.final || (ended && options.barWhenCut),
+        };
   const buttons = words.controls.map((label) => `<button>${label}</button>`).join('');
   const bar = finished ? `<div class="${named('message-actions')}">${buttons}</div>` : '';
   if (options.toolbarInText) return `<div class="message-content">${body}${bar}</div>`;
@@ -157,16 +259,18 @@ let length = 0;
 /** Virtualised: only exchanges near the screen are mounted, and their order in the DOM means nothing. */
 function drawChat() {
   const [chat, slots] = [$('#chat'), $('#slots')];
-  const exchanges = notebook.chat.filter(({ askedAt }) => askedAt >= started || after(options.historyMs));
+  const earlier = history.filter(({ askedAt }) => askedAt < started && after(options.historyMs));
+  const exchanges = [...earlier, ...live];
   slots.style.height = `${exchanges.length * SLOT}px`;
   if (exchanges.length !== length && !options.staysAtTop) chat.scrollTop = chat.scrollHeight;
   length = exchanges.length;
   for (const [place, exchange] of exchanges.entries()) {
     const top = place * SLOT;
-    let pair = mounted.get(exchange.id);
+    const key = live.includes(exchange) ? exchange : place;
+    let pair = mounted.get(key);
     if (top + 2 * SLOT < chat.scrollTop || top > chat.scrollTop + chat.clientHeight + SLOT) {
       pair?.remove();
-      mounted.delete(exchange.id);
+      mounted.delete(key);
       continue;
     }
     if (!pair) {
@@ -174,12 +278,12 @@ function drawChat() {
       pair.className = named('chat-message-pair');
       pair.innerHTML = `<div class="${named('from-user-container')}"><p class="message-text-content">${safe(exchange.question)}</p></div>
         <div class="${named('to-user-container')}"></div>`;
-      slots.insertBefore(pair, slots.children[exchange.id % 2] ?? null);
-      mounted.set(exchange.id, pair);
+      slots.insertBefore(pair, slots.children[place % 2] ?? null);
+      mounted.set(key, pair);
     }
     pair.style.top = `${top}px`;
-    const frame = exchange.frames.findLast(({ at }) => exchange.askedAt + at <= Date.now());
-    setHtml(pair.lastElementChild, frame ? answerHtml(frame, exchange, pair.unfolded) : '');
+    setHtml(pair.lastElementChild, answerHtml(exchange, pair.unfolded));
+    if (exchange.frame?.final && live.includes(exchange)) window.finishedAt ??= Date.now();
   }
 }
 
@@ -208,8 +312,7 @@ document.onclick = ({ target }) => {
 
 let loaded = false;
 function drawNotebook() {
-  if (!after(options.loadMs))
-    return setHtml($('#rows'), options.noSpinner ? '' : '<mat-spinner>◌</mat-spinner>');
+  if (!notebook) return setHtml($('#rows'), options.noSpinner ? '' : '<mat-spinner>◌</mat-spinner>');
   if (!loaded) {
     $('header input').value = notebook.title;
     if (notebook.sources.length === 0) openDialog();
@@ -224,7 +327,8 @@ if (notebookId) {
   drawNotebook();
   setInterval(drawNotebook, 40);
   // The network never goes idle.
-  setInterval(refresh, 450);
+  const keepFresh = () => refresh().finally(() => setTimeout(keepFresh, 450));
+  keepFresh();
 } else {
   drawHome(!options.listView);
 }

@@ -5,7 +5,7 @@ import { type Options, says, startStandIn } from '../notebook/stand-in.js';
 
 export const PASSAGE = { source: 'Holds.pdf', passage: 'The shift lead decides.' };
 
-export const echo = (question: string, afterMs = 0) => says(`About ${question}{1}`, [PASSAGE], afterMs);
+export const echo = (question: string, afterMs = 0) => says(`About ${question}[1]`, [PASSAGE], afterMs);
 
 /** A stand-in, and the `notebook` settings that point at it. */
 export async function standInFor(lifetime, options: Options) {

@@ -111,7 +111,7 @@ test('the command line adds a file', async () => {
 test('guidance is not waited for, is asked once a kind with no order in the question, and is said to be missing', async () => {
   standIn.options.reply = (question) => {
     if (question.includes('Low stock')) return says('You have reached your daily limit.');
-    return question.includes('hold') ? says('Call the lead.{1}', [PASSAGE]) : says('Just guess.');
+    return question.includes('hold') ? says('Call the lead.[1]', [PASSAGE]) : says('Just guess.');
   };
   const { workflow_id, status, guidance } = await shipwatch.investigate();
   expect([status, ...guidance.items.map((item) => item.status)]).toEqual([

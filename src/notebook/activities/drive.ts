@@ -5,8 +5,16 @@ import { ShipwatchError } from '../../domain/common/errors.js';
 import { describeFailure, type Reason } from '../../domain/common/reasons.js';
 import type { Db } from '../../store/db.js';
 import type { Driver } from '../driver/driver.js';
-import type { NotebookRound } from '../schemas.js';
-import { addsSentSince, failRequest, findOpenJob, finishRequest, noteOnce } from '../store/requests.js';
+import type { Journal } from '../driver/journal.js';
+import { type NotebookRound, StoredNote } from '../schemas.js';
+import {
+  addsSentSince,
+  failRequest,
+  findOpenJob,
+  finishRequest,
+  keepReceipt,
+  noteOnce,
+} from '../store/requests.js';
 
 /** A source that was sent longer ago than this has appeared, or never will. */
 const IN_FLIGHT_MS = 30 * 60_000;
@@ -22,9 +30,10 @@ export async function driveNotebook(
   const open = await findOpenJob(db, key);
   if (!open) return 'done';
   const { job, note, noted_at } = open;
+  const { sent, receipt } = StoredNote.parse(note);
 
-  // A new source is recognised as the one row that was not there before, so only one may be added at a time.
-  if (job.kind === 'add') {
+  // Without its id, a new source is known as the one row that was not there before, so one is added at a time.
+  if (job.kind === 'add' && !receipt) {
     const others = await addsSentSince(
       db,
       key.id,
@@ -40,9 +49,11 @@ export async function driveNotebook(
     }
   }
 
-  const journal = {
-    earlier: note ?? undefined,
-    async note(value: string | string[]): Promise<void> {
+  const journal: Journal<string | string[]> = {
+    earlier: sent,
+    receipt,
+    keep: (value) => keepReceipt(db, key, value),
+    async note(value) {
       if (await noteOnce(db, key, value)) return;
       throw new ShipwatchError('OUTCOME_UNKNOWN', 'Another attempt got there first. Repeat the same call.');
     },

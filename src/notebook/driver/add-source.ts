@@ -1,18 +1,20 @@
 import { ShipwatchError } from '../../domain/common/errors.js';
-import type { AddedSource, NewSource, Source } from '../schemas.js';
+import type { AddedSource, NewSource, Receipt, Source } from '../schemas.js';
+import { type Journal, noteAndPress, refuseForGood, upholdRefusal } from './journal.js';
 import { failed, noSuchElement, notebookIdIn, notebookState, pending, type State } from './page-state.js';
 import { inDialog, onPage, viewPage } from './page-view.js';
-import {
-  fill,
-  type Journal,
-  noteAndPress,
-  openNotebook,
-  optional,
-  readingOf,
-  required,
-  settle,
-  type Tab,
-} from './tab.js';
+import { fill, openNotebook, optional, readingOf, required, settle, type Tab } from './tab.js';
+import { hearAdded, hearNotebook } from './wire/hear.js';
+import { wireRefusal } from './witnesses.js';
+
+/** What tells the new source from the others. */
+interface Sought {
+  source: NewSource;
+  /** The titles that were there before, since NotebookLM makes up the title of a URL or a text. */
+  before: string[];
+  /** The source that came back on the wire, if one did. */
+  ours?: Extract<Receipt, { source_id: string }>;
+}
 
 const notConfirmed = (why: string): ShipwatchError =>
   new ShipwatchError(
@@ -22,13 +24,13 @@ const notConfirmed = (why: string): ShipwatchError =>
 
 const refused = (why: string): ShipwatchError => new ShipwatchError('UPSTREAM_REFUSED', why);
 
-/** The journal holds the titles that were there before, since NotebookLM makes up the title of a URL or a text. */
 export async function addSource(
   tab: Tab,
   notebookId: string,
   source: NewSource,
   journal: Journal<string[]>,
 ): Promise<AddedSource> {
+  upholdRefusal(journal);
   const { sources } = await openNotebook(tab, notebookId);
   const before = journal.earlier ?? sources.map(({ title }) => title);
   if (!journal.earlier) {
@@ -40,10 +42,45 @@ export async function addSource(
     }
     await submit(tab, source, journal, before);
   }
+  const ours = await awaitArrival(tab, notebookId, { source, before }, journal);
+  // The page may show a row that the notebook never kept.
+  const kept = await openNotebook(tab, notebookId);
+  const added = arrival({ source, before, ours }, kept.sources);
+  if (added.is !== 'ready') throw added.error;
+  const isById = ours?.source_id === added.value.source_id;
+  return {
+    source_id: ours?.source_id ?? null,
+    title: added.value.title,
+    source_count: kept.sources.length,
+    ...(isById ? readingOf(tab, kept.witnesses) : readingOf(tab, kept.witnesses.slice(0, 1), [NOT_BY_ID])),
+  };
+}
+
+const NOT_BY_ID =
+  'The source was not confirmed by its id, so one that a person added at that moment could be taken for it.';
+
+/** Waits on the page that sent the source, since leaving it would break off an upload. */
+async function awaitArrival(
+  tab: Tab,
+  notebookId: string,
+  sought: Sought,
+  journal: Journal<string[]>,
+): Promise<Sought['ours']> {
+  let ours = journal.receipt && 'source_id' in journal.receipt ? journal.receipt : undefined;
   await settle(
     tab,
-    () => tab.locator.read(viewPage, null),
-    (view) => {
+    async () => {
+      const reply = hearAdded(tab);
+      if (reply.is === 'refused')
+        await refuseForGood(journal, wireRefusal(reply.status, 'request', tab.selectors));
+      if (reply.is === 'read' && !ours) {
+        ours = { source_id: reply.value.source_id, title: reply.value.title };
+        await journal.keep(ours);
+      }
+      const view = await tab.locator.read(viewPage, null);
+      return view && { view, reply, wire: hearNotebook(tab, notebookId) };
+    },
+    ({ view, reply, wire }): State<Source> => {
       const landedIn = notebookIdIn(view.url);
       if (landedIn && landedIn !== notebookId) {
         return failed(
@@ -52,20 +89,25 @@ export async function addSource(
           ),
         );
       }
-      const state = notebookState(view, notebookId, tab);
-      return state.is === 'ready' ? arrival(before, state.value.sources, source) : state;
+      if (reply.is === 'open') return pending(notConfirmed('NotebookLM did not reply in time'));
+      if (reply.is === 'read' && reply.value.state !== 'processing')
+        return { is: 'ready', value: reply.value };
+      const heard = wire.is === 'read' ? arrival({ ...sought, ours }, wire.value.sources) : undefined;
+      if (heard && heard.is !== 'pending') return heard;
+      // The page need not ask for its sources again, so the wire's list may be an old one.
+      const page = notebookState(view, notebookId, tab);
+      return page.is === 'ready' ? arrival({ ...sought, ours }, page.value.sources) : page;
     },
     { timeoutMs: tab.timings.source },
   );
-  // The page may show a row that the notebook never kept.
-  const kept = (await openNotebook(tab, notebookId)).sources;
-  const added = arrival(before, kept, source);
-  if (added.is !== 'ready') throw added.error;
-  return { title: added.value, source_count: kept.length, ...readingOf(tab) };
+  return ours;
 }
 
-/** The title of the one source that is new. */
-export function arrival(before: string[], now: Source[], source: NewSource): State<string> {
+/** The new source among those that are listed now: by its id, or else as the one row that is new. */
+export function arrival({ source, before, ours }: Sought, now: Source[]): State<Source> {
+  if (ours && now.every(({ source_id }) => source_id !== null)) {
+    return stateOf(now.find(({ source_id }) => source_id === ours.source_id));
+  }
   const fresh = [...now];
   for (const title of before) {
     const index = fresh.findIndex((row) => row.title === title);
@@ -73,16 +115,21 @@ export function arrival(before: string[], now: Source[], source: NewSource): Sta
     if (index < 0) return pending(notConfirmed('other sources changed meanwhile'));
     fresh.splice(index, 1);
   }
-  const stem = source.kind === 'file' ? source.name.replace(/\.[^.]*$/, '') : '';
-  const [row, ...others] = fresh.filter(({ title, state }) => state === 'failed' || title.includes(stem));
+  const stem = source.kind === 'file' ? source.name.replace(/\.[^.]*$/, '') : (ours?.title ?? '');
+  const [row, ...others] = fresh.filter(
+    ({ title, state }) => (state === 'failed' && !ours) || title.includes(stem),
+  );
+  return others.length > 0 ? pending(notConfirmed('several new sources appeared')) : stateOf(row);
+}
+
+function stateOf(row: Source | undefined): State<Source> {
   if (!row) return pending(notConfirmed('it did not appear in time'));
-  if (others.length > 0) return pending(notConfirmed('several new sources appeared'));
   if (row.state === 'processing') return pending(notConfirmed('it is still being processed'));
-  if (row.state === 'ready') return { is: 'ready', value: row.title };
+  if (row.state === 'ready') return { is: 'ready', value: row };
   return failed(refused('NotebookLM could not read the source. Remove its row there, and check the source.'));
 }
 
-async function openDialog(tab: Tab): Promise<void> {
+export async function openDialog(tab: Tab): Promise<void> {
   // An empty notebook opens it by itself, and the first press may only open the panel.
   if (await tab.locator.element(onPage, 'dialog')) return;
   for (let presses = 0; presses < 3; presses++) {

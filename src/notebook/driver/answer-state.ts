@@ -31,9 +31,8 @@ const notInChat = (): ShipwatchError =>
   );
 
 /** A refusal is short, cites nothing and starts with known words. An answer that merely contains those words is not one. */
-function refusalIn({ content, wholeText }: AnswerView, { phrases }: Selectors): ShipwatchError | undefined {
-  const text = content?.text || wholeText;
-  if (content?.citations.length || text.length > MOST_REFUSAL_CHARS) return undefined;
+export function refusalOf(text: string, { phrases }: Selectors): ShipwatchError | undefined {
+  if (text.length > MOST_REFUSAL_CHARS) return undefined;
   if (saysAny(phrases.quota, text)) return quotaReached();
   if (!saysAny(phrases.could_not_answer, text)) return undefined;
   return new ShipwatchError(
@@ -42,15 +41,18 @@ function refusalIn({ content, wholeText }: AnswerView, { phrases }: Selectors): 
   );
 }
 
+export const isRefusal = ({ code }: ShipwatchError): boolean =>
+  code === 'NOTEBOOK_QUOTA_REACHED' || code === 'NOTEBOOK_COULD_NOT_ANSWER';
+
 /** What one look says of the answer. `looks` counts the looks in a row that were the same. */
 export function answerState(views: AnswerView[], looks: number, selectors: Selectors): State<Content> {
   const [view, ...others] = views;
   if (!view) return pending(notInChat());
   if (others.length > 0) return pending(unrecognised('the question stands in the chat more than once'));
-  const refusal = refusalIn(view, selectors);
+  const { content, wholeText } = view;
+  const refusal = !content?.citations.length && refusalOf(content?.text || wholeText, selectors);
   if (refusal) return view.finished || looks >= REFUSAL_LOOKS ? failed(refusal) : pending(unfinished());
   if (!view.finished || view.thinking) return pending(unfinished());
-  const { content } = view;
   if (!content) return pending(noSuchElement('answer_text'));
   const pollution = pollutionOf(content.text, selectors.labels);
   if (pollution) return failed(extractionFailed(pollution));

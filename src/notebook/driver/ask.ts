@@ -1,28 +1,28 @@
 import { randomBytes } from 'node:crypto';
+import { poll } from '../../browser/poll.js';
 import { ShipwatchError } from '../../domain/common/errors.js';
-import type { Citation } from '../../domain/reports/guidance.js';
-import type { Answer } from '../schemas.js';
+import { type Answer, markedNumbers } from '../schemas.js';
 import { answerState, type Content, unfinished } from './answer-state.js';
 import { scrollChat, viewAnswers } from './chat-view.js';
 import { readCitations, unfoldCitations } from './citations.js';
+import { type Journal, noteAndPress, refuseForGood, upholdRefusal } from './journal.js';
 import { markdownOf } from './markdown.js';
-import { failed, offSite, quotaReached } from './page-state.js';
+import { type Contents, failed, offSite, quotaReached } from './page-state.js';
 import { onPage, sendButton, viewPage } from './page-view.js';
 import { saysAny } from './selectors.js';
-import {
-  fill,
-  type Journal,
-  noteAndPress,
-  openNotebook,
-  readingOf,
-  required,
-  settle,
-  type Tab,
-} from './tab.js';
+import { fill, openNotebook, readingOf, required, settle, type Tab } from './tab.js';
+import type { WireAnswer } from './wire/decode.js';
+import { hearAnswer } from './wire/hear.js';
+import { type Testimony, type Witnessed, weighAnswer } from './witnesses.js';
+
+type Cited = Pick<Answer, 'answer' | 'citations' | 'warnings'>;
+
+/** Between two looks at a page that is about to show what the wire has finished. */
+const CLOSE_WATCH_MS = 30;
 
 /**
- * The question is sent with a reference on a last line, and its answer is found by that alone. Text, place and
- * count cannot tell it from an earlier asking: the chat mounts only some exchanges, in any order, and late.
+ * The question is sent with a reference on a last line, by which both witnesses find its answer. After a crash the
+ * stream is gone, and text, place and count cannot tell it from an earlier asking in the chat.
  */
 export async function ask(
   tab: Tab,
@@ -30,11 +30,13 @@ export async function ask(
   question: string,
   journal: Journal<string>,
 ): Promise<Answer> {
-  const { sources } = await openNotebook(tab, notebookId);
+  upholdRefusal(journal);
+  // An answer does not depend on how the page spells the sources' titles.
+  const notebook = await openNotebook(tab, notebookId, () => true);
   const reference = journal.earlier ?? randomBytes(5).toString('hex');
   if (journal.earlier === undefined) {
     if (await showsQuotaBanner(tab)) throw quotaReached();
-    if (sources.length === 0) {
+    if (notebook.sources.length === 0) {
       throw new ShipwatchError(
         'NOTEBOOK_COULD_NOT_ANSWER',
         'The notebook has no sources, so nothing was asked. Add one, then ask with a new request_id.',
@@ -43,12 +45,13 @@ export async function ask(
     await fill(await required(tab, onPage, 'question_box'), `${question}\n\n(ref ${reference})`);
     await noteAndPress(await required(tab, sendButton, 'send'), journal, reference);
   }
-  let content = await settledAnswer(tab, reference);
-  if (await unfoldCitations(tab, reference)) content = await settledAnswer(tab, reference);
-  const citations = await readCitations(tab, reference, content.citations);
-  // If the answer changed while its citations were read, it had only paused and is not finished.
-  if ((await settledAnswer(tab, reference)).html !== content.html) throw unfinished();
-  return { answer: markdownOf(content.html), citations, ...readingOf(tab, warningsOf(citations)) };
+  const { wire, page, witnesses } = await settledAnswer(tab, reference).catch((error: unknown) => {
+    const isWiresWord = ['read', 'cut', 'refused'].includes(hearAnswer(tab, reference).is);
+    return isWiresWord ? refuseForGood(journal, error) : Promise.reject(error);
+  });
+  const { warnings, ...cited } = wire ? fromWire(wire, notebook, page) : await fromPage(tab, reference, page);
+  if (cited.citations.length === 0) warnings.push('The answer cites no source.');
+  return { ...cited, ...readingOf(tab, witnesses, warnings) };
 }
 
 export async function showsQuotaBanner({ locator, selectors }: Tab): Promise<boolean> {
@@ -56,7 +59,7 @@ export async function showsQuotaBanner({ locator, selectors }: Tab): Promise<boo
   return view?.banners.some((text) => saysAny(selectors.phrases.quota, text)) ?? false;
 }
 
-function settledAnswer(tab: Tab, reference: string): Promise<Content> {
+function settledAnswer(tab: Tab, reference: string): Promise<Witnessed<Testimony>> {
   const { locator, page, selectors, timings } = tab;
   return settle(
     tab,
@@ -64,16 +67,68 @@ function settledAnswer(tab: Tab, reference: string): Promise<Content> {
       const answers = await locator.read(viewAnswers, reference);
       if (answers?.length === 0) await locator.read(scrollChat, null);
       const refused = answers?.length === 0 && (await showsQuotaBanner(tab));
-      return answers && { answers, refused, url: page.url() };
+      return answers && { answers, refused, url: page.url(), wire: hearAnswer(tab, reference) };
     },
-    ({ answers, refused, url }, looks) =>
-      offSite(url, tab) ?? (refused ? failed(quotaReached()) : answerState(answers, looks, selectors)),
-    { timeoutMs: timings.answer, holdMs: 0 },
+    ({ answers, refused, url, wire }, { looks, isStill }) => {
+      const onScreen = refused ? failed(quotaReached()) : answerState(answers, looks, selectors);
+      const shown = (answers.length === 1 && answers[0]?.content) || undefined;
+      return weighAnswer({ wire, page: offSite(url, tab) ?? onScreen, shown, isStill }, selectors);
+    },
+    {
+      timeoutMs: timings.answer,
+      holdMs: 0,
+      // The wire's final frame is a positive sign of the end, so there is nothing to wait out.
+      isSure: ({ wire }) => wire !== undefined,
+      async pause() {
+        let looks = 0;
+        const isFinal = async () => (looks++ > 0 && hearAnswer(tab, reference).is === 'read') || undefined;
+        await poll(isFinal, { timeoutMs: timings.check, intervalMs: CLOSE_WATCH_MS });
+      },
+    },
   );
 }
 
-function warningsOf(citations: Citation[]): string[] {
-  if (citations.length === 0) return ['The answer cites no source.'];
-  const unread = citations.filter(({ passage }) => passage === null).map(({ number }) => `[${number}]`);
-  return unread.length > 0 ? [`The page showed no passage for ${unread.join(', ')}.`] : [];
+function warnOf(what: string, citations: { number: number }[]): string[] {
+  return citations.length > 0 ? [`${what} ${citations.map(({ number }) => `[${number}]`).join(', ')}.`] : [];
+}
+
+function fromWire({ markdown, citations: heard }: WireAnswer, { sources }: Contents, shown?: Content): Cited {
+  const markerOf = (number: number) => shown?.citations.find((marker) => marker.number === number)?.source;
+  const citations = heard.map(({ number, source_id, passage }) => {
+    const title = sources.find((source) => source.source_id === source_id)?.title;
+    return { number, source: title ?? markerOf(number) ?? source_id, source_id, passage };
+  });
+  const untitled = citations.filter(({ source, source_id }) => source === source_id);
+  const disputed = citations.filter(
+    ({ number, source }) => (markerOf(number) ?? source.trim()) !== source.trim(),
+  );
+  const unread = citations.filter(({ passage }) => passage === null);
+  const strays = markedNumbers(markdown)
+    .filter((number) => number > citations.length)
+    .map((number) => ({ number }));
+  return {
+    answer: markdown,
+    citations,
+    warnings: [
+      ...warnOf('Only the id is known of the source of', untitled),
+      ...warnOf('The page names another source for', disputed),
+      ...warnOf('NotebookLM sent no passage for', unread),
+      ...warnOf('There is no citation for', strays),
+    ],
+  };
+}
+
+async function fromPage(tab: Tab, reference: string, first: Content): Promise<Cited> {
+  const content = (await unfoldCitations(tab, reference))
+    ? (await settledAnswer(tab, reference)).page
+    : first;
+  const citations = await readCitations(tab, reference, content?.citations ?? []);
+  // If the answer changed while its citations were read, it had only paused and is not finished.
+  if (!content || (await settledAnswer(tab, reference)).page?.html !== content.html) throw unfinished();
+  const unread = citations.filter(({ passage }) => passage === null);
+  return {
+    answer: markdownOf(content.html),
+    citations: citations.map((citation) => ({ ...citation, source_id: null })),
+    warnings: warnOf('The page showed no passage for', unread),
+  };
 }

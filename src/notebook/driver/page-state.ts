@@ -117,5 +117,5 @@ export const noSuchElement = (name: string): ShipwatchError => unrecognised(`no 
 export const extractionFailed = (why: string): ShipwatchError =>
   new ShipwatchError(
     'ANSWER_EXTRACTION_FAILED',
-    `What was read is not just the answer, so none of it is returned: ${why}. Read the answer in NotebookLM, and run \`shipwatch notebook health\`.`,
+    `What was read may not be the answer, or not just it, so none of it is returned: ${why}. Read the answer in NotebookLM, and run \`shipwatch notebook health\`.`,
   );

@@ -31,8 +31,8 @@ export function viewPage(find: Find): PageView {
   const failed = panel ? find.all('source_failed', panel) : [];
   const sources = rows.map((row): Source => {
     const title = textOf(find.one('source_title', row));
-    if (failed.some((sign) => row.contains(sign))) return { title, state: 'failed' };
-    return { title, state: find.all('loading', row).length > 0 ? 'processing' : 'ready' };
+    if (failed.some((sign) => row.contains(sign))) return { source_id: null, title, state: 'failed' };
+    return { source_id: null, title, state: find.all('loading', row).length > 0 ? 'processing' : 'ready' };
   });
   const parts = [...rows, ...find.all('exchange')];
   const spinners = find.all('loading').filter((sign) => !parts.some((part) => part.contains(sign)));
@@ -54,6 +54,15 @@ export function viewPage(find: Find): PageView {
     statedSourceCount: Number(/\d+/.exec(textOf(find.one('source_count')))?.[0] ?? 0),
     dialogOpen: find.one('dialog') !== undefined,
   };
+}
+
+/** Names with a run of digits are left out, since they may hold an id. */
+export function viewClasses(): string[] {
+  return [...document.querySelectorAll('body *')].map(({ localName, classList }) =>
+    [localName, ...classList]
+      .filter((name) => /^[\w-]+$/.test(name) && !/\d{3}|[\da-f]{8}/.test(name))
+      .join('.'),
+  );
 }
 
 export function onPage(find: Find, name: ElementName): Element | undefined {

@@ -5,54 +5,69 @@ import { viewAnswers } from './chat-view.js';
 import { listState, quotaReached } from './page-state.js';
 import { onPage, sendButton, viewPage } from './page-view.js';
 import { openNotebook, readingOf, required, settle, type Tab, visit } from './tab.js';
+import { hearList } from './wire/hear.js';
+import { isSameList, weighListing } from './witnesses.js';
 
 export async function getNotebook(tab: Tab, notebookId: string): Promise<Notebook> {
-  const { title, sources } = await openNotebook(tab, notebookId);
-  return { notebook_id: notebookId, title, source_count: sources.length, sources, ...readingOf(tab) };
+  const { title, sources, witnesses } = await openNotebook(tab, notebookId);
+  return {
+    notebook_id: notebookId,
+    title,
+    source_count: sources.length,
+    sources,
+    ...readingOf(tab, witnesses),
+  };
 }
 
-export async function listNotebooks(tab: Tab): Promise<NotebookList> {
+export async function listNotebooks(tab: Tab, { maySwitchView = true } = {}): Promise<NotebookList> {
   await visit(tab, '/');
+  let needsGrid = false;
   let switched = false;
-  const notebooks = await settle(
+  const { listing, witnesses } = await settle(
     tab,
     async () => {
-      const view = await tab.locator.read(viewPage, null);
-      // Only the grid shows notebooks' ids.
-      if (!switched && view?.tiles.length === 0 && !view.busy) {
-        const grid = await tab.locator.element(onPage, 'grid_view');
-        await grid?.click();
-        switched = grid !== undefined;
+      const grid = needsGrid && !switched && (await tab.locator.element(onPage, 'grid_view'));
+      if (grid) {
+        await grid.click();
+        switched = true;
       }
-      return view;
+      const view = await tab.locator.read(viewPage, null);
+      return view && { view, wire: hearList(tab) };
     },
-    (view) => listState(view, tab),
+    ({ view, wire }, { isStill }) => {
+      // Without the wire, only the grid shows notebooks' ids.
+      const isWireOut = wire.is === 'unreadable' || (isStill && ['unheard', 'cut'].includes(wire.is));
+      needsGrid = maySwitchView && isWireOut && view.tiles.length === 0 && !view.busy;
+      return weighListing({ wire, page: listState(view, tab), isStill }, isSameList, tab.selectors);
+    },
   );
-  return { notebooks, ...readingOf(tab) };
+  const warnings = switched ? ['The account was switched to grid view, the only one that shows ids.'] : [];
+  return { notebooks: listing, ...readingOf(tab, witnesses, warnings) };
 }
 
 /** Opens the real page, since a cookie may have expired, and tries the selectors on a notebook. It asks nothing. */
 export async function checkHealth(tab: Tab, notebookId?: string): Promise<NotebookHealth> {
   let notebook_id = notebookId ?? null;
   try {
-    notebook_id ??= (await listNotebooks(tab)).notebooks[0]?.notebook_id ?? null;
-    const warnings = notebook_id
-      ? await trySelectors(tab, notebook_id)
-      : ['There is no notebook to try the selectors on.'];
-    return { healthy: true, problem: null, notebook_id, ...readingOf(tab, warnings) };
+    const list = notebook_id ? undefined : await listNotebooks(tab);
+    notebook_id ??= list?.notebooks[0]?.notebook_id ?? null;
+    const reading = notebook_id
+      ? readingOf(tab, (await openNotebook(tab, notebook_id)).witnesses, await trySelectors(tab))
+      : readingOf(tab, list?.witnesses ?? [], ['There is no notebook to try the selectors on.']);
+    return { healthy: true, problem: null, notebook_id, ...reading };
   } catch (error) {
     if (!(error instanceof ShipwatchError)) throw error;
     return {
       healthy: false,
       problem: { code: error.code, detail: error.message },
       notebook_id,
-      ...readingOf(tab),
+      ...readingOf(tab, []),
     };
   }
 }
 
-async function trySelectors(tab: Tab, notebookId: string): Promise<string[]> {
-  await openNotebook(tab, notebookId);
+/** On the open notebook. Gives warnings. */
+export async function trySelectors(tab: Tab): Promise<string[]> {
   if (await showsQuotaBanner(tab)) throw quotaReached();
   await required(tab, onPage, 'question_box');
   await required(tab, sendButton, 'send');

@@ -16,8 +16,23 @@ export type ElementName = z.infer<typeof ElementName>;
 
 const Words = z.array(z.string().min(1));
 
+const PositionName = z.enum([
+  ...['notebooks', 'notebook', 'notebook_id', 'notebook_title', 'notebook_sources'],
+  ...['added_source', 'source_id', 'source_title', 'source_state'],
+  ...['question', 'frame_text', 'frame_kind', 'frame_is_final', 'frame_citations'],
+  ...['citation_source_id', 'citation_passage'],
+] as const);
+
+const CodeName = z.enum([
+  ...['answer', 'reasoning', 'source_ready', 'source_processing', 'source_failed'],
+  ...['quota', 'no_access', 'signed_out'],
+] as const);
+
 const Selectors = z.strictObject({
   hosts: z.record(z.enum(['app', 'sign_in']), Words),
+  calls: z.record(z.enum(['list', 'notebook', 'add', 'answer']), Words),
+  positions: z.record(PositionName, z.array(z.int().min(0))),
+  codes: z.record(CodeName, z.array(z.int())),
   elements: z.record(ElementName, Layers),
   labels: z.record(z.enum(['controls', 'features']), Words),
   phrases: z.record(

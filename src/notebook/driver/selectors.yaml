@@ -1,12 +1,58 @@
 # All that the driver assumes about NotebookLM's page. To change a list, put it under the same keys in a file of
 # your own, and name that file in the setting `notebook.selectors`.
 #
-# Nothing here has been checked against the real page. Exact selectors come from other open drivers' reports,
+# `calls`, `positions` and `codes` match replies recorded from the real service, except where marked as reported.
+# Nothing else has been checked against the real page. Exact selectors come from other open drivers' reports,
 # except where marked as guessed. Broad selectors and the Simplified Chinese wording are all guessed.
 
 hosts:
   app: [notebooklm.google.com, notebook.google.com]
   sign_in: [accounts.google.com]
+
+# The page's own calls, by rpc id or by the end of the path. An empty list leaves that work to the page alone.
+calls:
+  list: [wXbhsf]
+  notebook: [rLM1Ne]
+  add: [izAoDd, o4cbdc]
+  answer: [GenerateFreeFormStreamed]
+
+# Replies are nested lists. [0, 4] is the fifth item of the first item.
+positions:
+  # In a reply's payload.
+  notebooks: [0]
+  notebook: [0]
+  added_source: [0, 0]
+  # In a notebook.
+  notebook_title: [0]
+  notebook_sources: [1]
+  notebook_id: [2]
+  # In a source.
+  source_id: [0, 0]
+  source_title: [1]
+  source_state: [3, 1]
+  # In the arguments of the request that asks.
+  question: [1]
+  # In a frame of its reply.
+  frame_text: [0, 0]
+  frame_citations: [0, 4, 3]
+  frame_kind: [0, 4, 4]
+  frame_is_final: [4]
+  # In a citation.
+  citation_passage: [1, 4]
+  citation_source_id: [1, 5, 0, 0, 0]
+
+codes:
+  # At frame_kind.
+  answer: [1]
+  reasoning: [2]
+  # At source_state.
+  source_ready: [2]
+  source_processing: [1, 5] # reported
+  source_failed: [3] # reported
+  # A refusal's status. 8 is reported, and the others are gRPC's and HTTP's usual ones.
+  quota: [8]
+  no_access: [5, 7, 403, 404]
+  signed_out: [16, 401]
 
 # Selectors are tried in order, exact before broad. `text` is the whole text of the element or of one within it.
 elements:

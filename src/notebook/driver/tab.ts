@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ElementHandle, Page } from 'playwright';
 import { type InPage, type LayeredLocator, layeredLocator } from '../../browser/layered-locator.js';
 import { poll } from '../../browser/poll.js';
 import { ShipwatchError } from '../../domain/common/errors.js';
-import type { Reading } from '../schemas.js';
+import type { Reading, Witness } from '../schemas.js';
 import {
   type Contents,
   noAccess,
@@ -14,6 +15,9 @@ import {
 } from './page-state.js';
 import { viewPage } from './page-view.js';
 import type { ElementName } from './selectors.js';
+import { hearNotebook } from './wire/hear.js';
+import { listen, type Wire } from './wire/listen.js';
+import { isSameNotebook, type Witnessed, weighListing } from './witnesses.js';
 
 /** In milliseconds. */
 export interface Timings {
@@ -21,7 +25,7 @@ export interface Timings {
   check: number;
   /** How long a page must stay the same to count as loaded. */
   quiet: number;
-  /** The wait for an element that may never come. */
+  /** The wait for an element that may never come, and for a page that lags behind the wire. */
   optional: number;
   load: number;
   answer: number;
@@ -32,25 +36,21 @@ export interface Timings {
 export interface Tab extends Site {
   page: Page;
   locator: LayeredLocator<ElementName>;
+  wire: Wire;
   timings: Timings;
-}
-
-/** A lasting note that a write is about to be made, so that a retry looks for it and does not make it again. */
-export interface Journal<Note> {
-  /** What an earlier attempt noted. */
-  earlier: Note | undefined;
-  /** Rejects if another attempt got there first. */
-  note: (note: Note) => Promise<void>;
 }
 
 const EQUAL_LOOKS = 3;
 
-export function tabOf(page: Page, site: Site, timings: Timings): Tab {
+export async function tabOf(page: Page, site: Site, timings: Timings): Promise<Tab> {
+  const { baseUrl, selectors } = site;
   page.setDefaultTimeout(timings.load);
-  return { ...site, page, timings, locator: layeredLocator(page, site.selectors.elements) };
+  const wire = await listen(page, [new URL(baseUrl).host, ...selectors.hosts.app]);
+  return { ...site, page, wire, timings, locator: layeredLocator(page, selectors.elements) };
 }
 
-export async function visit({ page, baseUrl }: Tab, path: string): Promise<void> {
+export async function visit({ page, baseUrl, wire }: Tab, path: string): Promise<void> {
+  wire.forget();
   // The network never goes idle, so the page's own state is waited for instead.
   const response = await page.goto(baseUrl + path, { waitUntil: 'commit' }).catch((cause: unknown) => {
     throw new ShipwatchError('UNAVAILABLE', `Could not reach ${baseUrl}. Check the network.`, {}, { cause });
@@ -61,39 +61,61 @@ export async function visit({ page, baseUrl }: Tab, path: string): Promise<void>
     throw new ShipwatchError('UNAVAILABLE', `NotebookLM answered HTTP ${status}. Try again later.`);
 }
 
+interface Patience<T> {
+  timeoutMs?: number;
+  holdMs?: number;
+  /** Whether a value counts at once. */
+  isSure?: (value: T) => boolean;
+  /** The wait between two looks. */
+  pause?: () => Promise<void>;
+}
+
 /** Looks until the state is ready or failed, has been so on three looks in a row, and for `holdMs`. */
 export async function settle<View, T>(
   { timings }: Tab,
   look: () => Promise<View | undefined>,
-  judge: (view: View, equalLooks: number) => State<T>,
-  { timeoutMs = timings.load, holdMs = timings.quiet } = {},
+  judge: (view: View, same: { looks: number; isStill: boolean }) => State<T>,
+  {
+    timeoutMs = timings.load,
+    holdMs = timings.quiet,
+    isSure,
+    pause = () => sleep(timings.check),
+  }: Patience<T> = {},
 ): Promise<T> {
   let run = { seen: '', looks: 0, since: 0 };
   let reason = stillLoading('the page keeps changing');
-  const settled = await poll(
-    async () => {
-      const view = await look();
-      const seen = JSON.stringify(view ?? null);
-      if (seen !== run.seen) run = { seen, looks: 0, since: Date.now() };
-      if (view === undefined) return undefined;
-      const state = judge(view, ++run.looks);
-      if (state.is === 'pending') reason = state.error;
-      const holds = run.looks >= EQUAL_LOOKS && Date.now() - run.since >= holdMs;
-      return state.is !== 'pending' && holds ? state : undefined;
-    },
-    { timeoutMs, intervalMs: timings.check },
-  );
-  if (settled?.is === 'ready') return settled.value;
-  throw settled?.error ?? reason;
+  for (const deadline = Date.now() + timeoutMs; ; await pause()) {
+    const view = await look();
+    const seen = JSON.stringify(view ?? null);
+    if (seen !== run.seen) run = { seen, looks: 0, since: Date.now() };
+    if (view !== undefined) {
+      const sameMs = Date.now() - run.since;
+      const state = judge(view, { looks: ++run.looks, isStill: sameMs >= timings.optional });
+      const holds = run.looks >= EQUAL_LOOKS && sameMs >= holdMs;
+      if (state.is === 'ready' && (holds || isSure?.(state.value))) return state.value;
+      if (state.is === 'failed' && holds) throw state.error;
+      if (state.is !== 'ready') reason = state.error;
+    }
+    if (Date.now() >= deadline) throw reason;
+  }
 }
 
-export async function openNotebook(tab: Tab, notebookId: string): Promise<Contents> {
+export async function openNotebook(
+  tab: Tab,
+  notebookId: string,
+  isSame = isSameNotebook,
+): Promise<Witnessed<Contents>> {
   await visit(tab, `/notebook/${notebookId}`);
-  return settle(
+  const { listing, witnesses } = await settle(
     tab,
-    () => tab.locator.read(viewPage, null),
-    (view) => notebookState(view, notebookId, tab),
+    async () => {
+      const view = await tab.locator.read(viewPage, null);
+      return view && { view, wire: hearNotebook(tab, notebookId) };
+    },
+    ({ view, wire }, { isStill }) =>
+      weighListing({ wire, page: notebookState(view, notebookId, tab), isStill }, isSame, tab.selectors),
   );
+  return { title: listing.title, sources: listing.sources, witnesses };
 }
 
 type Locate = InPage<ElementName, ElementName, Element | undefined>;
@@ -124,20 +146,15 @@ export async function fill(box: ElementHandle, text: string): Promise<void> {
   );
 }
 
-/** Notes the write only once the button can be pressed, which leaves the least time for a crash between the two. */
-export async function noteAndPress<Note>(
-  button: ElementHandle,
-  journal: Journal<Note>,
-  note: Note,
-): Promise<void> {
-  await button.click({ trial: true });
-  await journal.note(note);
-  await button.click();
-}
+const ALONE = {
+  page: 'Only the page vouches for this: the replies that it received were not heard, or could not be read.',
+  wire: 'Only the replies that the page received vouch for this: the page itself could not be read.',
+};
 
-export function readingOf({ locator }: Tab, warnings: string[] = []): Reading {
+export function readingOf({ locator }: Tab, witnesses: Witness[], warnings: string[] = []): Reading {
+  const alone = witnesses.length === 1 ? witnesses.map((witness) => ALONE[witness]) : [];
   const broad = Object.entries(locator.matched)
     .filter(([, layer]) => layer === 'broad')
     .map(([name]) => `Only a broad selector finds "${name}". The page may have changed.`);
-  return { matched: { ...locator.matched }, warnings: [...warnings, ...broad] };
+  return { witnesses, matched: { ...locator.matched }, warnings: [...warnings, ...alone, ...broad] };
 }

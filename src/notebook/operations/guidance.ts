@@ -2,7 +2,7 @@ import { ShipwatchError } from '../../domain/common/errors.js';
 import type { Language } from '../../domain/common/text.js';
 import { formatTime } from '../../domain/common/time.js';
 import type { FindingCode } from '../../domain/orders/findings.js';
-import { GUIDANCE_WORDS, type Guidance, type GuidanceItem } from '../../domain/reports/guidance.js';
+import { Citation, GUIDANCE_WORDS, type Guidance, type GuidanceItem } from '../../domain/reports/guidance.js';
 import type { ItemFacts } from '../../domain/reports/report.js';
 import type { Shop } from '../../domain/shops/shop.js';
 import type { Context } from '../../operations/context.js';
@@ -31,7 +31,7 @@ function itemOf(code: FindingCode, stored: NotebookRequest, language: Language, 
     code,
     status: 'ready',
     answer,
-    citations,
+    citations: Citation.array().parse(citations),
     asked_at: formatTime(stored.started_at, zone),
     detail: null,
   };

@@ -8,7 +8,7 @@ import { FindingCode } from '../../domain/orders/findings.js';
 import type { ItemFacts } from '../../domain/reports/report.js';
 import { anyOf, type Db } from '../../store/db.js';
 import type { Tables } from '../../store/tables.js';
-import type { NotebookJob, NotebookRound } from '../schemas.js';
+import type { NotebookJob, NotebookRound, Receipt } from '../schemas.js';
 
 type Row = Selectable<Tables['notebook_requests']>;
 
@@ -80,6 +80,7 @@ export async function reopenRequest(
     .$if(afresh, (query) => query.set({ note: null, noted_at: null }))
     .where((row) => row.and({ id, round }))
     .where('status', '!=', 'working')
+    .where('job', 'is not', null)
     .execute();
   return getRequest(db, id);
 }
@@ -124,6 +125,11 @@ export async function noteOnce(db: Db, key: NotebookRound, note: string | string
   return numUpdatedRows > 0n;
 }
 
+export async function keepReceipt(db: Db, key: NotebookRound, receipt: Receipt): Promise<void> {
+  const note = sql<string>`json_build_object('sent', note, 'receipt', ${JSON.stringify(receipt)}::json)`;
+  await updateOpen(db, key, { note }).execute();
+}
+
 export async function finishRequest(db: Db, key: NotebookRound, result: object): Promise<void> {
   const job = sql<string | null>`case when kind <> 'add' then job end`;
   await updateOpen(db, key, { status: 'done', result: JSON.stringify(result), job }).execute();
@@ -131,6 +137,21 @@ export async function finishRequest(db: Db, key: NotebookRound, result: object):
 
 export async function failRequest(db: Db, key: NotebookRound, error: Failure): Promise<void> {
   await updateOpen(db, key, { status: 'failed', error: JSON.stringify(error) }).execute();
+}
+
+/**
+ * Erases what closed requests held. The row stays, done and with no result, so that its request id can never send
+ * anything again. Guidance has a lifetime of its own.
+ */
+export async function eraseRequests(db: Db, before: Date): Promise<void> {
+  await db
+    .updateTable('notebook_requests')
+    .set({ status: 'done', job: null, note: null, result: null, error: null, error_told: false })
+    .where('started_at', '<', before)
+    .where('status', '!=', 'working')
+    .where('id', 'not like', 'guidance-%')
+    .where((row) => row.or([row('job', 'is not', null), row('result', 'is not', null)]))
+    .execute();
 }
 
 /** The other requests, of any shop, that have sent a source to this notebook since then. */

@@ -1,7 +1,8 @@
 import type { Generated } from 'kysely';
+import type { z } from 'zod';
 import type { Failure } from '../../domain/common/errors.js';
 import type { Json } from '../../store/json.js';
-import type { NotebookJob } from '../schemas.js';
+import type { NotebookJob, StoredNote } from '../schemas.js';
 
 export interface NotebookTables {
   notebook_requests: {
@@ -13,7 +14,7 @@ export interface NotebookTables {
     job_hash: string;
     round: Generated<number>;
     status: Generated<'working' | 'done' | 'failed'>;
-    note: Json<string | string[] | null>;
+    note: Json<z.input<typeof StoredNote>>;
     noted_at: Date | null;
     result: Json<object | null>;
     error: Json<Failure | null>;

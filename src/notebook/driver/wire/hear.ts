@@ -1,0 +1,67 @@
+// Which of the page's calls speak of what is wanted.
+import type { NotebookList } from '../../schemas.js';
+import type { Contents } from '../page-state.js';
+import {
+  decodeAdded,
+  decodeAnswer,
+  decodeList,
+  decodeNotebook,
+  type Heard,
+  type Layout,
+  questionOf,
+  type WireAnswer,
+  type WireSource,
+} from './decode.js';
+import type { Call } from './envelope.js';
+import type { Wire } from './listen.js';
+
+interface Listener {
+  wire: Wire;
+  selectors: Layout;
+}
+
+function callsOf({ wire, selectors }: Listener, kind: keyof Layout['calls']): Call[] {
+  return wire.calls().filter(({ names }) => names.some((name) => selectors.calls[kind].includes(name)));
+}
+
+/** The page may ask for its notebooks in parts. */
+export function hearList(listener: Listener): Heard<NotebookList['notebooks']> {
+  const latest = new Map(callsOf(listener, 'list').map((call) => [call.request, call]));
+  const notebooks = new Map<string, NotebookList['notebooks'][number]>();
+  for (const call of latest.values()) {
+    const part = decodeList(call, listener.selectors);
+    if (part.is !== 'read') return part;
+    for (const notebook of part.value) notebooks.set(notebook.notebook_id, notebook);
+  }
+  return latest.size > 0 ? { is: 'read', value: [...notebooks.values()] } : { is: 'unheard' };
+}
+
+/** The page asks again and again, so the last reply that has ended stands until the next has. */
+export function hearNotebook(listener: Listener, notebookId: string): Heard<Contents> {
+  const calls = callsOf(listener, 'notebook').filter(({ request }) => request.includes(notebookId));
+  const call = calls.findLast(({ state }) => state === 'ended') ?? calls.at(-1);
+  if (!call) return { is: 'unheard' };
+  const heard = decodeNotebook(call, listener.selectors);
+  return heard.is === 'read' && heard.value.notebook_id !== notebookId ? { is: 'unreadable' } : heard;
+}
+
+/** Only the driver uses this tab, so a source that it sends is the driver's. */
+export function hearAdded(listener: Listener): Heard<WireSource> {
+  const call = callsOf(listener, 'add').at(-1);
+  return call ? decodeAdded(call, listener.selectors) : { is: 'unheard' };
+}
+
+/** A stream is long, and is looked at many times a second. */
+const answers = new WeakMap<Call, Heard<WireAnswer>>();
+
+/** A request also holds earlier questions, so the reference must be in the one that it asks. */
+export function hearAnswer(listener: Listener, reference: string): Heard<WireAnswer> {
+  const { selectors } = listener;
+  const call = callsOf(listener, 'answer').findLast((each) =>
+    questionOf(each, selectors)?.includes(reference),
+  );
+  if (!call) return { is: 'unheard' };
+  const heard = answers.get(call) ?? decodeAnswer(call, selectors);
+  answers.set(call, heard);
+  return heard;
+}
