@@ -5,10 +5,11 @@ import { startPostgres } from '../test/support/postgres.js';
 import { flow } from './flow.js';
 import { largeShop } from './large-shop.js';
 import { render } from './measure.js';
+import { notebook } from './notebook.js';
 import { pageCheck } from './page-check.js';
 import { waiting } from './waiting.js';
 
-const BENCHMARKS = { flow, 'page-check': pageCheck, 'large-shop': largeShop, waiting };
+const BENCHMARKS = { flow, 'page-check': pageCheck, 'large-shop': largeShop, waiting, notebook };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 if (!names.every((name) => name in BENCHMARKS)) {

@@ -1,13 +1,13 @@
-// Seeded runs with random streaming and layouts: `npm run soak:notebook -- [runs] [seed]`.
-// It fails on any wrong text, or if fewer than 95% of the runs that can be answered are.
+// Seeded runs with random streaming, layouts and faults: `npm run soak:notebook -- [runs] [seed]`. It fails on any
+// wrong text or double post, and on any error in a run with one sound witness and none that speaks against it.
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { ask } from '../../src/notebook/driver/ask.js';
-import { journal, startBench } from './harness.js';
-import { type Frame, NOTEBOOK, says } from './stand-in.js';
+import { ANSWER_CLASSES, journal, startBench } from './harness.js';
+import { type Frame, NOTEBOOK, type Options, says } from './stand-in.js';
 
-const [runs = 200, seed = 2026] = process.argv.slice(2).map(Number);
-const AT_ONCE = 4;
+const [runs = 500, seed = 2026] = process.argv.slice(2).map(Number);
+const AT_ONCE = 6;
 const QUESTION = 'What now?';
 
 const SENTENCES = [
@@ -26,22 +26,23 @@ const CLASSES = [
   'source-title',
   'query-box-input',
   'submit-button',
-  'chat-message-pair',
-  'from-user-container',
-  'to-user-container',
-  'message-text-content',
-  'message-actions',
-  'citation-marker',
+  ...ANSWER_CLASSES,
 ];
-const PRELUDES: Partial<Frame>[] = [
-  {},
+const WAITING: Options['waiting'][] = [
+  undefined,
   { html: 'Thoughts' },
   { html: 'Lähteitä luetaan' },
   { html: '正在查找…', finished: true },
-  { reasoning: '<thinking-chain-view>I should check the sources.</thinking-chain-view>' },
-  { reasoning: '<div role="heading">Weighing it</div>', html: 'The user asks about holds.', finished: true },
+  { html: '<div role="heading">Weighing it</div>The user asks about holds.', finished: true },
 ];
-const FAULTS = ['never ends', 'quota', 'could not respond', 'toolbar', 'studio', 'signed out', 'class gone'];
+
+const UNREADABLE_WIRES = ['all', 'final', 'citations', 'foreign'];
+const UNREADABLE_PAGES = ['classes gone', 'toolbar', 'studio'];
+/** After these there is no answer to give. */
+const FAULTS = [
+  ...['never ends', 'cut', 'broken', 'moved and cut', 'closed early', 'refused'],
+  ...['quota', 'could not respond', 'signed out', 'page differs'],
+];
 
 const between = (min, max) => fc.integer({ min, max });
 const sometimes = (arbitrary, oneIn) =>
@@ -57,15 +58,20 @@ const Run = fc.record({
     }),
     { minLength: 1, maxLength: 4 },
   ),
-  prelude: fc.constantFrom(...PRELUDES),
-  preludeMs: between(0, 900),
+  thinkingMs: between(0, 900),
   oldAnswers: between(0, 10),
-  fault: sometimes(fc.constantFrom(...FAULTS), 5),
-  gone: fc.constantFrom(...CLASSES),
+  badWire: sometimes(fc.constantFrom(...UNREADABLE_WIRES), 3),
+  badPage: sometimes(fc.constantFrom(...UNREADABLE_PAGES), 3),
+  gone: fc.subarray(ANSWER_CLASSES, { minLength: 1 }),
+  fault: sometimes(fc.constantFrom(...FAULTS), 4),
+  /** The first attempt gives up as soon as it has sent the question. */
+  crash: sometimes(fc.constant(true), 10),
   layout: fc.record({
     language: fc.constantFrom('en', 'zh-TW', 'zh-CN'),
     renamed: fc.subarray(CLASSES, { maxLength: 4 }),
     loadMs: sometimes(between(0, 1200), 3),
+    waiting: fc.constantFrom(...WAITING),
+    lagMs: sometimes(between(0, 1500), 4),
     noSpinner: fc.boolean(),
     historyMs: sometimes(between(0, 2500), 2),
     staysAtTop: fc.boolean(),
@@ -74,76 +80,119 @@ const Run = fc.record({
   }),
 });
 
-/** The stand-in's options, and what a right result is: worked out here, with none of the driver's code. */
-function stage({ paragraphs, prelude, preludeMs, oldAnswers, fault, gone, layout }) {
-  const frames: Frame[] = [{ at: 0, html: '', ...prelude }];
+function replyOf({ paragraphs, thinkingMs, fault }) {
+  const frames: Frame[] = [{ at: 0, text: 'I should check the sources.', reasoning: true }];
   const citations = [];
-  const lines = [];
-  let [at, html] = [preludeMs, ''];
-  for (const { text, cited, pause, stall = 0 } of paragraphs) {
+  let [at, text] = [thinkingMs, ''];
+  for (const { text: sentence, cited, pause, stall = 0 } of paragraphs) {
     const number = citations.length + 1;
     if (cited) citations.push({ number, source: 'Holds.pdf', passage: `Passage ${number}.` });
-    frames.push({ at, html: `${html}<p>${text.slice(0, 3)}</p>` });
+    text += text && '\n\n';
+    frames.push({ at, text: text + sentence.slice(0, 3) });
     at += pause + stall;
-    html += `<p>${text}${cited ? `{${number}}` : ''}</p>`;
-    frames.push({ at, html });
+    text += sentence + (cited ? `[${number}]` : '');
+    frames.push({ at, text });
     at += pause;
-    lines.push(text + (cited ? `[${number}]` : ''));
   }
-  if (fault !== 'never ends') frames.push({ at, html, finished: true });
+  const unfinished = (end) => ({ frames: frames.slice(0, -1), citations, end });
   const reply = {
+    'never ends': unfinished('stays open'),
+    cut: unfinished('cut'),
+    'moved and cut': unfinished('cut'),
+    broken: unfinished('broken'),
+    'closed early': unfinished(undefined),
+    refused: unfinished({ refused: 8 }),
     quota: says('You have reached your daily limit.'),
     'could not respond': says('The system could not respond.'),
-    studio: says('Audio Overview Video Overview Mind Map Flashcards'),
-  }[fault] ?? { frames, citations };
+  }[fault] ?? { frames: [...frames, { at, text, final: true }], citations };
+  return { reply, right: { answer: text, citations } };
+}
+
+/** The stand-in's options, and what a right result is: worked out here, with none of the driver's code. */
+function stage(run) {
+  const { fault, paragraphs } = run;
+  // In these the page shows a wrong text as finished. Only the wire can tell, so it is left able to.
+  const pageLies = ['cut', 'broken', 'moved and cut', 'closed early', 'refused', 'page differs'].includes(
+    fault,
+  );
+  const badWire = fault === 'moved and cut' ? 'all' : pageLies ? undefined : run.badWire;
+  const badPage = pageLies ? undefined : run.badPage;
+  const crash = run.crash && !pageLies;
+  const { reply, right } = replyOf(run);
   const old = {
     question: QUESTION,
-    ...says('An old answer.{1}', [{ source: 'Holds.pdf', passage: 'An old passage.' }]),
+    ...says('An old answer.[1]', [{ source: 'Holds.pdf', passage: 'An old passage.' }]),
   };
+  const swapped =
+    fault === 'page differs'
+      ? 'Not so.'
+      : badPage === 'studio' && 'Audio Overview Video Overview Mind Map Flashcards';
+  // After a crash the stream is gone, which leaves the page as with an unreadable wire.
+  const sound = [!badPage && 'page', !badWire && !crash && 'wire'].filter(Boolean);
   return {
     options: {
-      ...layout,
+      ...run.layout,
       reply: () => reply,
-      history: Array(oldAnswers).fill(old),
-      toolbarInText: fault === 'toolbar',
+      history: Array(run.oldAnswers).fill(old),
+      wire: badWire,
+      barWhenCut: pageLies,
+      differs: swapped ? [paragraphs[0].text, swapped] : undefined,
+      toolbarInText: badPage === 'toolbar',
+      removed: badPage === 'classes gone' ? run.gone : [],
       signedOut: fault === 'signed out',
-      removed: fault === 'class gone' ? [gone] : [],
     },
-    // With a class gone, the right answer and an error are both fine.
-    right: fault && fault !== 'class gone' ? undefined : { answer: lines.join('\n\n'), citations },
+    crash,
+    right: fault ? undefined : right,
+    kind: fault ? 'no answer to give' : `sound: ${sound.join(' and ') || 'neither'}`,
+    mustAnswer: !fault && sound.length > 0,
   };
+}
+
+/** Every error is followed by a retry, as by Temporal or a caller, which must send nothing and get nothing wrong. */
+async function attempt(tab, { crash, mustAnswer }) {
+  const notes = journal<string>();
+  const asks = (answer: number) =>
+    ask({ ...tab, timings: { ...tab.timings, answer } }, NOTEBOOK, QUESTION, notes).catch((error) => ({
+      code: error.code ?? error.message,
+    }));
+  const patience = mustAnswer ? 30_000 : 8000;
+  const first = await asks(crash ? 0 : patience);
+  if (!first.code) return first;
+  const second = await asks(crash ? patience : 1500);
+  return crash || !second.code ? { ...second, neededRetry: !crash } : first;
 }
 
 const bench = await startBench();
 const queue = [...fc.sample(Run, { seed, numRuns: runs, unbiased: true }).entries()];
-const totals = { runs, seed, answerable: 0, answered: 0, wrong: 0, errors: {} };
+const totals = { runs, seed, wrong: 0, double_posts: 0, unanswered: 0, kinds: {}, errors: {} };
 
 async function work() {
   for (let next = queue.shift(); next; next = queue.shift()) {
     const [index, run] = next;
-    const { options, right } = stage(run);
-    const result = await bench.on(
-      options,
-      (tab, { questions }) =>
-        ask(tab, NOTEBOOK, QUESTION, journal()).then(
-          ({ answer, citations }) => ({
-            isRight: questions.length === 1 && isDeepStrictEqual({ answer, citations }, right),
-            answer,
-            citations,
-          }),
-          (error) => ({ code: error.code ?? error.message }),
-        ),
-      run.fault ? { load: 6000, answer: 8000 } : {},
-    );
-    if (!run.fault) totals.answerable++;
-    if (!run.fault && result.isRight) totals.answered++;
-    if (result.isRight === false) totals.wrong++;
-    if (result.code) totals.errors[result.code] = (totals.errors[result.code] ?? 0) + 1;
-    if (result.isRight === false || (!run.fault && result.code))
-      console.error(JSON.stringify({ index, result, run }));
+    const staged = stage(run);
+    const [result, posts] = await bench.on(staged.options, async (tab, { questions }) => [
+      await attempt(tab, staged),
+      questions.length,
+    ]);
+    const { code, answer, citations, neededRetry } = result;
+    const given = {
+      answer,
+      citations: citations?.map(({ number, source, passage }) => ({ number, source, passage })),
+    };
+    const failings = {
+      wrong: !code && !isDeepStrictEqual(given, staged.right),
+      double_posts: posts > 1,
+      unanswered: staged.mustAnswer && Boolean(code || neededRetry),
+    };
+    for (const [name, happened] of Object.entries(failings)) totals[name] += Number(happened);
+    const { runs = 0, answered = 0 } = totals.kinds[staged.kind] ?? {};
+    totals.kinds[staged.kind] = { runs: runs + 1, answered: answered + Number(!code) };
+    if (code) totals.errors[code] = (totals.errors[code] ?? 0) + 1;
+    if (Object.values(failings).includes(true))
+      console.error(JSON.stringify({ index, failings, result, run }));
   }
 }
 
 await Promise.all(Array.from({ length: AT_ONCE }, work)).finally(bench.close);
 console.log(JSON.stringify(totals));
-process.exitCode = totals.wrong === 0 && totals.answered >= 0.95 * totals.answerable ? 0 : 1;
+process.exitCode = totals.wrong + totals.double_posts + totals.unanswered === 0 ? 0 : 1;
