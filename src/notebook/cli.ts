@@ -91,7 +91,7 @@ async function addSource(notebook_id: string, options: SourceOptions): Promise<v
 export function addNotebookCommands(program: Command): void {
   const notebook = program
     .command('notebook')
-    .description('use NotebookLM (experimental: has never met the real page)');
+    .description('use NotebookLM (experimental: has met only a stand-in)');
 
   command(notebook, 'login', 'open a window in which a person signs in').action(async (options: Options) => {
     const { signInToNotebook } = await import('./runtime.js');
@@ -176,7 +176,9 @@ function addProbeCommand(notebook: Command): void {
     .action(async (id: string | undefined, options: CommonOptions & { output?: string }) => {
       const { probeNotebook } = await import('./runtime.js');
       const environment = environmentOf(options);
-      const bundle = await probeNotebook(environment, parseInput(NotebookId.optional(), id));
+      const notebookId = parseInput(NotebookId.optional(), id);
+      say('Looking at NotebookLM. Where a selector fails, this takes a few minutes.');
+      const bundle = await probeNotebook(environment, notebookId);
       const file = options.output ?? join(environment.dataDir, 'notebook-probe.json');
       await saveRecord(file, bundle);
       const { steps, decoders, elements } = bundle;

@@ -104,9 +104,11 @@ describe.concurrent('with the wire', { timeout: 90_000 }, () => {
     ));
 
   test('a refused list is no empty list, and a refused notebook has its code', () =>
-    on({ refuses: { list: 16, notebook: 7 } }, async (tab) => {
+    on({ refuses: { list: 16, notebook: 7 } }, async (tab, { options }) => {
       await fails(listNotebooks(tab), 'NOTEBOOK_SIGNED_OUT');
       await fails(getNotebook(tab, NOTEBOOK), 'NOTEBOOK_NO_ACCESS');
+      options.refuses.notebook = 14;
+      await fails(getNotebook(tab, NOTEBOOK), 'UNAVAILABLE');
     }));
 
   test("the longest text is told by its id from a person's of the same title, also by a retry", () =>

@@ -70,7 +70,9 @@ function settledAnswer(tab: Tab, reference: string): Promise<Witnessed<Testimony
       return answers && { answers, refused, url: page.url(), wire: hearAnswer(tab, reference) };
     },
     ({ answers, refused, url, wire }, { looks, isStill }) => {
-      const onScreen = refused ? failed(quotaReached()) : answerState(answers, looks, selectors);
+      // The banner also comes up after the day's last question, which is answered.
+      const onScreen =
+        refused && wire.is !== 'read' ? failed(quotaReached()) : answerState(answers, looks, selectors);
       const shown = (answers.length === 1 && answers[0]?.content) || undefined;
       return weighAnswer({ wire, page: offSite(url, tab) ?? onScreen, shown, isStill }, selectors);
     },

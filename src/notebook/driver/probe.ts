@@ -4,7 +4,7 @@ import { openDialog } from './add-source.js';
 import { viewAnswers } from './chat-view.js';
 import { readCitations } from './citations.js';
 import { explain } from './explain.js';
-import { inDialog, viewClasses } from './page-view.js';
+import { inDialog, onPage, viewClasses } from './page-view.js';
 import { listNotebooks, trySelectors } from './read.js';
 import { openNotebook, required, type Tab } from './tab.js';
 import type { Heard } from './wire/decode.js';
@@ -69,7 +69,9 @@ export async function probe(tab: Tab, notebookId: string | undefined): Promise<P
     return result;
   }
 
-  const listed = await step('list', () => listNotebooks(tab, { maySwitchView: false }));
+  const listed = await step('list', () =>
+    listNotebooks(tab, { maySwitchView: false }).finally(() => tab.locator.element(onPage, 'grid_view')),
+  );
   const decoders: Probe['decoders'] = {
     list: hearList(tab).is,
     notebook: 'not_tried',

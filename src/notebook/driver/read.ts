@@ -19,6 +19,8 @@ export async function getNotebook(tab: Tab, notebookId: string): Promise<Noteboo
   };
 }
 
+const SWITCHED = 'The account was switched to grid view, the only one that shows ids.';
+
 export async function listNotebooks(tab: Tab, { maySwitchView = true } = {}): Promise<NotebookList> {
   await visit(tab, '/');
   let needsGrid = false;
@@ -41,8 +43,7 @@ export async function listNotebooks(tab: Tab, { maySwitchView = true } = {}): Pr
       return weighListing({ wire, page: listState(view, tab), isStill }, isSameList, tab.selectors);
     },
   );
-  const warnings = switched ? ['The account was switched to grid view, the only one that shows ids.'] : [];
-  return { notebooks: listing, ...readingOf(tab, witnesses, warnings) };
+  return { notebooks: listing, ...readingOf(tab, witnesses, switched ? [SWITCHED] : []) };
 }
 
 /** Opens the real page, since a cookie may have expired, and tries the selectors on a notebook. It asks nothing. */
@@ -54,6 +55,7 @@ export async function checkHealth(tab: Tab, notebookId?: string): Promise<Notebo
     const reading = notebook_id
       ? readingOf(tab, (await openNotebook(tab, notebook_id)).witnesses, await trySelectors(tab))
       : readingOf(tab, list?.witnesses ?? [], ['There is no notebook to try the selectors on.']);
+    if (list?.warnings.includes(SWITCHED)) reading.warnings.push(SWITCHED);
     return { healthy: true, problem: null, notebook_id, ...reading };
   } catch (error) {
     if (!(error instanceof ShipwatchError)) throw error;

@@ -25,7 +25,7 @@ const PositionName = z.enum([
 
 const CodeName = z.enum([
   ...['answer', 'reasoning', 'source_ready', 'source_processing', 'source_failed'],
-  ...['quota', 'no_access', 'signed_out'],
+  ...['quota', 'no_access', 'signed_out', 'unavailable'],
 ] as const);
 
 const Selectors = z.strictObject({

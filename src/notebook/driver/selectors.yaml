@@ -53,6 +53,7 @@ codes:
   quota: [8]
   no_access: [5, 7, 403, 404]
   signed_out: [16, 401]
+  unavailable: [4, 13, 14, 429, 500, 502, 503, 504]
 
 # Selectors are tried in order, exact before broad. `text` is the whole text of the element or of one within it.
 elements:

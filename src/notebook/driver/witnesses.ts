@@ -47,6 +47,8 @@ export function wireRefusal(
     const detail = `${refused}: a limit of the account is reached. Remove sources or wait, then use a new request_id.`;
     return new ShipwatchError('NOTEBOOK_QUOTA_REACHED', detail);
   }
+  if (of === 'request' && isAmong(codes.unavailable))
+    return new ShipwatchError('UNAVAILABLE', `${refused}. Repeat the same call later.`);
   return new ShipwatchError(
     of === 'question' ? 'NOTEBOOK_COULD_NOT_ANSWER' : 'UPSTREAM_REFUSED',
     `${refused}. Try it in NotebookLM to see why, then use a new request_id.`,

@@ -21,16 +21,20 @@ const without = (code: FindingCode, status: GuidanceItem['status'], detail: stri
   detail,
 });
 
+/** The wire's Markdown comes as a model wrote it, and must put neither HTML nor an image into a report. */
+const withoutEmbeds = (markdown: string): string =>
+  markdown.replace(/\\.|<|!(?=\[)/g, (sign) => (sign.length > 1 ? sign : `\\${sign}`));
+
 function itemOf(code: FindingCode, stored: NotebookRequest, language: Language, zone: string): GuidanceItem {
   const say = GUIDANCE_WORDS[language];
   if (stored.status === 'working') return without(code, 'pending', say.pending);
   if (stored.error) return without(code, 'missing', `${say.missing} (${stored.error.code})`);
-  const { answer, citations } = Answer.parse(stored.result);
+  const { answer, citations, witnesses } = Answer.parse(stored.result);
   if (citations.length === 0) return without(code, 'missing', `${say.missing} ${say.uncited}`);
   return {
     code,
     status: 'ready',
-    answer,
+    answer: witnesses.includes('wire') ? withoutEmbeds(answer) : answer,
     citations: Citation.array().parse(citations),
     asked_at: formatTime(stored.started_at, zone),
     detail: null,
