@@ -17,6 +17,8 @@ export const NotebookSettings = z.strictObject({
   answer_timeout: Duration.prefault('5m'),
   source_timeout: Duration.prefault('2m'),
   keep_guidance: Duration.prefault('30d'),
+  /** How long questions, answers and other results are kept. By default, for good. */
+  keep_answers: Duration.optional(),
 });
 export type NotebookSettings = z.infer<typeof NotebookSettings>;
 

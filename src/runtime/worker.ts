@@ -4,6 +4,7 @@ import { followUpDoubts } from '../activities/delivery.js';
 import { STEPS } from '../activities/index.js';
 import { HOUR_MS } from '../domain/common/time.js';
 import { startNotebookWorker } from '../notebook/runtime.js';
+import { eraseRequests } from '../notebook/store/requests.js';
 import type { Context } from '../operations/context.js';
 import { pruneConsoleSessions } from '../store/console-sessions.js';
 import { dropAbandonedStaging } from '../store/imports/staging.js';
@@ -24,6 +25,8 @@ export async function tidyUp({ db, settings }: Pick<Context, 'db' | 'settings'>)
   const ago = (ms: number): Date => new Date(Date.now() - ms);
   await pruneLooks(db, { screenshots: ago(settings.browser.keep_screenshots), looks: ago(HOUR_MS) });
   await pruneConsoleSessions(db);
+  const keepAnswers = settings.notebook?.keep_answers;
+  if (keepAnswers !== undefined) await eraseRequests(db, ago(keepAnswers));
   await dropAbandonedStaging(db);
 }
 

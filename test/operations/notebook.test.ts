@@ -6,8 +6,11 @@ import { en } from '../../src/domain/words/en.js';
 import { connectMcp, useTool } from '../../src/mcp/connect.js';
 import { untilDone } from '../../src/notebook/contract.js';
 import { liveVerdictOf } from '../../src/notebook/rigs.js';
+import { connectDatabase } from '../../src/runtime/connections.js';
+import { tidyUp } from '../../src/runtime/worker.js';
+import { Settings } from '../../src/settings/settings.js';
 import { NOTEBOOK, says, withoutReference } from '../notebook/stand-in.js';
-import { startShipwatch, suiteLifetime } from '../support/harness.js';
+import { hasPostgres, startShipwatch, suiteLifetime } from '../support/harness.js';
 import { echo, PASSAGE, standInFor } from './notebook-harness.js';
 
 const lifetime = suiteLifetime();
@@ -18,7 +21,7 @@ const shipwatch = await startShipwatch(lifetime, {
 const { agent, admin, cli } = shipwatch;
 
 beforeEach(() => {
-  Object.assign(standIn.options, { reply: echo, signedOut: false });
+  Object.assign(standIn.options, { reply: echo, signedOut: false, barWhenCut: false });
   standIn.questions.length = 0;
 });
 
@@ -44,7 +47,7 @@ async function mcpFor(shop) {
 test('two asks at once each get their own answer, even under one request id, and neither enters workflow history', async () => {
   const [ofShop, ofNoShop] = await Promise.all([asks(agent, 'one', 'apples'), asks(admin, 'one', 'pears')]);
   expect(ofShop).toMatchObject({ answer: 'About apples[1]', citations: [{ number: 1, ...PASSAGE }] });
-  expect(ofNoShop.answer).toBe('About pears[1]');
+  expect(ofNoShop).toMatchObject({ answer: 'About pears[1]', witnesses: ['page', 'wire'] });
 
   const { mcp } = await mcpFor('A');
   const again = await useTool(mcp, 'notebook_ask', {
@@ -101,6 +104,25 @@ test('signed out is not retried, and after a sign-in the same request goes throu
   expect((await asks(agent, 'later', 'figs')).answer).toBe('About figs[1]');
 });
 
+test('a cut stream stays refused when the call is repeated, though the page shows it as finished', async () => {
+  const reply = () => ({ frames: [{ at: 0, text: 'Do ship' }], end: 'cut' });
+  Object.assign(standIn.options, { reply, barWhenCut: true });
+  for (const detail of ['no final frame', 'ruled out']) {
+    await expect(asks(agent, 'cut', 'dates')).rejects.toMatchObject({
+      code: 'ANSWER_EXTRACTION_FAILED',
+      message: expect.stringContaining(detail),
+    });
+  }
+  expect(standIn.questions).toHaveLength(1);
+});
+
+test('a probe from the command line saves its bundle', async () => {
+  const { exitCode, stdout } = await cli(['notebook', 'probe', '--output', 'probe.json']);
+  const bundle = JSON.parse(readFileSync(join(shipwatch.environment.cwd, 'probe.json'), 'utf8'));
+  expect([exitCode, bundle.decoders.notebook]).toEqual([0, 'read']);
+  expect(stdout).toMatch(/question_box +exact/);
+});
+
 test('the command line adds a file', async () => {
   writeFileSync(join(shipwatch.environment.cwd, 'Rules.md'), '# 规则');
   const { stdout } = await cli(['notebook', 'add-source', NOTEBOOK, '--file', 'Rules.md']);
@@ -111,7 +133,7 @@ test('the command line adds a file', async () => {
 test('guidance is not waited for, is asked once a kind with no order in the question, and is said to be missing', async () => {
   standIn.options.reply = (question) => {
     if (question.includes('Low stock')) return says('You have reached your daily limit.');
-    return question.includes('hold') ? says('Call the lead.[1]', [PASSAGE]) : says('Just guess.');
+    return question.includes('hold') ? says('Call the <b>lead![1]', [PASSAGE]) : says('Just guess.');
   };
   const { workflow_id, status, guidance } = await shipwatch.investigate();
   expect([status, ...guidance.items.map((item) => item.status)]).toEqual([
@@ -126,10 +148,33 @@ test('guidance is not waited for, is asked once a kind with no order in the ques
 
   const next = await shipwatch.investigate();
   const markdown = guidanceBlocks(next.guidance, en).join('\n');
-  expect(markdown).toMatch(/not evidence.*> Call the lead\.\[1\].*Holds\.pdf.*QUOTA.*cited no source/s);
+  expect(markdown).toMatch(/not evidence.*> Call the \\<b>lead\\!\[1\].*Holds\.pdf.*QUOTA.*cited no source/s);
   expect(standIn.questions).toHaveLength(3);
   expect(standIn.questions.map(withoutReference).join()).not.toMatch(/\d/);
 });
+
+test.skipIf(!hasPostgres)(
+  'old questions and answers are erased only if a setting says so, and their ids send nothing again',
+  async () => {
+    const { db } = await connectDatabase({ connectionString: shipwatch.environment.DATABASE_URL }, lifetime);
+    await asks(agent, 'old', 'quinces');
+    await db
+      .updateTable('notebook_requests')
+      .set({ started_at: new Date(Date.now() - 8 * 86_400_000) })
+      .execute();
+    await asks(agent, 'new', 'melons');
+    const keptWith = async (notebook) => {
+      await tidyUp({ db, settings: Settings.parse({ notebook }) });
+      return JSON.stringify(await db.selectFrom('notebook_requests').selectAll().execute());
+    };
+    expect(await keptWith({})).toContain('About quinces');
+    const kept = await keptWith({ keep_answers: '7d' });
+    expect(kept).not.toMatch(/quinces|dates|Rules\.md/);
+    expect(kept, 'newer answers and guidance stay').toMatch(/(?=.*About melons)(?=.*Call the)/);
+    await expect(asks(agent, 'old', 'quinces')).rejects.toMatchObject({ code: 'NOT_FOUND' });
+    expect(standIn.questions).toHaveLength(2);
+  },
+);
 
 test('the live check writes a record, and passes neither without an account nor on a stand-in', async () => {
   const check = async () => {

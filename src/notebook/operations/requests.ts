@@ -57,6 +57,11 @@ async function request<T>(
     throw errorOf(stored.error, { request_id });
   }
   if (stored.status === 'done') {
+    if (stored.result === null) {
+      const detail =
+        'This request is older than notebook.keep_answers, and has been erased. Use a new request_id.';
+      throw new ShipwatchError('NOT_FOUND', detail, { request_id });
+    }
     return { request_id, status: 'done', result: Result.parse(stored.result), next_step: null };
   }
   call.markAs('accepted');
