@@ -3,7 +3,7 @@ import { ShipwatchError } from '../domain/common/errors.js';
 import { parseInput } from '../domain/common/text.js';
 import type { StorageState } from '../domain/page-checks/storage-state.js';
 import { draftCheck } from '../verify/draft.js';
-import { Site } from '../verify/settings.js';
+import { Site } from '../verify/site.js';
 import type { Environment } from './environment.js';
 import { createPageChecker } from './page-checker.js';
 import { readSettings, writeSetting } from './settings-file.js';

@@ -1,5 +1,5 @@
 import { ShipwatchError } from '../domain/common/errors.js';
-import type { Site } from './settings.js';
+import type { Site } from './site.js';
 
 /** Some servers decode a path before they resolve it, so an encoded `..` is no safer than a plain one. */
 const DOT_SEGMENT = /(^|[/\\])\.\.?([/\\;]|$)/;

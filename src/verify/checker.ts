@@ -12,7 +12,7 @@ import { GUARD_FLAGS, Guard } from './guard.js';
 import { type Inspection, inspect, type Plan } from './inspect.js';
 import { type CheckRequest, planCheck, planTool } from './plans.js';
 import type { ProxyFor } from './proxy.js';
-import type { Site } from './settings.js';
+import type { Site } from './site.js';
 import { type TabLoan, Tabs } from './tabs.js';
 import { toVerification } from './verdict.js';
 import { couldNotLook } from './watch.js';

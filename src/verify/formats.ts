@@ -1,5 +1,30 @@
 import { DateTime } from 'luxon';
-import type { DateFormat, MoneyFormat } from './settings.js';
+import { z } from 'zod';
+import { Site } from './site.js';
+
+const Locale = Site.shape.locale.unwrap();
+
+export const MoneyFormat = z.strictObject({
+  locale: Locale,
+  currency: z.string().regex(/^[A-Z]{3}$/, 'Give a currency code, such as CNY'),
+  /** The expected value counts cents or fen. */
+  minor_units: z.boolean().optional(),
+});
+export type MoneyFormat = z.output<typeof MoneyFormat>;
+
+export const DateFormat = z.strictObject({
+  locale: Locale,
+  time_zone: Site.shape.time_zone.unwrap(),
+  style: z.enum(['short', 'medium', 'long', 'full']).optional(),
+  /** Luxon's tokens, for a page with a format of its own. */
+  format: z.string().min(1).optional(),
+});
+export type DateFormat = z.output<typeof DateFormat>;
+
+export const NumberFormat = z.union([
+  z.literal(true).transform(() => ({ locale: 'en' })),
+  z.strictObject({ locale: Locale }),
+]);
 
 export type Value = string | number;
 

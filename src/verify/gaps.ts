@@ -1,6 +1,6 @@
 import { matchesAny, originsOf, socketsOf } from './addresses.js';
 import type { Look } from './look.js';
-import type { Site } from './settings.js';
+import type { Site } from './site.js';
 import type { Sent } from './traffic.js';
 
 /** A listed long poll often starts with a plain request to the same path, so it is awaited for this long. */

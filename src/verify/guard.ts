@@ -6,7 +6,7 @@ import { socketsOf } from './addresses.js';
 import { keepNotes } from './in-page/notes.js';
 import { callInPage } from './in-page/script.js';
 import { openExits, type ProxyFor } from './proxy.js';
-import type { Site } from './settings.js';
+import type { Site } from './site.js';
 
 export const GUARD_FLAGS = [
   // All frames of a page share its process, so that one session sees their requests and can read them.

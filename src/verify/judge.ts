@@ -7,7 +7,7 @@ import { comingGap, explain, type Gap, isLive, lastingGaps, loadingGap } from '.
 import type { Steps } from './in-page/locate.js';
 import type { Probe } from './in-page/snapshot.js';
 import { foundBy, type Look } from './look.js';
-import type { Site } from './settings.js';
+import type { Site } from './site.js';
 
 /** How long a page that the server can push to must hold still. */
 export const LIVE_STEADY_MS = { presence: 1000, absence: 2000 };

@@ -6,7 +6,8 @@ import type { Value } from './formats.js';
 import type { Plan } from './inspect.js';
 import type { Sign } from './judge.js';
 import { describeLocator, type Locator, stepsOf } from './locators.js';
-import { type Assertion, Check, type NamedValue, type Site } from './settings.js';
+import { type Assertion, Check, type NamedValue } from './settings.js';
+import type { Site } from './site.js';
 
 const SUMMARY_CHARS = 200;
 

@@ -1,6 +1,6 @@
 import type { RequestInit } from 'undici';
 import { originsOf, socketsOf } from './addresses.js';
-import type { Site } from './settings.js';
+import type { Site } from './site.js';
 
 /** The system's proxy for a URL. Empty means that it is reached directly. */
 export type ProxyFor = (url: string) => string;

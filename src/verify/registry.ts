@@ -1,7 +1,8 @@
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { ListedCheck } from '../domain/page-checks/after.js';
 import { valueNamesOf } from './assertions.js';
-import type { Check, Registry, Site } from './settings.js';
+import type { Check, Registry } from './settings.js';
+import type { Site } from './site.js';
 
 /** A site that lists its shops does not exist for the others. */
 export function sitesOf(registry: Registry, shop: string): Map<string, Site> {

@@ -1,44 +1,12 @@
-import { IANAZone } from 'luxon';
 import { z } from 'zod';
 import { Duration } from '../domain/common/duration.js';
 import { After } from '../domain/page-checks/after.js';
 import { ElementState, Intended } from '../domain/page-checks/verification.js';
+import { DateFormat, MoneyFormat, NumberFormat } from './formats.js';
 import { Locator, locatorFields, locatorProblem } from './locators.js';
+import { Path, Site } from './site.js';
 
 const Text = z.string().min(1);
-const Selector = Text;
-const Path = z.string().regex(/^\/(?![/\\])/, 'A path starts with one slash, such as /products/{id}');
-
-const Origin = z
-  .url({ protocol: /^https?$/, abort: true })
-  .regex(
-    /^https?:\/\/([\p{L}\p{N}._-]+|\[[\da-f:]+\])(:\d+)?\/?$/iu,
-    'An origin is a scheme and a host with no path or wildcard, such as https://shop.example.com',
-  )
-  .transform((text) => new URL(text).origin);
-
-export const Ignorable = z.enum(['sockets', 'workers', 'timers', 'frames', 'long_lists', 'blocked_requests']);
-
-export const Site = z.strictObject({
-  origin: Origin,
-  /** Where else the site's pages load from: an API, a CDN. */
-  other_origins: z.array(Origin).default([]),
-  session: z.enum(['user', 'none']).default('user'),
-  shops: z.array(Text).optional(),
-  /** The element that shows who is signed in. */
-  user: Selector.optional(),
-  sign_in_path: Path.optional(),
-  /** What the page tools may open. */
-  paths: z.array(Path).default([]),
-  read_only_posts: z.array(z.union([Path, z.url()])).default([]),
-  read_only_sockets: z.array(z.union([Path, z.url({ protocol: /^wss?$/ })])).default([]),
-  long_polls: z.array(Path).default([]),
-  /** What the site's pages are known not to need for the values that are checked. */
-  ignore: z.array(Ignorable).default([]),
-  locale: Text.refine(isLocale, 'Give a language tag, such as zh-CN').optional(),
-  time_zone: Text.refine(IANAZone.isValidZone, 'Give a zone, such as Asia/Shanghai').optional(),
-});
-export type Site = z.output<typeof Site>;
 
 export const StoreKey = z.enum(['order.status', 'order.amount', 'order.paid_at', 'ticket.id']);
 export type StoreKey = z.output<typeof StoreKey>;
@@ -66,30 +34,6 @@ const NamedValue = z.union(
   },
 );
 export type NamedValue = z.output<typeof NamedValue>;
-
-const Locale = Site.shape.locale.unwrap();
-
-const MoneyFormat = z.strictObject({
-  locale: Locale,
-  currency: z.string().regex(/^[A-Z]{3}$/, 'Give a currency code, such as CNY'),
-  /** The expected value counts cents or fen. */
-  minor_units: z.boolean().optional(),
-});
-export type MoneyFormat = z.output<typeof MoneyFormat>;
-
-const DateFormat = z.strictObject({
-  locale: Locale,
-  time_zone: Site.shape.time_zone.unwrap(),
-  style: z.enum(['short', 'medium', 'long', 'full']).optional(),
-  /** Luxon's tokens, for a page with a format of its own. */
-  format: Text.optional(),
-});
-export type DateFormat = z.output<typeof DateFormat>;
-
-const NumberFormat = z.union([
-  z.literal(true).transform(() => ({ locale: 'en' })),
-  z.strictObject({ locale: Locale }),
-]);
 
 const FORMATS = ['money', 'date', 'number', 'map'] as const;
 const CLAIMS = ['text', 'contains', 'absent', 'state', 'count', 'equals'] as const;
@@ -168,11 +112,3 @@ export type Registry = z.output<typeof Registry> & {
   /** Why the latest edit of the file was not applied. */
   editProblem?: string;
 };
-
-function isLocale(tag: string): boolean {
-  try {
-    return Intl.NumberFormat.supportedLocalesOf(tag).length > 0;
-  } catch {
-    return false;
-  }
-}

@@ -5,7 +5,7 @@ import { originsOf, withoutQuery } from './addresses.js';
 import type { Guard } from './guard.js';
 import type { Probe } from './in-page/snapshot.js';
 import { evaluate, type Look, ScriptError, see, worldOf } from './look.js';
-import type { Site } from './settings.js';
+import type { Site } from './site.js';
 import { followTraffic, type Traffic } from './traffic.js';
 
 const SCREENSHOT_TIMEOUT_MS = 5000;

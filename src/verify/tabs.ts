@@ -1,6 +1,6 @@
 import type { StorageState } from '../domain/page-checks/storage-state.js';
 import type { Guard } from './guard.js';
-import type { Site } from './settings.js';
+import type { Site } from './site.js';
 import { Tab } from './tab.js';
 
 /** A page that does not let go within this time is hung, and its tab is replaced. */

@@ -1,7 +1,7 @@
 import type { CDPSession } from 'playwright';
 import { matchesAny, originsOf, withoutQuery } from './addresses.js';
 import { onlyReads } from './guard.js';
-import type { Site } from './settings.js';
+import type { Site } from './site.js';
 
 export interface Sent {
   url: string;

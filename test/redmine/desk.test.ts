@@ -1,6 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { PageChecker } from '../../src/verify/checker.js';
-import { Check, Site } from '../../src/verify/settings.js';
+import { Check } from '../../src/verify/settings.js';
+import { Site } from '../../src/verify/site.js';
 import { aTicket, deskContract, deskOf, signal } from '../desks/contract.js';
 import { startFaultProxy } from '../support/fault-proxy.js';
 import { startRedmine } from './redmine.js';

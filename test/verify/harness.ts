@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { WebSocketServer } from 'ws';
-import { Check, Site } from '../../src/verify/settings.js';
+import { Check } from '../../src/verify/settings.js';
+import { Site } from '../../src/verify/site.js';
 
 export const visitor = { key: 'visitor', session: null };
 

@@ -5,7 +5,8 @@ import { allowedUrl, fillUrl } from '../../src/verify/addresses.js';
 import { intentFailures } from '../../src/verify/assertions.js';
 import { showDate, showMoney } from '../../src/verify/formats.js';
 import { findCheck, findSite } from '../../src/verify/registry.js';
-import { Registry, Site } from '../../src/verify/settings.js';
+import { Registry } from '../../src/verify/settings.js';
+import { Site } from '../../src/verify/site.js';
 
 const YAML = `
 sites:
