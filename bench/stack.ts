@@ -57,10 +57,10 @@ export async function startStack({ postgresUrl, lifetime }: Bench, { split = fal
     agentToken,
     agent: as(agentToken),
     approver: as(await tokenOf('approver')),
-    load: (lines: string[]) =>
+    load: (lines: string[], input = {}) =>
       admin(
         'importFile',
-        { shop: 'bench' },
+        { shop: 'bench', ...input },
         { file: { stream: Readable.from([Buffer.from(lines.join('\n'))]) } },
       ),
   };

@@ -4,7 +4,7 @@ import { en } from '../../src/domain/words/en.js';
 
 function emptyReportWith(warnings: string[]) {
   const criteria = { shop: 'A', freshness: {}, warnings };
-  return markdownOf({ status: 'no_action', criteria, report: { items: [], groups: [] } }, en);
+  return markdownOf({ status: 'no_action', criteria, report: { summary: '', items: [], groups: [] } }, en);
 }
 
 test('an empty report says that no order is overdue only if its data can vouch for that', () => {

@@ -25,8 +25,10 @@ function exportOf(orders) {
     shipBy ?? '',
     exemption === 'preorder' ? 'pre-order' : '',
     exemption === 'pickup' ? 'Local pickup' : '',
+    'MUG',
   ]);
-  const header = 'Name,Financial Status,Fulfillment Status,Paid at,Created at,Due,Tags,Shipping Method';
+  const header =
+    'Name,Financial Status,Fulfillment Status,Paid at,Created at,Due,Tags,Shipping Method,Lineitem sku';
   return [header, ...rows].join('\n');
 }
 const load = (shop, orders) => shipwatch.upload(shop.id, exportOf(orders), { map: ['ship_by=Due'] });
@@ -85,6 +87,7 @@ const rules = fc.record({
   weekend: fc.constantFrom(['sat', 'sun'], ['fri'], []),
   holidays: fc.subarray([-3, -1, 1].map(inDays)),
   use_ship_by: fc.boolean(),
+  line_ship_by: fc.boolean(),
   use_order_time: fc.boolean(),
 });
 const hoursAgo = (min: number, max: number) => fc.option(fc.integer({ min, max }), { freq: 4 });

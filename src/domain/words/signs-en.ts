@@ -17,7 +17,7 @@ function sign({ code, evidence }: SignFacts): SignText {
   switch (code) {
     case 'past_ship_by':
       return {
-        summary: `It was to ship by ${shortTime(evidence.ship_by)}, ${span(evidence.hours_past)} earlier.`,
+        summary: `It was to ship by ${shortTime(evidence.ship_by)}, and is ${span(evidence.hours_past)} past that.`,
         advice: 'Get a firm shipping date, since the stated one has passed.',
       };
     case 'promise_at_risk': {
@@ -42,7 +42,7 @@ function sign({ code, evidence }: SignFacts): SignText {
     case 'fulfiller_quiet': {
       const { fulfiller, waiting, silent_hours, usual_gap_hours, sample_size } = evidence;
       return {
-        summary: `${waiting} orders wait at ${fulfiller}, and no shipment of its is on record for ${span(silent_hours)}. Nine in ten gaps between its last ${sample_size} shipments were within ${span(usual_gap_hours)}.`,
+        summary: `${waiting} orders wait at ${fulfiller}, and the record shows no shipment from there for ${span(silent_hours)}. Nine in ten gaps between its last ${sample_size} shipments were within ${span(usual_gap_hours)}.`,
         question: `Is ${fulfiller} still shipping?`,
       };
     }

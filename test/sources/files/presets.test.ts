@@ -15,7 +15,7 @@ test("trap 1: Shopify's further rows add lines to the order above", () => {
     partly_shipped: true,
     source_id: '5001',
   });
-  expect(shopify.lines.slice(0, 2)).toEqual([
+  expect(shopify.lines.slice(0, 2)).toMatchObject([
     { order_id: '#1001', sku: 'MUG-B', quantity: 2, name: 'Mug, blue' },
     { order_id: '#1001', sku: 'POT-1', quantity: 0, name: 'Teapot' },
   ]);

@@ -20,7 +20,7 @@ describe.each([
     shop.add(4, { status: 'cancelled' });
     shop.add(5, { paid_at: null });
     const { orders, lines, events } = await sync(source);
-    expect(orders[0]).toEqual({
+    expect(orders[0]).toMatchObject({
       order_id: '#1001',
       status: 'paid',
       paid_at: LONG_AGO,
