@@ -6,6 +6,7 @@ import desks from './0005-desks.js';
 import announceChanges from './0006-announce-changes.js';
 import reasons from './0007-reasons.js';
 import history from './0008-history.js';
+import imports from './0009-imports.js';
 
 /** Applied in the order of their names. Never edit a released one: add the next. */
 export const MIGRATIONS: Record<string, string> = {
@@ -17,4 +18,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0006-announce-changes': announceChanges,
   '0007-reasons': reasons,
   '0008-history': history,
+  '0009-imports': imports,
 };

@@ -4,7 +4,14 @@ import { MAX_REPORT_ORDERS } from '../domain/investigations/decision.js';
 import { workflowIdOfBatch } from '../domain/investigations/investigation.js';
 import type { InvestigationStart } from '../domain/investigations/start.js';
 import { MAX_SWEEP_BATCHES } from '../domain/investigations/sweep.js';
-import { criteriaOf, type Focus, isTooOld, type LeftOut, periodOf } from '../domain/orders/criteria.js';
+import {
+  countUncounted,
+  criteriaOf,
+  type Focus,
+  isTooOld,
+  type LeftOut,
+  periodOf,
+} from '../domain/orders/criteria.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { startOf } from '../settings/investigation-start.js';
 import { settingsOfShop } from '../settings/settings.js';
@@ -49,9 +56,15 @@ function oldData({ orders_as_of, time_zone, max_data_age_hours: hours, sync_erro
 }
 
 /** Why a sweep that ran may still have missed orders. */
-function blindSpotOf({ sync_error }: Shop, { no_payment_time: count }: LeftOut): Reason | undefined {
+function blindSpotOf({ sync_error }: Shop, leftOut: LeftOut): Reason | undefined {
   if (sync_error) return { code: 'sync_failed', error: 'SYNC_FAILED', because: sync_error };
-  return count > 0 ? { code: 'not_judged', count, error: 'ORDERS_NOT_JUDGED' } : undefined;
+  const unjudged = [
+    { code: 'not_judged', count: leftOut.no_payment_time },
+    { code: 'not_counted', count: countUncounted(leftOut) },
+    { code: 'out_of_sight', count: leftOut.out_of_sight ?? 0 },
+  ] as const;
+  const first = unjudged.find(({ count }) => count > 0);
+  return first && { ...first, error: 'ORDERS_NOT_JUDGED' };
 }
 
 async function storeBatches(tx: Db, shop: Shop, sweep: StoredSweep, skipTurnedDownMs: number): Promise<void> {

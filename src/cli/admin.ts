@@ -29,6 +29,7 @@ export interface RuleOptions extends CommonOptions {
   shipBy?: boolean;
   lineShipBy?: boolean;
   useOrderTime?: boolean;
+  alsoCount?: string[];
   maxDataAge?: number;
 }
 
@@ -49,6 +50,11 @@ export function withRules(shop: Command): Command {
     .option('--no-line-ship-by', "ignore the lines' ship-by dates (default)")
     .option('--use-order-time', "with no payment time, count from the order's time")
     .option('--no-use-order-time', 'leave such orders out, with a warning (default)')
+    .option(
+      '--also-count <terms>',
+      'orders that ship before they are fully paid: any of authorized,cod,deposit; or none',
+      commaList,
+    )
     .option('--max-data-age <hours>', 'older data is stale, and stops a sweep (default: 24)', parseNumber)
     .addOption(new Option('--lang <language>', 'the language of reports').choices(Language.options));
 }
@@ -64,6 +70,7 @@ export function rulesFrom(options: RuleOptions): Partial<ShopRules> {
     use_ship_by: options.shipBy,
     line_ship_by: options.lineShipBy,
     use_order_time: options.useOrderTime,
+    also_count: options.alsoCount?.map((terms) => terms.toLowerCase()).filter((terms) => terms !== 'none'),
     max_data_age_hours: options.maxDataAge,
   });
 }

@@ -5,7 +5,8 @@ import type { Asked, Output } from '../contract/index.js';
 import { plural } from '../domain/common/text.js';
 import { shortTime } from '../domain/common/time.js';
 import { Priority } from '../domain/history/signs.js';
-import { groupFindings } from '../domain/reports/report.js';
+import { LeftOutReason } from '../domain/orders/criteria.js';
+import { emptyListLine, groupFindings, leftOutLine } from '../domain/reports/report.js';
 import { summarise } from '../domain/reports/summary.js';
 import { en } from '../domain/words/en.js';
 import { apiCommand, type CommonOptions, clientOf, shopCommand } from './command.js';
@@ -29,8 +30,10 @@ export function withFocus(command: Command): Command {
     .option('--fulfiller <name>', 'only orders that wait at this warehouse, location, vendor or seller');
 }
 
-export function withPeriod(command: Command): Command {
-  return withFocus(command)
+export const withPeriod = (command: Command): Command => withDays(withFocus(command));
+
+function withDays(command: Command): Command {
+  return command
     .option('--paid-on <day>', "paid on this day, in the shop's zone (default: any day)")
     .option('--paid-from <day>', 'paid on this day or later')
     .option('--paid-to <day>', 'paid on this day or earlier')
@@ -67,9 +70,9 @@ export function renderOverdue({ total, items, criteria }: OverdueList, most = to
   const withFindings = items.map((item) => ({ ...item, findings: item.findings ?? [] }));
   const rows = withFindings
     .slice(0, most)
-    .map(({ order_id, paid_at, overdue_hours, findings, unconfirmed, priority, signs }) => [
+    .map(({ order_id, paid_at, overdue_hours, findings, unconfirmed, priority, signs, paid_at_is }) => [
       order_id,
-      shortTime(paid_at),
+      paid_at_is === 'ship_by' ? null : `${shortTime(paid_at)}${paid_at_is ? ' (placed)' : ''}`,
       overdue_hours.toFixed(1),
       priority,
       [
@@ -80,7 +83,7 @@ export function renderOverdue({ total, items, criteria }: OverdueList, most = to
     ]);
   const dataAsOf = criteria.freshness.orders_as_of;
   const scope = `shop ${criteria.shop}, paid ${en.days(criteria)}, as of ${shortTime(criteria.as_of)} (${criteria.time_zone})`;
-  const { snoozed, exempt } = criteria.left_out;
+  const leftOut = leftOutLine(criteria, en);
   return [
     ...(total > 0
       ? [
@@ -90,14 +93,39 @@ export function renderOverdue({ total, items, criteria }: OverdueList, most = to
       : []),
     total > 0
       ? `${plural(total, 'overdue order')} in ${scope}.`
-      : `${en.report.emptyList(criteria.warnings)} That is for ${scope}.`,
+      : `${emptyListLine(criteria, en)} That is for ${scope}.`,
     ...summarise(items, en).map((line) => `  ${line}`),
     ...groupFindings(withFindings, en)
       .slice(0, 5)
       .map(({ summary }) => `  ${summary}`),
     criteria.rule,
-    ...(snoozed + exempt > 0 ? [en.report.leftOut(snoozed, exempt)] : []),
+    ...(leftOut ? [`${leftOut} To list them: shipwatch left-out --shop ${criteria.shop}`] : []),
     ...(dataAsOf ? [`Data as of ${shortTime(dataAsOf)}.`] : []),
+    ...criteria.warnings.map((warning) => `Warning: ${warning}`),
+  ].join('\n');
+}
+
+type LeftOutList = Pick<Output<'listLeftOut'>, 'total' | 'items' | 'criteria'>;
+
+async function allLeftOut(client: Client, asked: Asked<'listLeftOut'>): Promise<LeftOutList> {
+  const { criteria, items, next_offset } = await client('listLeftOut', { ...asked, limit: 100 });
+  for (let offset = next_offset; offset !== null; ) {
+    const page = await client('listLeftOut', { ...asked, as_of: criteria.as_of, limit: 100, offset });
+    items.push(...page.items);
+    offset = page.next_offset;
+  }
+  return { total: items.length, items, criteria };
+}
+
+function renderLeftOut({ items, criteria }: LeftOutList): string {
+  const rows = items.map(({ order_id, reason, exemption, snooze, created_at }) => [
+    order_id,
+    created_at && shortTime(created_at),
+    reason,
+    reason === 'snoozed' ? `until ${snooze?.until.slice(0, 10)}` : reason === 'exempt' ? exemption : '',
+  ]);
+  return [
+    items.length > 0 ? table(['order', 'placed', 'reason', ''], rows) : 'No such order is left out.',
     ...criteria.warnings.map((warning) => `Warning: ${warning}`),
   ].join('\n');
 }
@@ -123,6 +151,14 @@ export function addOrderCommands(program: Command): void {
         );
       },
     );
+
+  withDays(shopCommand(program, 'left-out', 'list the open orders that the overdue list leaves out'))
+    .addOption(new Option('--reason <reason>', 'only for this reason').choices(LeftOutReason.options))
+    .action(async (options: CommonOptions & PeriodOptions & { reason?: LeftOutReason }) => {
+      const { paid_on, paid_from, paid_to, as_of } = periodFrom(options);
+      const asked = { shop: options.shop, reason: options.reason, paid_on, paid_from, paid_to, as_of };
+      show(options, await allLeftOut(clientOf(options, 'agent'), asked), renderLeftOut);
+    });
 
   shopCommand(program, 'snooze <order>', 'raise no alarm for an order before a day')
     .requiredOption('--until <day>', 'the day on which it counts again')

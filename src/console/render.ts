@@ -4,6 +4,7 @@ import type { FastifyReply } from 'fastify';
 import type { Download } from '../contract/endpoint.js';
 import type { EndpointName } from '../contract/index.js';
 import { shortTime } from '../domain/common/time.js';
+import { emptyListLine, leftOutLine } from '../domain/reports/report.js';
 import { WORDS } from '../domain/words/index.js';
 import type { Call } from '../operations/context.js';
 import { sessionCodeOf } from './cookies.js';
@@ -39,6 +40,8 @@ export function show(reply: FastifyReply, view: string, data: object): FastifyRe
     csrfToken: () => reply.generateCsrf({ userInfo: sessionCodeOf(request) }),
     splitAtBackticks: (text: string) => text.split(/`([^`]+)`/),
     shortTime,
+    emptyListLine,
+    leftOutLine,
     withQuery,
     problem: null,
     ...data,

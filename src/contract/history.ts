@@ -9,6 +9,7 @@ import { ANY_ROLE, type Endpoint, langField, pageFields, pageShape, shopField } 
 const DueOrder = OverdueOrder.pick({
   order_id: true,
   paid_at: true,
+  paid_at_is: true,
   due_at: true,
   amount: true,
   currency: true,

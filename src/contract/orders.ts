@@ -4,8 +4,15 @@ import { Day, Instant } from '../domain/common/time.js';
 import { Priority, Ranking } from '../domain/history/signs.js';
 import { ExportFormat } from '../domain/imports/export-format.js';
 import { ImportSummary } from '../domain/imports/import-summary.js';
-import { Exemption, mapFields, type OrderField, OrderStatus, RecordKind } from '../domain/imports/records.js';
-import { Criteria, Freshness, focusFields, periodFields } from '../domain/orders/criteria.js';
+import {
+  Exemption,
+  mapFields,
+  type OrderField,
+  OrderStatus,
+  RecordKind,
+  Terms,
+} from '../domain/imports/records.js';
+import { Criteria, Freshness, focusFields, LeftOutReason, periodFields } from '../domain/orders/criteria.js';
 import { FulfilmentEvent, OrderLine, OverdueOrder } from '../domain/orders/order.js';
 import { Standing } from '../domain/orders/standing.js';
 import { Assessment, Finding, SignsInWords } from '../domain/reports/report.js';
@@ -33,7 +40,9 @@ const OrderFacts = z.object({
   status: OrderStatus,
   ...mapFields<Record<OrderField, z.ZodNullable<z.ZodString>>>(() => z.string().nullable()),
   standing: Standing.describe('Whether it is overdue, and if not, why not.'),
+  paid_at_is: OverdueOrder.shape.paid_at_is,
   due_at: z.string().nullable(),
+  terms: Terms.nullable().describe('On which it may ship before it is fully paid.'),
   absent: z.boolean().describe('Missing from the last complete export, so it has probably shipped.'),
   exemption: Exemption.nullable(),
   snooze: z.object({ until: z.string(), reason: z.string() }).nullable(),
@@ -87,6 +96,25 @@ export const orderEndpoints = {
         }),
       ),
       next_cursor: z.string().nullable(),
+      criteria: Criteria,
+    }),
+  },
+  listLeftOut: {
+    method: 'GET',
+    path: '/v1/orders/left-out',
+    summary: 'List the open orders that the overdue list leaves out, each with the reason',
+    roles: ANY_ROLE,
+    input: z.strictObject({
+      ...shopField,
+      ...periodFields,
+      fulfiller: focusFields.fulfiller,
+      reason: LeftOutReason.optional(),
+      ...pageFields,
+      ...langField,
+    }),
+    output: z.object({
+      ...pageShape,
+      items: z.array(OrderFacts.extend({ reason: LeftOutReason })),
       criteria: Criteria,
     }),
   },

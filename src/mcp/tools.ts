@@ -8,6 +8,8 @@ export interface ToolDefinition {
   name: string;
   endpoint: EndpointName;
   description: string;
+  /** Rarely needed fields, which work and are not listed. */
+  unlisted?: string[];
 }
 
 /** Fields that the token or the shop's settings already settle. They work, but listing them costs tokens. */
@@ -20,12 +22,17 @@ function objectSchema({ properties = {}, required }: JsonSchema, omit: string[] 
   return { type: 'object', properties: Object.fromEntries(fields), ...(required && { required }) };
 }
 
-export function describeTool({ name, description, endpoint: endpointName }: ToolDefinition): Tool {
+export function describeTool({
+  name,
+  description,
+  endpoint: endpointName,
+  unlisted = [],
+}: ToolDefinition): Tool {
   const endpoint = ENDPOINTS[endpointName];
   return {
     name,
     description,
-    inputSchema: objectSchema(jsonSchemaOf(endpoint.input, 'input'), UNLISTED),
+    inputSchema: objectSchema(jsonSchemaOf(endpoint.input, 'input'), [...UNLISTED, ...unlisted]),
     outputSchema: objectSchema(jsonSchemaOf(endpoint.output, 'output')),
     annotations: isWrite(endpoint)
       ? { readOnlyHint: false, destructiveHint: false, idempotentHint: true }
@@ -40,6 +47,12 @@ export const TOOLS: ToolDefinition[] = [
     endpoint: 'listOverdue',
     description:
       'One page of paid orders that have not shipped in time, oldest first. Follow next_cursor until it is null. with_evidence adds stock, events, findings and signs, so no other look-up is needed. A sign is never a cause.',
+  },
+  {
+    name: 'list_left_out_orders',
+    endpoint: 'listLeftOut',
+    description: 'The open orders that criteria.left_out counts.',
+    unlisted: ['paid_from', 'paid_to', 'fulfiller', 'limit'],
   },
   {
     name: 'list_due_soon_orders',

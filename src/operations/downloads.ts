@@ -3,10 +3,12 @@ import { ShipwatchError } from '../domain/common/errors.js';
 import { wrongStatus } from '../domain/investigations/investigation.js';
 import type { Criteria } from '../domain/orders/criteria.js';
 import { markdownOf } from '../domain/reports/markdown.js';
-import { ReportItem } from '../domain/reports/report.js';
+import { leftOutLine, ReportItem } from '../domain/reports/report.js';
 import type { TicketOutcome } from '../domain/tickets/ticket.js';
+import type { Words } from '../domain/words/en.js';
 import { WORDS } from '../domain/words/index.js';
 import { findShop } from '../store/shops.js';
+import { shopOf } from './access.js';
 import type { Operation } from './context.js';
 import { keyOf, viewOf } from './investigations/read.js';
 import { listOverdue } from './overdue.js';
@@ -36,14 +38,16 @@ const COLUMNS: Record<string, (line: Line) => Cell> = {
   fulfiller: ({ item }) => item.fulfiller,
   signs: ({ item }) => item.signs.map(({ code }) => code).join('; '),
   sign_evidence: ({ item }) => item.signs.map(({ summary }) => summary).join(' '),
+  paid_at_is: ({ item }) => item.paid_at_is ?? null,
 };
 
 /** Warnings follow the rows, so that a sheet made from stale data does not read as the whole truth. */
-function rowsOf(lines: Line[], { warnings }: Criteria): Cell[][] {
+function rowsOf(lines: Line[], criteria: Criteria, words: Words): Cell[][] {
+  const remarks = [...criteria.warnings, leftOutLine(criteria, words)].filter((remark) => remark !== null);
   return [
     Object.keys(COLUMNS),
     ...lines.map((line) => Object.values(COLUMNS).map((cell) => cell(line))),
-    ...warnings.map((warning) => [warning]),
+    ...remarks.map((remark) => [remark]),
   ];
 }
 
@@ -67,7 +71,7 @@ export const downloadReport: Operation<'downloadReport'> = async (call, input) =
     criteria,
     ticket: tickets.find(({ order_id }) => order_id === item.order_id),
   }));
-  return spreadsheetOf(workflow_id, input.format, rowsOf(lines, criteria));
+  return spreadsheetOf(workflow_id, input.format, rowsOf(lines, criteria, WORDS[language]));
 };
 
 const MAX_EXPORTED_ORDERS = 10_000;
@@ -93,6 +97,6 @@ export const downloadOverdue: Operation<'downloadOverdue'> = async (call, { form
   return spreadsheetOf(
     `overdue-${criteria.shop}-${criteria.as_of.slice(0, 10)}`,
     format,
-    rowsOf(lines, criteria),
+    rowsOf(lines, criteria, WORDS[asked.lang ?? (await shopOf(call, asked.shop)).language]),
   );
 };

@@ -27,7 +27,7 @@ export const listDueSoon: Operation<'listDueSoon'> = async (call, input) => {
     countOverdue(call.db, shop, period),
   ]);
   const items = orders.slice(offset, offset + limit).map((order) => {
-    const { order_id, paid_at, due_at, amount, currency, fulfiller } = overdueOrderOf(
+    const { order_id, paid_at, paid_at_is, due_at, amount, currency, fulfiller } = overdueOrderOf(
       shop,
       order,
       period.as_of,
@@ -35,6 +35,7 @@ export const listDueSoon: Operation<'listDueSoon'> = async (call, input) => {
     return {
       order_id,
       paid_at,
+      paid_at_is,
       due_at,
       amount,
       currency,

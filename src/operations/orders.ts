@@ -1,17 +1,19 @@
+import { nextOffset } from '../contract/endpoint.js';
 import type { Output } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { Language } from '../domain/common/text.js';
 import { formatTime, startOfDay } from '../domain/common/time.js';
-import { mapFields, type OrderField } from '../domain/imports/records.js';
-import { freshnessOf, periodOf } from '../domain/orders/criteria.js';
+import { awaitsShipping, mapFields, type OrderField } from '../domain/imports/records.js';
+import { criteriaOf, freshnessOf, LeftOutReason, periodOf } from '../domain/orders/criteria.js';
 import { dueAt } from '../domain/orders/due.js';
 import { findingsOf, gapsOf } from '../domain/orders/findings.js';
 import { fulfillerOf, type Order } from '../domain/orders/order.js';
-import { paymentTimeOf, standingOf } from '../domain/orders/standing.js';
-import { describeFinding, describeSigns, gapQuestions } from '../domain/reports/report.js';
+import { asPaid, standingOf } from '../domain/orders/standing.js';
+import { describeCriteria, describeFinding, describeSigns, gapQuestions } from '../domain/reports/report.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { WORDS } from '../domain/words/index.js';
 import { findOrder, loadEvidence, updateOrder } from '../store/orders.js';
+import { countOverdue, selectLeftOut } from '../store/overdue.js';
 import { withSigns } from '../store/ranked.js';
 import { logAction, shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
@@ -33,9 +35,9 @@ async function orderOf(call: Call, ref: OrderRef): Promise<{ shop: Shop; order: 
 }
 
 function factsOf(shop: Shop, stored: Order, asOf = new Date()): Output<'snoozeOrder'> {
-  const { order_id, status, absent, exemption, snoozed_until, snooze_reason } = stored;
-  const paid_at = paymentTimeOf(shop, stored);
-  const order = { ...stored, paid_at, fulfiller: fulfillerOf(stored) };
+  const { order_id, status, terms, absent, exemption, snoozed_until, snooze_reason } = stored;
+  const paid = asPaid(shop, stored);
+  const order = { ...(paid ?? stored), fulfiller: fulfillerOf(stored) };
   const show = (value: Date | string | null): string | null =>
     value instanceof Date ? formatTime(value, shop.time_zone) : value;
   return {
@@ -43,7 +45,9 @@ function factsOf(shop: Shop, stored: Order, asOf = new Date()): Output<'snoozeOr
     status,
     ...mapFields<Record<OrderField, string | null>>((field) => show(order[field])),
     standing: standingOf(shop, stored, asOf).code,
-    due_at: paid_at && show(dueAt(shop, { ...order, paid_at })),
+    paid_at_is: paid?.paid_at_is,
+    due_at: paid && show(dueAt(shop, paid)),
+    terms,
     absent,
     exemption,
     snooze: snoozed_until && {
@@ -61,12 +65,12 @@ async function evidenceOf(
   const { shop, order } = await orderOf(call, ref);
   const words = WORDS[ref.lang ?? shop.language];
   const evidence = (await loadEvidence(call.db, shop, [order.order_id]))(order.order_id);
-  const findings = order.status === 'paid' && !order.absent ? findingsOf({ ...order, ...evidence }) : [];
+  const findings = awaitsShipping(order) && !order.absent ? findingsOf({ ...order, ...evidence }) : [];
   const questions = gapQuestions(gapsOf(evidence, shop.events_as_of !== null), words);
   const { as_of } = periodOf(ref, new Date());
   const facts = factsOf(shop, order, as_of);
-  const paid_at = facts.standing === 'overdue' && !topic ? paymentTimeOf(shop, order) : null;
-  const [ranked] = await withSigns(call.db, shop, paid_at ? [{ ...order, paid_at }] : [], as_of);
+  const paid = facts.standing === 'overdue' && !topic ? asPaid(shop, order) : null;
+  const [ranked] = await withSigns(call.db, shop, paid ? [paid] : [], as_of);
   return {
     ...facts,
     priority: ranked?.priority ?? null,
@@ -89,6 +93,24 @@ export const getInventory: Operation<'getInventory'> = async (call, input) => {
 export const getFulfilment: Operation<'getFulfilment'> = async (call, input) => {
   const { order_id, status, events, freshness, notes } = await evidenceOf(call, input, 'events');
   return { order_id, status, events, freshness, notes };
+};
+
+export const listLeftOut: Operation<'listLeftOut'> = async (call, input) => {
+  const shop = await shopOf(call, input.shop);
+  const now = new Date();
+  const period = periodOf(input, now);
+  const [{ leftOut }, orders] = await Promise.all([
+    countOverdue(call.db, shop, period),
+    selectLeftOut(call.db, shop, period, input),
+  ]);
+  const reasons = input.reason ? [input.reason] : LeftOutReason.options;
+  const total = reasons.reduce((sum, reason) => sum + (leftOut[reason] ?? 0), 0);
+  return {
+    total,
+    items: orders.map((order) => ({ ...factsOf(shop, order, period.as_of), reason: order.reason })),
+    next_offset: nextOffset(input.offset ?? 0, orders.length, total),
+    criteria: describeCriteria(criteriaOf(shop, period, leftOut, now), WORDS[input.lang ?? shop.language]),
+  };
 };
 
 async function changeSnooze(

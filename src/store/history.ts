@@ -14,7 +14,7 @@ import {
 import { dataReachesTo } from '../domain/orders/criteria.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { type Db, onlyRow } from './db.js';
-import { FULFILLER, paidAt } from './overdue.js';
+import { FULFILLER, isCounted, isOpen, paidAt } from './overdue.js';
 
 const PAGE_ROWS = 20_000;
 
@@ -24,6 +24,7 @@ const ms = (column: string): RawBuilder<number> => inMs(sql.ref(column));
 
 const isOrdinary = (shop: Shop): RawBuilder<boolean> =>
   sql`shop_id = ${shop.id} and exemption is null and ${paidAt(shop)} is not null`;
+const isWaiting = (shop: Shop): RawBuilder<boolean> => sql`${isOpen(shop.id)} and ${isCounted(shop)}`;
 const hasShipped = (shop: Shop): RawBuilder<boolean> =>
   sql`${isOrdinary(shop)} and status = 'shipped' and shipped_at is not null`;
 
@@ -37,7 +38,7 @@ async function countWaiting(
   const atThem = sql`${FULFILLER} = any(${fulfillers}) and ${paidAt(shop)} <= ${asOf}`;
   const { rows } = await sql<{ name: string; count: number }>`
     select name, count(*)::int from (
-      select ${FULFILLER} as name from orders where ${isOrdinary(shop)} and status = 'paid' and not absent and ${atThem}
+      select ${FULFILLER} as name from orders where ${isOrdinary(shop)} and ${isWaiting(shop)} and ${atThem}
       union all
       select ${FULFILLER} from orders where ${hasShipped(shop)} and shipped_at > ${asOf} and ${atThem}
     ) as waiting group by name
@@ -92,7 +93,7 @@ export async function* pastOrders(db: Db, shop: Shop): AsyncGenerator<PastOrder[
         ${ms('line_ship_by')} as line_ship_by, ${ms('deliver_by')} as deliver_by, ${ms('delivered_at')} as delivered_at,
         case when status = 'shipped' then ${ms('shipped_at')} end as shipped_at
       from orders where ${isOrdinary(shop)} and order_id > ${after}
-        and (status = 'paid' and not absent or status = 'shipped' and shipped_at is not null)
+        and (${isWaiting(shop)} or status = 'shipped' and shipped_at is not null)
       order by order_id limit ${sql.lit(PAGE_ROWS)}
     `.execute(db);
     yield rows;
@@ -106,7 +107,7 @@ export function surveyHistory(db: Db, shop: Shop): Promise<Known & { untimed: nu
     db,
     sql`
     select count(ship_by) > 0 as ship_by, count(line_ship_by) > 0 as line_ship_by, count(delivered_at) > 0 as delivered_at,
-      count(*) filter (where status = 'shipped' and shipped_at is null or status = 'paid' and absent)::int as untimed
+      count(*) filter (where status = 'shipped' and shipped_at is null or absent)::int as untimed
     from orders where ${isOrdinary(shop)}
   `,
   );

@@ -26,9 +26,12 @@ export async function changesOf(
   asOf: Date,
 ): Promise<Map<string, Change>> {
   const changes = new Map<string, Change>();
-  for (const order of await findOrders(db, shop.id, orderIds)) {
-    const standing = standingOf(shop, order, asOf);
-    if (standing.code !== 'overdue') changes.set(order.order_id, standing);
+  const stored = new Map((await findOrders(db, shop.id, orderIds)).map((order) => [order.order_id, order]));
+  for (const id of orderIds) {
+    const order = stored.get(id);
+    // An order is gone once the import that made it is undone.
+    const standing = order ? standingOf(shop, order, asOf) : { code: 'absent' as const };
+    if (standing.code !== 'overdue') changes.set(id, standing);
   }
   return changes;
 }

@@ -2,9 +2,10 @@
 
 import { type RawBuilder, type SqlBool, sql } from 'kysely';
 import { startOfDay } from '../domain/common/time.js';
-import type { LeftOut, Period } from '../domain/orders/criteria.js';
+import type { LeftOut, LeftOutReason, Period } from '../domain/orders/criteria.js';
 import { dueAt, paymentCutoff } from '../domain/orders/due.js';
-import type { PaidOrder } from '../domain/orders/order.js';
+import type { Order, PaidOrder } from '../domain/orders/order.js';
+import { asPaid } from '../domain/orders/standing.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { anyOf, countAll, type Db } from './db.js';
 
@@ -13,14 +14,33 @@ type Condition = RawBuilder<SqlBool>;
 /** A place in the list, which is sorted by payment time and then by id. */
 export type Position = Pick<PaidOrder, 'paid_at' | 'order_id'>;
 
-export function paidAt(shop: Shop): RawBuilder<Date> {
-  return shop.use_order_time ? sql`coalesce(orders.paid_at, orders.created_at)` : sql`orders.paid_at`;
+const hasCountedTerms = (shop: Shop): Condition =>
+  sql`coalesce(orders.terms = any(${shop.also_count}), false)`;
+
+/** The order's own time where the shop counts its terms, and else the first of these. */
+function firstTimeOf(shop: Shop, columns: string[]): RawBuilder<Date> {
+  const placed = sql`case when ${hasCountedTerms(shop)} then orders.created_at end`;
+  const times = columns.map((column) => sql.id('orders', column));
+  return sql`coalesce(${sql.join(shop.also_count.length > 0 ? [placed, ...times] : times)})`;
 }
 
-const isOpen = (shop: Shop): Condition => sql`orders.shop_id = ${shop.id} and status = 'paid' and not absent`;
+/** The time that the shop's threshold counts from. */
+export const paidAt = (shop: Shop): RawBuilder<Date> =>
+  firstTimeOf(shop, shop.use_order_time ? ['paid_at', 'created_at'] : ['paid_at']);
+
+/** The `paid_at` of a listed order, which lists are sorted by. The index `orders_open` holds it. */
+export const listedAt = (shop: Shop): RawBuilder<Date> =>
+  firstTimeOf(shop, ['paid_at', 'created_at', 'ship_by', 'line_ship_by']);
+
+export const AWAITS_SHIPPING: Condition = sql`(orders.status = 'paid' or orders.status = 'unpaid' and orders.terms is not null)`;
+
+export const isOpen = (shopId: string): Condition =>
+  sql`orders.shop_id = ${shopId} and ${AWAITS_SHIPPING} and not absent`;
+
+export const isCounted = (shop: Shop): Condition => sql`(status = 'paid' or ${hasCountedTerms(shop)})`;
 
 /** Shipped, cancelled or absent, so that its ticket is resolved. */
-export const isOver: Condition = sql`status in ('shipped', 'cancelled') or (status = 'paid' and absent)`;
+export const isOver: Condition = sql`status in ('shipped', 'cancelled') or absent`;
 
 export const FULFILLER: RawBuilder<string | null> = sql`coalesce(orders.fulfiller, orders.line_fulfiller)`;
 
@@ -29,6 +49,7 @@ const waitsAt = (fulfiller: string): Condition => sql`(${FULFILLER} = ${fulfille
   select fulfiller from order_lines where shop_id = orders.shop_id and order_id = orders.order_id and quantity > 0
 ))`;
 
+/** Null for an order that has no time to count from, and no ship-by. */
 function isPastDue(shop: Shop, asOf: Date): Condition {
   const pastThreshold = sql<SqlBool>`${paidAt(shop)} < ${paymentCutoff(shop, asOf)}`;
   const stated = [
@@ -42,10 +63,10 @@ function isPastDue(shop: Shop, asOf: Date): Condition {
 
 /** Open, paid within the period, and past its due time. Snoozes and exemptions are not yet applied. */
 function isLate(shop: Shop, { paid_from, paid_to, as_of, fulfiller }: Period): Condition {
-  const paid = paidAt(shop);
+  const paid = listedAt(shop);
   const conditions = [
-    isOpen(shop),
-    sql`${paid} is not null`,
+    isOpen(shop.id),
+    isCounted(shop),
     isPastDue(shop, as_of),
     ...(paid_from ? [sql`${paid} >= ${startOfDay(paid_from, shop.time_zone)}`] : []),
     ...(paid_to ? [sql`${paid} < ${startOfDay(paid_to, shop.time_zone, 1)}`] : []),
@@ -61,7 +82,24 @@ export const isOverdue = (shop: Shop, period: Period): Condition =>
   sql`${isLate(shop, period)} and ${raisesAlarm(period)}`;
 
 const isAfter = (shop: Shop, position: Position): Condition =>
-  sql`(${paidAt(shop)}, order_id) > (${position.paid_at}, ${position.order_id})`;
+  sql`(${listedAt(shop)}, order_id) > (${position.paid_at}, ${position.order_id})`;
+
+/** Open, and neither late nor in time, since the shop's rule cannot tell. */
+const isUnjudged = (shop: Shop, { as_of }: Period): Condition => sql`
+  ${isOpen(shop.id)} and (orders.paid_at is null or status = 'unpaid')
+  and (not ${isCounted(shop)} or (${isPastDue(shop, as_of)}) is null)`;
+
+/** The late and the unjudged orders, each with the `reason` for leaving it out. An overdue order has none. */
+function withReasons(shop: Shop, period: Period, columns: RawBuilder<unknown>): RawBuilder<unknown> {
+  const exempt = sql`when exemption = 'out_of_sight' then exemption when exemption is not null then 'exempt'`;
+  return sql`(
+    select ${columns}, case ${exempt} when snoozed_until > ${period.as_of} then 'snoozed' end as reason
+    from orders where ${isLate(shop, period)}
+    union all
+    select ${columns}, case ${exempt} when ${isCounted(shop)} then 'no_payment_time' else terms end
+    from orders where ${isUnjudged(shop, period)}
+  ) as orders`;
+}
 
 export interface OverdueCounts {
   total: number;
@@ -76,26 +114,29 @@ export async function countOverdue(
   period: Period,
   after?: Position,
 ): Promise<OverdueCounts> {
-  const count = (condition: Condition): RawBuilder<number> =>
-    sql`(count(*) filter (where ${condition}))::int`;
-  const { alarms, late, exempt, passed, no_payment_time } = await db
-    .selectFrom('orders')
-    .select([
-      countAll.as('late'),
-      count(raisesAlarm(period)).as('alarms'),
-      count(sql`exemption is not null`).as('exempt'),
-      (after ? count(sql`${raisesAlarm(period)} and not ${isAfter(shop, after)}`) : sql.lit(0)).as('passed'),
-      sql<number>`(
-        select count(*)::int from orders where ${isOpen(shop)} and exemption is null and ${paidAt(shop)} is null
-      )`.as('no_payment_time'),
-    ])
-    .where(isLate(shop, period))
-    .executeTakeFirstOrThrow();
-  return {
-    total: alarms,
-    remaining: alarms - passed,
-    leftOut: { no_payment_time, snoozed: late - alarms - exempt, exempt },
-  };
+  const isAhead = sql`${after ? isAfter(shop, after) : sql`true`} as is_ahead`;
+  const { rows } = await sql<{ reason: LeftOutReason | null; count: number; ahead: number }>`
+    select reason, count(*)::int, (count(*) filter (where is_ahead))::int as ahead
+    from ${withReasons(shop, period, isAhead)} group by reason order by reason
+  `.execute(db);
+  const overdue = rows.find(({ reason }) => reason === null);
+  const leftOut: LeftOut = { no_payment_time: 0, snoozed: 0, exempt: 0 };
+  for (const { reason, count } of rows) if (reason) leftOut[reason] = count;
+  return { total: overdue?.count ?? 0, remaining: overdue?.ahead ?? 0, leftOut };
+}
+
+/** The orders that `countOverdue` counts as left out, oldest first. */
+export async function selectLeftOut(
+  db: Db,
+  shop: Shop,
+  period: Period,
+  { reason, limit, offset = 0 }: { reason?: LeftOutReason; limit: number; offset?: number },
+): Promise<(Order & { reason: LeftOutReason })[]> {
+  const { rows } = await sql<Order & { reason: LeftOutReason }>`
+    select * from ${withReasons(shop, period, sql`*`)} where reason = coalesce(${reason ?? null}, reason)
+    order by ${listedAt(shop)}, order_id limit ${limit} offset ${offset}
+  `.execute(db);
+  return rows;
 }
 
 export interface Slice {
@@ -108,30 +149,27 @@ export interface Slice {
   notDueAt?: Date;
 }
 
-export function selectOverdue(db: Db, shop: Shop, period: Period, slice: Slice): Promise<PaidOrder[]> {
+export async function selectOverdue(db: Db, shop: Shop, period: Period, slice: Slice): Promise<PaidOrder[]> {
   let query = db
     .selectFrom('orders')
     .selectAll()
-    // Being the later column of that name, it takes the place of the stored time.
-    .select(paidAt(shop).as('paid_at'))
-    .$narrowType<{ paid_at: Date }>()
     .where(isOverdue(shop, period))
-    .orderBy(paidAt(shop))
+    .orderBy(listedAt(shop))
     .orderBy('order_id');
   if (slice.after) query = query.where(isAfter(shop, slice.after));
   if (slice.among) query = query.where('order_id', '=', anyOf(slice.among));
   if (slice.notDueAt)
     query = query
-      .where(paidAt(shop), '<=', slice.notDueAt)
+      .where(sql<SqlBool>`coalesce(${paidAt(shop)} <= ${slice.notDueAt}, true)`)
       .where(sql<SqlBool>`not ${isPastDue(shop, slice.notDueAt)}`);
   if (slice.limit) query = query.limit(slice.limit);
   if (slice.offset) query = query.offset(slice.offset);
-  return query.execute();
+  return (await query.execute()).flatMap((order) => asPaid(shop, order) ?? []);
 }
 
 /** How many overdue orders were paid each whole number of days before `as_of`. */
 export function countByAge(db: Db, shop: Shop, period: Period): Promise<{ days: number; count: number }[]> {
-  const days = sql<number>`floor(extract(epoch from ${period.as_of} - ${paidAt(shop)}) / 86400)::int`;
+  const days = sql<number>`floor(extract(epoch from ${period.as_of} - ${listedAt(shop)}) / 86400)::int`;
   return db
     .selectFrom('orders')
     .select([days.as('days'), countAll.as('count')])

@@ -5,7 +5,7 @@ import type { SweepCounts, SweepStatus } from '../domain/investigations/sweep.js
 import type { Focus, Period } from '../domain/orders/criteria.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { countAll, type Db } from './db.js';
-import { isOverdue, paidAt } from './overdue.js';
+import { isOverdue, listedAt } from './overdue.js';
 import type { Tables } from './tables.js';
 
 export interface SweepKey {
@@ -103,7 +103,7 @@ export async function sweepOrders(
     end as left_out
     from orders
     where ${isOverdue(shop, period)}
-    order by ${paidAt(shop)}, order_id
+    order by ${listedAt(shop)}, order_id
   `.execute(db);
   return rows;
 }

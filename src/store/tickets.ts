@@ -2,7 +2,7 @@ import { type RawBuilder, type Selectable, sql } from 'kysely';
 import type { Shop } from '../domain/shops/shop.js';
 import type { Ticket } from '../domain/tickets/ticket.js';
 import { countAll, type Db } from './db.js';
-import { isOver, paidAt } from './overdue.js';
+import { isOver, listedAt } from './overdue.js';
 import type { Tables } from './tables.js';
 
 export type StoredTicket = Selectable<Tables['tickets']>;
@@ -45,7 +45,7 @@ export async function pageOfTickets(
     chosen
       .selectAll()
       .orderBy('tickets.created_at')
-      .orderBy(ofItsOrder(paidAt(shop)))
+      .orderBy(ofItsOrder(listedAt(shop)))
       .orderBy('tickets.order_id')
       .limit(limit)
       .offset(offset)

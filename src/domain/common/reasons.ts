@@ -1,5 +1,8 @@
 // A reason is what is stored and passed in place of a sentence: a code with its facts. It is put into words as
 // it is read. These words suit every reader, so they name no tool and no flag.
+
+import type { Coded } from './coded.js';
+import { wordingOf } from './coded.js';
 import { type ErrorCode, type Failure, ShipwatchError } from './errors.js';
 import { type Language, plural } from './text.js';
 import { shortTime } from './time.js';
@@ -8,6 +11,8 @@ const EXEMPT = {
   preorder: ['now a pre-order', '已改为预售'],
   pickup: ['now a pick-up', '已改为自提'],
   no_shipping: ['now needs no shipping', '已无需发货'],
+  archived: ['now archived', '已归档'],
+  out_of_sight: ['now too old for the shop to show it', '已超出店铺可查询的时间范围'],
 };
 
 const NOTICES = {
@@ -115,6 +120,14 @@ const REASONS = {
     `Not judged, for want of a payment time: ${plural(r.count, 'paid order')}.`,
     `${r.count} 个已付款订单没有付款时间，无法判断。`,
   ],
+  not_counted: (r: { count: number }) => [
+    `Not judged, as the shop's rule waits for full payment: ${plural(r.count, 'order')}.`,
+    `${r.count} 个订单尚未付清，按店铺规则未作判断。`,
+  ],
+  out_of_sight: (r: { count: number }) => [
+    `Not judged, as the shop shows no order older than 60 days without the scope read_all_orders: ${plural(r.count, 'order')}.`,
+    `${r.count} 个订单已超过 60 天，没有 read_all_orders 权限便无法查询，未作判断。`,
+  ],
 
   // Why a signal was ignored. These reach workflow history, so they never repeat what the signal said.
   malformed: () => ['`decide` was malformed.', '`decide` 信号格式有误。'],
@@ -158,18 +171,11 @@ const REASONS = {
   ],
 };
 
-type Code = keyof typeof REASONS;
-type FactsOf<C extends Code> = (typeof REASONS)[C] extends (facts: infer Facts) => unknown ? Facts : never;
-type Coded<C extends Code> = { [Each in C]: { code: Each } & FactsOf<Each> }[C];
-const WORDING: { [C in Code]: (reason: Coded<C>) => string[] } = REASONS;
-
 /** `error` is the code that a program sees, by default UNAVAILABLE. `because` is the reason behind this one. */
-export type Reason = Coded<Code> & { error?: string; because?: Reason };
-
-const wordingOf = <C extends Code>(reason: Coded<C>): string[] => WORDING[reason.code](reason);
+export type Reason = Coded<typeof REASONS> & { error?: string; because?: Reason };
 
 export function sayReason(reason: Reason, language: Language): string {
-  const [english = '', chinese = ''] = wordingOf<Code>(reason);
+  const [english = '', chinese = ''] = wordingOf(REASONS, reason);
   const cause = reason.because ? sayReason(reason.because, language) : '';
   return language === 'en' ? `${english} ${cause}`.trim() : chinese + cause;
 }

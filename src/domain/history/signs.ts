@@ -104,7 +104,7 @@ function promiseAtRisk({ order, history: { delivery }, asOf, zone }: Subject): S
 
 function passedOver({ order, fulfiller }: Subject): SignFacts | undefined {
   const later = fulfiller?.shipments.filter(({ paid_at }) => paid_at > order.paid_at.getTime()) ?? [];
-  if (!fulfiller || later.length === 0) return undefined;
+  if (!fulfiller || later.length === 0 || order.paid_at_is === 'ship_by') return undefined;
   const order_ids = later.slice(0, ORDERS_NAMED).map(({ order_id }) => order_id);
   const { sample_size } = fulfiller.handling;
   return {
@@ -122,6 +122,7 @@ function fulfillerQuiet({ fulfiller }: Subject): SignFacts | undefined {
 }
 
 function paceSign({ order, history, fulfiller, asOf }: Subject): SignFacts | undefined {
+  if (order.paid_at_is === 'ship_by') return undefined;
   const own = fulfiller && fulfiller.handling.sample_size >= ENOUGH_HISTORY ? fulfiller : undefined;
   const { sample_size, p50, p75, p90 } = (own ?? history).handling;
   const waited = hoursBetween(order.paid_at, asOf);

@@ -7,9 +7,28 @@ export type RecordKind = z.infer<typeof RecordKind>;
 export const OrderStatus = z.enum(['unpaid', 'paid', 'shipped', 'cancelled']);
 export type OrderStatus = z.infer<typeof OrderStatus>;
 
-/** Why a paid order raises no alarm. */
-export const Exemption = z.enum(['preorder', 'pickup', 'no_shipping']);
+/** Why a paid order raises no alarm. An order is `out_of_sight` once its live source no longer shows it. */
+export const Exemption = z.enum(['preorder', 'pickup', 'no_shipping', 'archived', 'out_of_sight']);
 export type Exemption = z.infer<typeof Exemption>;
+
+/** On what terms an order may ship before it is fully paid. It keeps them once it is paid. */
+export const Terms = z.enum(['authorized', 'cod', 'deposit']);
+export type Terms = z.infer<typeof Terms>;
+
+/** A cause of delay that the shop itself states. */
+export const StatedCause = z.enum([
+  'cancel_requested',
+  'fraud_review',
+  'bad_address',
+  'fulfillment_declined',
+  'on_hold',
+  'oversold',
+]);
+export type StatedCause = z.infer<typeof StatedCause>;
+
+/** Whether an order waits to be shipped, or would in a shop that counts its terms. */
+export const awaitsShipping = ({ status, terms }: Pick<OrderRow, 'status' | 'terms'>): boolean =>
+  status === 'paid' || (status === 'unpaid' && Boolean(terms));
 
 /**
  * An order's plain, optional fields, each with its kind. Reading files, staging, merging and the order's
@@ -62,6 +81,11 @@ export interface OrderRow extends Partial<OrderFields<number>> {
   exemption: Exemption | null;
   /** The id that a live source re-reads the order by, where it differs from `order_id`. */
   source_id: string | null;
+  terms?: Terms | null;
+  /** Left out where the source has no way to state any. */
+  stated_causes?: StatedCause[];
+  /** Its status word meant something else in the import before. */
+  corrected?: true;
 }
 
 export interface LineRow {

@@ -68,7 +68,8 @@ const NEXT_STEPS: Record<Status, string> = {
   unverified:
     'The tickets were written, but the page did not confirm them, so do not say "done". Do not write again: pass on `verification` or `error`. `shipwatch verify ID` looks again.',
   rejected: 'A person rejected this, and no ticket was opened. Do not start again unless asked to.',
-  no_action: 'No order is overdue for these criteria. Pass on `criteria.warnings`, if there are any.',
+  no_action:
+    'No overdue order was found. Pass on any `criteria.warnings`: with one, that does not prove that there is none.',
   expired: 'Time ran out, and no ticket was opened. To go on, start again with a new request_id.',
   cancelled: 'It was cancelled. Whatever `tickets` lists stays on record.',
   failed: 'It failed: see `error`. That says nothing about the orders. Start again with a new request_id.',

@@ -4,6 +4,7 @@ import { describeFailure, type Reason } from '../common/reasons.js';
 import { type Language, MAX_ID_LENGTH, text } from '../common/text.js';
 import { Day, formatTime, hoursBetween, Instant } from '../common/time.js';
 import { Priority } from '../history/signs.js';
+import { Terms } from '../imports/records.js';
 import type { Shop } from '../shops/shop.js';
 
 /** How far a caller's clock may run ahead of ours. */
@@ -64,11 +65,24 @@ export type Freshness = z.infer<typeof Freshness>;
 type FreshnessFacts = Omit<Freshness, 'sync_error'> & { sync_error: Reason | null };
 
 const LeftOut = z.object({
-  no_payment_time: z.int().describe('Paid orders that cannot be judged, on any day.'),
+  no_payment_time: z.int().describe('Paid orders with no payment time and no ship-by, on any day.'),
   snoozed: z.int(),
-  exempt: z.int().describe('Pre-orders, pick-ups and goods that need no shipping.'),
+  exempt: z.int().describe('Pre-orders, pick-ups, archived orders and goods that need no shipping.'),
+  authorized: z.int().optional().describe('Payment is authorized, and not yet captured.'),
+  cod: z.int().optional().describe('Cash on delivery.'),
+  deposit: z.int().optional().describe('Partly paid.'),
+  out_of_sight: z.int().optional().describe('Too old for the live source to show.'),
 });
 export type LeftOut = z.infer<typeof LeftOut>;
+
+export const LeftOutReason = LeftOut.keyof();
+export type LeftOutReason = z.infer<typeof LeftOutReason>;
+
+/** The terms that some left-out orders have. A shop's `also_count` would bring them in. */
+export const uncountedTerms = (leftOut: LeftOut): Terms[] => Terms.options.filter((terms) => leftOut[terms]);
+
+export const countUncounted = (leftOut: LeftOut): number =>
+  Terms.options.reduce((sum, terms) => sum + (leftOut[terms] ?? 0), 0);
 
 export const Criteria = z.object({
   shop: z.string(),
@@ -82,9 +96,10 @@ export const Criteria = z.object({
   business_days: z.int().nullable(),
   use_ship_by: z.boolean(),
   line_ship_by: z.boolean().optional(),
+  also_count: z.array(Terms).optional(),
   ...focusFields,
   freshness: Freshness,
-  left_out: LeftOut,
+  left_out: LeftOut.describe('Open orders that were not judged. list_left_out_orders lists them.'),
   rule: z.string(),
   warnings: z.array(z.string()).describe('Pass these on to the user.'),
 });
@@ -135,6 +150,7 @@ export function criteriaOf(shop: Shop, period: Period, leftOut: LeftOut, now: Da
     business_days: shop.business_days,
     use_ship_by: shop.use_ship_by,
     line_ship_by: shop.line_ship_by,
+    also_count: shop.also_count.length > 0 ? shop.also_count : undefined,
     priority: period.priority ?? undefined,
     fulfiller: period.fulfiller ?? undefined,
     freshness: freshnessFactsOf(shop, now),

@@ -1,7 +1,7 @@
 import { DAY_MS, HOUR_MS, startOfDay } from '../common/time.js';
 import { type ShopRules, WEEKDAYS } from '../shops/shop.js';
 
-export type DueRule = Omit<ShopRules, 'language' | 'use_order_time' | 'max_data_age_hours'>;
+export type DueRule = Omit<ShopRules, 'language' | 'use_order_time' | 'also_count' | 'max_data_age_hours'>;
 
 /** What decides when an order is due, with each time as a `Time`. */
 export interface Dated<Time> {
@@ -10,10 +10,14 @@ export interface Dated<Time> {
   line_ship_by: Time | null;
 }
 
+/** The ship-by date that the rule goes by, if the order has one. */
+export function shipByOf<Time>(rule: DueRule, order: Omit<Dated<Time>, 'paid_at'>): Time | null {
+  return (rule.line_ship_by ? order.line_ship_by : null) ?? (rule.use_ship_by ? order.ship_by : null);
+}
+
 /** An order is overdue strictly after this instant. */
 export function dueAt(rule: DueRule, order: Dated<Date> | Dated<number>): Date {
-  const stated = (rule.line_ship_by ? order.line_ship_by : null) ?? (rule.use_ship_by ? order.ship_by : null);
-  return new Date(stated ?? shift(rule, Number(order.paid_at), 1));
+  return new Date(shipByOf<Date | number>(rule, order) ?? shift(rule, Number(order.paid_at), 1));
 }
 
 /** The inverse of `dueAt`, for queries: orders paid strictly before this instant are past the threshold. */

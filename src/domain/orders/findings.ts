@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { StatedCause } from '../imports/records.js';
 import { FulfilmentEvent, type OrderEvidence, type PaidOrder, StockLine } from './order.js';
 
 export const FindingCode = z.enum([
@@ -7,6 +8,7 @@ export const FindingCode = z.enum([
   'low_stock',
   'partly_shipped',
   'unknown',
+  ...StatedCause.options,
 ]);
 export type FindingCode = z.infer<typeof FindingCode>;
 
@@ -16,7 +18,10 @@ export type Certainty = z.infer<typeof Certainty>;
 const Evidence = z.discriminatedUnion('kind', [
   StockLine.extend({ kind: z.literal('stock') }),
   FulfilmentEvent.extend({ kind: z.literal('event') }),
-  z.object({ kind: z.literal('order'), flag: z.enum(['refund_requested', 'partly_shipped']) }),
+  z.object({
+    kind: z.literal('order'),
+    flag: z.enum(['refund_requested', 'partly_shipped', ...StatedCause.options]),
+  }),
 ]);
 export type Evidence = z.infer<typeof Evidence>;
 
@@ -34,7 +39,7 @@ export interface Gaps {
   no_event_data: boolean;
 }
 
-type Facts = OrderEvidence & Pick<PaidOrder, 'partly_shipped' | 'refund_requested'>;
+type Facts = OrderEvidence & Pick<PaidOrder, 'partly_shipped' | 'refund_requested' | 'stated_causes'>;
 
 interface Detector {
   code: FindingCode;
@@ -49,9 +54,18 @@ const flag =
   (facts: Facts): Evidence[] =>
     facts[name] ? [{ kind: 'order', flag: name }] : [];
 
+const statedByShop = (code: StatedCause): Detector => ({
+  code,
+  // Like any count of stock, an oversold line does not prove what held the order up.
+  certainty: code === 'oversold' ? 'possible' : 'observed',
+  explains: true,
+  find: ({ stated_causes }) => (stated_causes?.includes(code) ? [{ kind: 'order', flag: code }] : []),
+});
+
 const DETECTORS: Detector[] = [
   { code: 'warehouse_hold', certainty: 'observed', explains: true, find: openHolds },
   { code: 'refund_requested', certainty: 'observed', explains: true, find: flag('refund_requested') },
+  ...StatedCause.options.map(statedByShop),
   // Only possible: today's stock does not prove what held the order up.
   { code: 'low_stock', certainty: 'possible', explains: true, find: shortLines },
   { code: 'partly_shipped', certainty: 'observed', explains: false, find: flag('partly_shipped') },

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { formatTime, hoursBetween } from '../common/time.js';
-import type { Exemption, OrderFields, OrderStatus } from '../imports/records.js';
+import type { Exemption, OrderFields, OrderStatus, StatedCause, Terms } from '../imports/records.js';
 import type { Shop } from '../shops/shop.js';
 import { dueAt } from './due.js';
 
@@ -12,6 +12,8 @@ export interface Order extends OrderFields<Date> {
   refund_requested: boolean;
   exemption: Exemption | null;
   source_id: string | null;
+  terms: Terms | null;
+  stated_causes: StatedCause[] | null;
   /** The one fulfiller, and the earliest ship-by, of its lines that are still to ship. */
   line_fulfiller: string | null;
   line_ship_by: Date | null;
@@ -23,8 +25,11 @@ export interface Order extends OrderFields<Date> {
   snooze_reason: string | null;
 }
 
-/** An order whose `paid_at` is the time that the shop's rule counts from. */
-export type PaidOrder = Order & { paid_at: Date };
+export const StandIn = z.enum(['order_time', 'ship_by']);
+export type StandIn = z.infer<typeof StandIn>;
+
+/** An order that the shop's rule can judge. `paid_at_is` names what stands in for its payment time, if anything. */
+export type PaidOrder = Order & { paid_at: Date; paid_at_is?: StandIn };
 
 /** Null where none is known, or its lines have several. */
 export const fulfillerOf = (order: Order): string | null => order.fulfiller ?? order.line_fulfiller;
@@ -32,6 +37,7 @@ export const fulfillerOf = (order: Order): string | null => order.fulfiller ?? o
 export const OverdueOrder = z.object({
   order_id: z.string(),
   paid_at: z.string(),
+  paid_at_is: StandIn.optional().describe('Set where paid_at is no payment time, but this one in its place.'),
   due_at: z.string(),
   overdue_hours: z.number().describe('Hours past due_at.'),
   hours_since_payment: z.number(),
@@ -82,6 +88,7 @@ export function overdueOrderOf(shop: Shop, order: PaidOrder, asOf: Date): Overdu
   return {
     order_id: order.order_id,
     paid_at: formatTime(order.paid_at, shop.time_zone),
+    paid_at_is: order.paid_at_is,
     due_at: formatTime(due, shop.time_zone),
     overdue_hours: roundHours(hoursBetween(due, asOf)),
     hours_since_payment: roundHours(hoursBetween(order.paid_at, asOf)),

@@ -5,8 +5,9 @@ import { z } from 'zod';
 import type { Reason } from '../common/reasons.js';
 import { formatTime } from '../common/time.js';
 import type { Shop } from '../shops/shop.js';
-import { dueAt } from './due.js';
-import type { Order } from './order.js';
+import { dueAt, shipByOf } from './due.js';
+import type { Order, PaidOrder } from './order.js';
+import { StandIn } from './order.js';
 
 export const Standing = z.enum([
   'overdue',
@@ -23,19 +24,29 @@ export const Standing = z.enum([
 /** Why an order is not overdue. */
 export type Change = Extract<Reason, { code: z.infer<typeof Standing> }>;
 
-/** The time that the shop's rule counts from. */
-export function paymentTimeOf(shop: Shop, order: Order): Date | null {
-  return order.paid_at ?? (shop.use_order_time && order.status === 'paid' ? order.created_at : null);
+const hasCountedTerms = (shop: Shop, { terms }: Order): boolean =>
+  terms !== null && shop.also_count.includes(terms);
+
+/** The order with the time that the shop's rule counts from. Null where it has neither that nor a ship-by. */
+export function asPaid(shop: Shop, order: Order): PaidOrder | null {
+  const { paid_at, created_at, status } = order;
+  const placed = created_at && { ...order, paid_at: created_at, paid_at_is: StandIn.enum.order_time };
+  if (placed && hasCountedTerms(shop, order)) return placed;
+  if (paid_at) return { ...order, paid_at };
+  if (status !== 'paid' && !hasCountedTerms(shop, order)) return null;
+  if (placed && shop.use_order_time) return placed;
+  const shipBy = shipByOf(shop, order);
+  return shipBy && (placed ?? { ...order, paid_at: order.ship_by ?? shipBy, paid_at_is: 'ship_by' });
 }
 
 export function standingOf(shop: Shop, order: Order, asOf: Date): Change | { code: 'overdue' } {
   const { status, exemption, snoozed_until } = order;
-  if (status !== 'paid') return { code: status };
+  if (status !== 'paid' && !(status === 'unpaid' && hasCountedTerms(shop, order))) return { code: status };
   if (order.absent) return { code: 'absent' };
   if (exemption) return { code: 'exempt', exemption };
-  const paid_at = paymentTimeOf(shop, order);
-  if (!paid_at) return { code: 'no_payment_time' };
-  const due = dueAt(shop, { ...order, paid_at });
+  const paid = asPaid(shop, order);
+  if (!paid) return { code: 'no_payment_time' };
+  const due = dueAt(shop, paid);
   if (asOf <= due) return { code: 'not_due', due_at: formatTime(due, shop.time_zone) };
   if (snoozed_until && asOf < snoozed_until)
     return { code: 'snoozed', until: formatTime(snoozed_until, shop.time_zone) };

@@ -6,7 +6,7 @@ import type { Criteria } from '../orders/criteria.js';
 import type { Verification } from '../page-checks/verification.js';
 import type { Words } from '../words/en.js';
 import { guidanceBlocks } from './guidance.js';
-import { type Report, rankingLine, signLine } from './report.js';
+import { emptyListLine, leftOutLine, type Report, rankingLine, signLine } from './report.js';
 
 /** A message may quote text from outside, so all of it is escaped but its `commands`. */
 const message = (text: string): string =>
@@ -37,6 +37,7 @@ function heading({ criteria, report, status, error, workflow_id }: Investigation
       `- ${say.rule}: ${plain(criteria.rule)}`,
       `- ${say.data}: ${freshnessLine(criteria, words)}`,
     ].join('\n'),
+    ...[leftOutLine(criteria, words)].filter((line) => line !== null),
     ...criteria.warnings.map((warning) => `> **${say.warning}:** ${message(warning)}`),
     ...(error ? [`> **${say.error} ${error.code}:** ${message(error.detail)}`] : []),
   ];
@@ -46,7 +47,7 @@ function itemBlocks(item: Report['items'][number], words: Words): string[] {
   const say = words.report;
   return [
     `## ${plain(item.order_id)}`,
-    `${say.late(item.paid_at, item.overdue_hours)} ${plain(rankingLine(item, words))}`,
+    `${say.late(item.paid_at, item.overdue_hours, item.paid_at_is)} ${plain(rankingLine(item, words))}`,
     ...(item.changed ? [`> **${say.changed}:** ${item.changed.detail}`] : []),
     [
       ...item.findings.map(({ code, certainty, summary }) => {
@@ -64,7 +65,7 @@ const section = (title: string, lines: string[]): string[] =>
 
 function body({ report, criteria }: Investigation, words: Words): string[] {
   if (!report) return [words.report.notBuilt];
-  if (report.items.length === 0) return [words.report.emptyList(criteria.warnings)];
+  if (report.items.length === 0) return [emptyListLine(criteria, words)];
   return [
     ...section(
       words.report.shared,

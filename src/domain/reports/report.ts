@@ -1,10 +1,18 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { Failure, type ShipwatchError } from '../common/errors.js';
+import type { Reason } from '../common/reasons.js';
 import { ReasonError, sayReason } from '../common/reasons.js';
 import { Lack, Ranking, Sign, type Signs } from '../history/signs.js';
 import { MAX_REPORT_ORDERS } from '../investigations/decision.js';
-import { type Criteria, type CriteriaFacts, describeFreshness } from '../orders/criteria.js';
+import {
+  type Criteria,
+  type CriteriaFacts,
+  countUncounted,
+  describeFreshness,
+  LeftOutReason,
+  uncountedTerms,
+} from '../orders/criteria.js';
 import { FindingCode, FindingFacts, findingsOf, type Gaps, gapsOf } from '../orders/findings.js';
 import { type OrderEvidence, OverdueOrder, overdueOrderOf, type PaidOrder } from '../orders/order.js';
 import type { Change } from '../orders/standing.js';
@@ -84,6 +92,8 @@ export function batchTooLarge(count: number): ShipwatchError {
 
 export function describeCriteria(facts: CriteriaFacts, words: Words): Criteria {
   const { left_out } = facts;
+  const terms = uncountedTerms(left_out);
+  const say = (reason: Reason): string => sayReason(reason, words.language);
   const freshness = describeFreshness(facts.freshness, words.language);
   const warnings = [
     facts.as_of_in_future && words.warning.future,
@@ -91,6 +101,9 @@ export function describeCriteria(facts: CriteriaFacts, words: Words): Criteria {
     freshness.orders_as_of === null && words.warning.noOrders,
     freshness.orders_as_of !== null && freshness.stale && words.warning.stale(freshness.orders_as_of),
     left_out.no_payment_time > 0 && words.warning.noPaymentTime(left_out.no_payment_time),
+    terms.length > 0 &&
+      `${say({ code: 'not_counted', count: countUncounted(left_out) })} ${words.warning.alsoCount(terms)}`,
+    left_out.out_of_sight !== undefined && say({ code: 'out_of_sight', count: left_out.out_of_sight }),
   ];
   const { priority, fulfiller } = facts;
   const focus =
@@ -103,6 +116,21 @@ export function describeCriteria(facts: CriteriaFacts, words: Words): Criteria {
     rule: words.rule(facts) + focus,
     warnings: warnings.filter((line) => line !== false),
   };
+}
+
+/** Null where every open order was judged. */
+export function leftOutLine({ left_out }: Pick<Criteria, 'left_out'>, words: Words): string | null {
+  const counts = LeftOutReason.options.map((reason): [LeftOutReason, number] => [
+    reason,
+    left_out[reason] ?? 0,
+  ]);
+  const some = counts.filter(([, count]) => count > 0);
+  return some.length > 0 ? words.report.leftOut(some) : null;
+}
+
+/** What an empty list proves. */
+export function emptyListLine({ freshness, warnings }: Criteria, { report: say }: Words): string {
+  return freshness.orders_as_of === null ? say.noData : say.emptyList(warnings);
 }
 
 export function describeFinding(finding: FindingFacts, words: Words): Finding {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Reason } from '../common/reasons.js';
 import { Language } from '../common/text.js';
 import { Day, TimeZone } from '../common/time.js';
+import { Terms } from '../imports/records.js';
 
 export const ShopId = z
   .string()
@@ -20,6 +21,10 @@ export const ShopRules = z.object({
   use_ship_by: z.boolean().describe("An order's own ship-by date replaces the threshold."),
   line_ship_by: z.boolean().describe('An order is due at the earliest ship_by of its unshipped lines.'),
   use_order_time: z.boolean().describe('With no payment time, count from when the order was placed.'),
+  also_count: z
+    .array(Terms)
+    .max(3)
+    .describe('Orders that ship before they are fully paid. They count from when they were placed.'),
   max_data_age_hours: z.number().positive().max(87_600).describe('Older order data counts as stale.'),
 });
 export type ShopRules = z.infer<typeof ShopRules>;
@@ -33,6 +38,7 @@ export const DEFAULT_RULES: Omit<ShopRules, 'time_zone'> = {
   use_ship_by: true,
   line_ship_by: false,
   use_order_time: false,
+  also_count: [],
   max_data_age_hours: 24,
 };
 

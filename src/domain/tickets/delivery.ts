@@ -52,7 +52,7 @@ export function deskTicketOf(origin: TicketOrigin, facts: ItemFacts, words: Word
     order_id,
     subject: words.ticket.subject(ticket_id, shop_id),
     lines: [
-      say.late(paid_at, overdue_hours),
+      say.late(paid_at, overdue_hours, item.paid_at_is),
       rankingLine(item, words),
       ...findings.map(
         ({ code, certainty, summary }) =>

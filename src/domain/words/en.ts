@@ -1,9 +1,11 @@
 import { Language, plural, someOf } from '../common/text.js';
 import { shortTime } from '../common/time.js';
+import type { Terms } from '../imports/records.js';
 import type { Verdict } from '../investigations/decision.js';
 import type { Status } from '../investigations/status.js';
-import type { CriteriaFacts } from '../orders/criteria.js';
+import type { CriteriaFacts, LeftOutReason } from '../orders/criteria.js';
 import type { Certainty, Evidence, FindingCode } from '../orders/findings.js';
+import type { StandIn } from '../orders/order.js';
 import type { Outcome } from '../tickets/ticket.js';
 import { signsEn } from './signs-en.js';
 
@@ -45,6 +47,48 @@ const finding: Record<FindingCode, FindingWords> = {
     question: 'Was the split agreed with the customer?',
     group: (count) => `${count} orders are partly shipped`,
   },
+  cancel_requested: {
+    label: 'Cancellation requested',
+    meaning: 'That may be why it waits, or a result of the wait.',
+    advice: 'Answer the request to cancel before shipping.',
+    question: 'Will the request be granted?',
+    group: (count) => `${count} orders have a request to cancel`,
+  },
+  fraud_review: {
+    label: 'Fraud review',
+    meaning: 'The flag is a fact; it does not prove fraud.',
+    advice: 'Finish the review, then ship or cancel.',
+    question: 'Has anyone reviewed the order?',
+    group: (count) => `${count} orders are flagged for a fraud review`,
+  },
+  bad_address: {
+    label: 'Address problem',
+    meaning: 'The carrier may refuse the parcel.',
+    advice: 'Ask the customer to confirm the address.',
+    question: 'Has the customer been asked?',
+    group: (count) => `${count} orders have an address problem`,
+  },
+  fulfillment_declined: {
+    label: 'Fulfilment declined',
+    meaning: 'It will not ship until someone acts.',
+    advice: "Read the service's reply, then ask again or ship from another place.",
+    question: 'Why did the service decline?',
+    group: (count) => `${count} orders were declined by a fulfilment service`,
+  },
+  on_hold: {
+    label: 'On hold',
+    meaning: 'The hold is a fact; its reason needs checking.',
+    advice: "Find the hold's reason in the shop, then release it or tell the customer.",
+    question: 'Why was the hold placed, and does that reason still stand?',
+    group: (count) => `${count} orders are on hold in the shop`,
+  },
+  oversold: {
+    label: 'Out of stock',
+    meaning: 'A stock count does not prove what held the order up.',
+    advice: 'Check the shelf and the restock date, then ship or offer the customer a choice.',
+    question: 'Was it already out of stock when the order fell due?',
+    group: (count) => `${count} orders have an item that is out of stock`,
+  },
   unknown: {
     label: 'Cause unknown',
     meaning: 'Nothing on record explains the delay.',
@@ -69,7 +113,7 @@ const status: Record<Status, string> = {
   completed: 'Completed',
   unverified: 'Written, not verified',
   rejected: 'Rejected',
-  no_action: 'Nothing overdue',
+  no_action: 'No overdue order found',
   expired: 'Expired',
   cancelled: 'Cancelled',
   failed: 'Failed',
@@ -84,6 +128,27 @@ const outcome: Record<Outcome, string> = {
   failed: 'failed',
 };
 
+const FLAGS = {
+  partly_shipped: 'Some items have shipped.',
+  refund_requested: 'The customer has asked for a refund.',
+  cancel_requested: 'The customer has asked to cancel.',
+  fraud_review: 'The shop flags the order as a possible fraud.',
+  bad_address: 'The shop reports a problem with the shipping address.',
+  fulfillment_declined: 'The fulfilment service declined the order.',
+  on_hold: 'The shop has the order on hold.',
+  oversold: 'The shop shows one of its items as out of stock.',
+};
+
+const leftOutReason: Record<LeftOutReason, string> = {
+  no_payment_time: 'with no payment time',
+  snoozed: 'snoozed',
+  exempt: 'that need no shipping yet',
+  authorized: 'authorized and not yet paid',
+  cod: 'cash on delivery',
+  deposit: 'partly paid',
+  out_of_sight: 'too old for the shop to show',
+};
+
 function evidence(fact: Evidence): string {
   switch (fact.kind) {
     case 'stock':
@@ -91,9 +156,7 @@ function evidence(fact: Evidence): string {
     case 'event':
       return `Put on hold at ${shortTime(fact.at)}${fact.note ? `, with the note “${fact.note}”` : ''}.`;
     case 'order':
-      return fact.flag === 'partly_shipped'
-        ? 'Some items have shipped.'
-        : 'The customer has asked for a refund.';
+      return FLAGS[fact.flag];
   }
 }
 
@@ -102,6 +165,7 @@ function rule({
   business_days,
   use_ship_by,
   line_ship_by,
+  also_count,
 }: Omit<CriteriaFacts, 'freshness'>): string {
   const span =
     business_days === null ? plural(threshold_hours ?? 0, 'hour') : plural(business_days, 'business day');
@@ -109,7 +173,10 @@ function rule({
   const lines = line_ship_by
     ? ' The earliest ship-by date of its unshipped lines, if they have one, comes first.'
     : '';
-  return `An order is overdue when it is still paid and unshipped more than ${span} after payment${shipBy}.${lines} Statuses and stock are always the latest loaded, even when judged as of another time.`;
+  const terms = also_count
+    ? ` These count too, from when they were placed: ${also_count.map((each) => leftOutReason[each]).join('; ')}.`
+    : '';
+  return `An order is overdue when it is still paid and unshipped more than ${span} after payment${shipBy}.${lines}${terms} Statuses and stock are always the latest loaded, even when judged as of another time.`;
 }
 
 function days({ paid_on, paid_from, paid_to }: Omit<CriteriaFacts, 'freshness'>): string {
@@ -126,6 +193,7 @@ export const en = {
   evidence,
   rule,
   days,
+  leftOutReason,
   signs: signsEn,
   gap: {
     unconfirmed:
@@ -143,6 +211,8 @@ export const en = {
     syncFailed: (cause: string): string => `The last sync with the shop failed: ${cause}`,
     noPaymentTime: (count: number): string =>
       `Not judged, for want of a payment time: ${plural(count, 'paid order')}. \`shipwatch shop set --use-order-time\` counts from the order's time instead.`,
+    alsoCount: (terms: Terms[]): string =>
+      `If they ship before that, count them with \`shipwatch shop set --also-count ${terms.join(',')}\`.`,
   },
   history: {
     untimed: (count: number): string =>
@@ -186,10 +256,14 @@ export const en = {
     /** A warning means that the data cannot vouch for an empty list. */
     emptyList: (warnings: string[]): string =>
       warnings.length > 0 ? 'It is not known whether any order is overdue.' : 'No order is overdue.',
-    leftOut: (snoozed: number, exempt: number): string =>
-      `Left out: ${snoozed} snoozed, ${exempt} that need no shipping yet.`,
+    noData: 'No data yet: no orders have been loaded.',
+    leftOut: (counts: [LeftOutReason, number][]): string =>
+      `Left out: ${counts.map(([reason, count]) => `${count} ${leftOutReason[reason]}`).join(', ')}.`,
     shared: 'Shared findings',
-    late: (paidAt: string, hours: number): string => `Paid ${shortTime(paidAt)}; ${hours} h overdue.`,
+    late(paidAt: string, hours: number, standIn?: StandIn): string {
+      const since = `${standIn ? 'Placed' : 'Paid'} ${shortTime(paidAt)}`;
+      return `${standIn === 'ship_by' ? 'No payment time' : since}; ${hours} h overdue.`;
+    },
     advice: 'Advice',
     question: 'Open question',
     decision: 'Decision',

@@ -3,6 +3,27 @@ import { shortTime } from '../common/time.js';
 import type { Words } from './en.js';
 import { signsZhCN } from './signs-zh-cn.js';
 
+const FLAGS = {
+  partly_shipped: '部分商品已发出。',
+  refund_requested: '顾客已申请退款。',
+  cancel_requested: '顾客已申请取消订单。',
+  fraud_review: '店铺将该订单标记为疑似欺诈。',
+  bad_address: '店铺提示收货地址有误。',
+  fulfillment_declined: '发货服务商拒绝了该订单。',
+  on_hold: '店铺已暂停该订单。',
+  oversold: '店铺显示其中有商品缺货。',
+};
+
+const leftOutReason = {
+  no_payment_time: '没有付款时间',
+  snoozed: '已暂缓',
+  exempt: '暂不需要发货',
+  authorized: '已预授权、尚未扣款',
+  cod: '货到付款',
+  deposit: '已部分付款',
+  out_of_sight: '已超出店铺可查询的时间范围',
+};
+
 export const zhCN: Words = {
   language: 'zh-CN',
   finding: {
@@ -34,6 +55,48 @@ export const zhCN: Words = {
       question: '分批发货是否已与顾客约定？',
       group: (count) => `${count} 个订单只发了一部分`,
     },
+    cancel_requested: {
+      label: '已申请取消',
+      meaning: '这可能是未发货的原因，也可能是延误的结果。',
+      advice: '先答复取消申请，再决定是否发货。',
+      question: '是否同意取消？',
+      group: (count) => `${count} 个订单有取消申请`,
+    },
+    fraud_review: {
+      label: '风控审核',
+      meaning: '标记是事实，但不能证明存在欺诈。',
+      advice: '完成审核，然后发货或取消。',
+      question: '是否已有人审核该订单？',
+      group: (count) => `${count} 个订单待风控审核`,
+    },
+    bad_address: {
+      label: '地址有误',
+      meaning: '承运方可能拒收。',
+      advice: '请顾客确认收货地址。',
+      question: '是否已联系顾客？',
+      group: (count) => `${count} 个订单的地址有误`,
+    },
+    fulfillment_declined: {
+      label: '发货请求被拒',
+      meaning: '无人处理就不会发货。',
+      advice: '查看发货服务商的答复，然后重新请求或改由别处发货。',
+      question: '服务商为什么拒绝？',
+      group: (count) => `${count} 个订单被发货服务商拒绝`,
+    },
+    on_hold: {
+      label: '订单已暂停',
+      meaning: '暂停是事实，原因仍需核实。',
+      advice: '在店铺后台查明暂停原因，然后解除暂停或告知顾客。',
+      question: '为什么暂停？该原因是否仍然存在？',
+      group: (count) => `${count} 个订单在店铺中被暂停`,
+    },
+    oversold: {
+      label: '商品缺货',
+      meaning: '库存数量不能证明延误的原因。',
+      advice: '核对实物库存和补货日期，然后发货或请顾客选择。',
+      question: '订单到期时是否已经缺货？',
+      group: (count) => `${count} 个订单含有缺货商品`,
+    },
     unknown: {
       label: '原因未知',
       meaning: '现有记录无法解释延误。',
@@ -52,7 +115,7 @@ export const zhCN: Words = {
     completed: '已完成',
     unverified: '已写入，未验证',
     rejected: '已驳回',
-    no_action: '没有超时订单',
+    no_action: '未查到超时订单',
     expired: '已过期',
     cancelled: '已取消',
     failed: '失败',
@@ -72,19 +135,23 @@ export const zhCN: Words = {
       case 'event':
         return `${shortTime(fact.at)} 暂停发货${fact.note ? `，备注：“${fact.note}”` : ''}。`;
       case 'order':
-        return fact.flag === 'partly_shipped' ? '部分商品已发出。' : '顾客已申请退款。';
+        return FLAGS[fact.flag];
     }
   },
-  rule({ threshold_hours, business_days, use_ship_by, line_ship_by }) {
+  rule({ threshold_hours, business_days, use_ship_by, line_ship_by, also_count }) {
     const span = business_days === null ? `${threshold_hours} 小时` : `${business_days} 个工作日`;
     const shipBy = use_ship_by ? '；订单若有最晚发货时间，则以该时间为准' : '';
     const lines = line_ship_by ? '未发商品若有各自的最晚发货时间，则优先以其中最早的为准。' : '';
-    return `付款后超过 ${span}仍未发货即为超时${shipBy}。${lines}无论判断时间为何时，订单状态和库存均取最新数据。`;
+    const terms = also_count
+      ? `以下订单也计入，从下单时算起：${also_count.map((each) => leftOutReason[each]).join('；')}。`
+      : '';
+    return `付款后超过 ${span}仍未发货即为超时${shipBy}。${lines}${terms}无论判断时间为何时，订单状态和库存均取最新数据。`;
   },
   days({ paid_on, paid_from, paid_to }) {
     const ends = [paid_from && `自 ${paid_from}`, paid_to && `至 ${paid_to}`].filter(Boolean);
     return paid_on ?? (ends.join(' ') || '不限日期');
   },
+  leftOutReason,
   signs: signsZhCN,
   gap: {
     unconfirmed: '该订单在数据导出之后才到期，或未出现在近期的导出中。此后是否已发货？',
@@ -100,6 +167,8 @@ export const zhCN: Words = {
     syncFailed: (cause) => `最近一次店铺同步失败：${cause}`,
     noPaymentTime: (count) =>
       `${count} 个已付款订单没有付款时间，无法判断。可用 \`shipwatch shop set --use-order-time\` 改按下单时间计算。`,
+    alsoCount: (terms) =>
+      `如果付清前就发货，可用 \`shipwatch shop set --also-count ${terms.join(',')}\` 计入。`,
   },
   history: {
     untimed: (count) => `${count} 个订单已发出但没有 \`shipped_at\`，未计入。`,
@@ -132,9 +201,14 @@ export const zhCN: Words = {
     error: '错误',
     notBuilt: '报告尚未生成，这不代表没有超时订单。',
     emptyList: (warnings) => (warnings.length > 0 ? '无法确定是否有订单超时。' : '没有超时订单。'),
-    leftOut: (snoozed, exempt) => `未计入：${snoozed} 个已暂缓，${exempt} 个暂不需要发货。`,
+    noData: '暂无数据：尚未导入订单。',
+    leftOut: (counts) =>
+      `未计入：${counts.map(([reason, count]) => `${count} 个${leftOutReason[reason]}`).join('，')}。`,
     shared: '共同发现',
-    late: (paidAt, hours) => `${shortTime(paidAt)} 付款，已超时 ${hours} 小时。`,
+    late(paidAt, hours, standIn) {
+      const since = `${shortTime(paidAt)} ${standIn ? '下单' : '付款'}`;
+      return `${standIn === 'ship_by' ? '没有付款时间' : since}，已超时 ${hours} 小时。`;
+    },
     advice: '建议',
     question: '待核实',
     decision: '审批结果',

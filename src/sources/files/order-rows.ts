@@ -13,7 +13,7 @@ import { isPickupMethod, isPreorderTag } from '../exemptions.js';
 import type { Progress } from './presets.js';
 import type { RowReader } from './row-reader.js';
 
-type ReadOrder = Required<OrderRow>;
+type ReadOrder = OrderRow & OrderFields<number>;
 
 /** An order's rows so far. */
 interface Draft {

@@ -4,15 +4,15 @@ import { someOf } from '../../domain/common/text.js';
 import type { MergeCounts } from '../../domain/imports/import-summary.js';
 import { FIELD_NAMES, isTimeField, LATEST_OF_LINES } from '../../domain/imports/records.js';
 import { type Db, onlyRow } from '../db.js';
+import { AWAITS_SHIPPING } from '../overdue.js';
 import { affected, type Merge } from './merge-step.js';
 import { type StagedTable, stagedTime } from './staging.js';
 
 /** Each column's staged value. */
 const STAGED: Record<string, RawBuilder<unknown>> = Object.fromEntries([
-  ...['status', 'source_id', 'partly_shipped', 'refund_requested', 'exemption'].map((name) => [
-    name,
-    sql.id('new', name),
-  ]),
+  ...['status', 'source_id', 'partly_shipped', 'refund_requested', 'exemption', 'terms', 'stated_causes'].map(
+    (name) => [name, sql.id('new', name)],
+  ),
   ...FIELD_NAMES.map((name) => [name, isTimeField(name) ? stagedTime(`new.${name}`) : sql.id('new', name)]),
 ]);
 const NAMES = sql.join(Object.keys(STAGED).map((name) => sql.id(name)));
@@ -25,6 +25,9 @@ function mergedValues({ states = [] }: Merge): RawBuilder<unknown> {
     Object.entries(STAGED).map(([name, value]) => {
       if (replaced.has(name)) return value;
       const stored = sql.id('orders', name);
+      // An order keeps its terms once it is paid, so that paying the rest does not restart its clock.
+      if (name === 'terms')
+        return sql`case when new.status = 'unpaid' then ${value} else coalesce(${value}, ${stored}) end`;
       return name === 'refund_requested' ? sql`(${value} or ${stored})` : sql`coalesce(${value}, ${stored})`;
     }),
   );
@@ -65,9 +68,10 @@ async function collapseRepeats({ tx }: Merge, staged: StagedTable): Promise<void
   });
   await sql`
     with rows as (delete from ${staged} where order_id in (${repeated}) returning *)
-    insert into ${staged} (order_id, ${NAMES})
+    insert into ${staged} (order_id, ${NAMES}, corrected)
     select order_id, min(status), min(source_id), bool_or(partly_shipped), bool_or(refund_requested),
-      case when every(exemption is not null) then min(exemption) end, ${sql.join(fields)}
+      case when every(exemption is not null) then min(exemption) end, min(terms), max(stated_causes),
+      ${sql.join(fields)}, bool_or(corrected)
     from rows group by order_id
   `.execute(tx);
 }
@@ -119,7 +123,7 @@ export async function setAsideAbsent(
     tx,
     sql`update orders set absent = true, seen_at = complete_as_of from shops
         where id = ${shopId} and shop_id = ${shopId} and complete_as_of is not null
-          and status = 'paid' and not absent and (seen_at < complete_as_of or ${isLeftOut})`,
+          and ${AWAITS_SHIPPING} and not absent and (seen_at < complete_as_of or ${isLeftOut})`,
   );
 }
 
@@ -152,7 +156,7 @@ export async function mergeOrders(
     // Unchanged orders are rewritten only while open, where `seen_at` confirms that they are still unshipped.
     await sql`
       update orders set (${NAMES}) = (${merged}), absent = false, seen_at = greatest(seen_at, ${exportedAt})
-      from ${staged} new where ${isSameOrder} and not ${outdated} and (${differs} or new.status = 'paid')
+      from ${staged} new where ${isSameOrder} and not ${outdated} and (${differs} or ${AWAITS_SHIPPING})
     `.execute(tx);
   }
   const created = await affected(

@@ -19,7 +19,8 @@ const FIELD_TYPES = {
 const FIELDS = Object.entries(ORDER_FIELDS).map(([name, kind]) => `${name} ${FIELD_TYPES[kind]}`);
 const COLUMNS: Record<Part, string> = {
   orders: `order_id ${ID}, status text, ${FIELDS.join(', ')},
-    partly_shipped boolean, refund_requested boolean, exemption text, source_id text`,
+    partly_shipped boolean, refund_requested boolean, exemption text, source_id text,
+    terms text, stated_causes text[], corrected boolean`,
   lines: `order_id ${ID}, sku ${ID}, quantity double precision, name text, fulfiller text, ship_by bigint`,
   stock: `sku ${ID}, available double precision, net_of_orders boolean, counted_at bigint`,
   events: `order_id ${ID}, type text, at bigint, note text, live boolean`,
