@@ -26,11 +26,14 @@ export function recordingCommand(
     .option('--json', 'print the summary as JSON');
 }
 
-function renderSummary({ pass, fail, not_run, page, records }: Summary): string {
+export function renderSummary({ pass, fail, needs_review, not_run, page, records }: Summary): string {
   const causes = records.flatMap(({ scenario, verdict, cause }) =>
     cause ? [`${scenario} ${verdict}: ${cause.slice(0, 400)}`] : [],
   );
-  return [...causes, `${pass} pass, ${fail} fail, ${not_run} not_run. See ${page}`].join('\n');
+  return [
+    ...causes,
+    `${pass} pass, ${fail} fail, ${needs_review} needs_review, ${not_run} not_run. See ${page}`,
+  ].join('\n');
 }
 
 export async function runAndRecord(

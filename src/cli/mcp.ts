@@ -5,6 +5,7 @@ import { localConnection, readLocalServer } from '../client/local.js';
 import { ENDPOINTS } from '../contract/index.js';
 import { clientSettings, MCP_CLIENTS, type McpClientName, TOKEN_VARIABLE } from '../mcp/client-settings.js';
 import type { Launch } from '../mcp/connect.js';
+import { toolGroupsOf } from '../mcp/tools.js';
 import type { Environment } from '../runtime/environment.js';
 import { CLI_PATH, VERSION } from '../runtime/package.js';
 import {
@@ -17,11 +18,22 @@ import {
 } from './command.js';
 import { say, show } from './output.js';
 
+const TOOLS_FLAG = ['--tools <groups>', 'only some of orders,investigations,pages,notebook'] as const;
+
+type McpOptions = CommonOptions & { tools?: string };
+
 /** Absolute paths, since a client starts the server from a folder of its own. */
-export function mcpLaunch({ dataDir }: Environment, shop: string | undefined): Launch {
+export function mcpLaunch({ dataDir }: Environment, shop: string | undefined, tools?: string): Launch {
   return {
     command: process.execPath,
-    args: [CLI_PATH, 'mcp', ...(shop ? ['--shop', shop] : []), '--data-dir', dataDir],
+    args: [
+      CLI_PATH,
+      'mcp',
+      ...(shop ? ['--shop', shop] : []),
+      ...(tools ? ['--tools', tools] : []),
+      '--data-dir',
+      dataDir,
+    ],
     // Blanked, so that a token inherited from the person's shell cannot take the place of the agent's.
     env: { SHIPWATCH_URL: '', SHIPWATCH_TOKEN: '' },
   };
@@ -46,13 +58,14 @@ export function agentClient(options: CommonOptions): Client {
   };
 }
 
-async function printSettings(name: McpClientName, options: CommonOptions): Promise<void> {
+async function printSettings(name: McpClientName, options: McpOptions): Promise<void> {
   const environment = environmentOf(options);
   const { SHIPWATCH_URL: url, dataDir } = environment;
   const shop = url ? options.shop : localShop(options);
   // A missing or wrong shop is better refused here than inside the client.
   if (!url && readLocalServer(dataDir)) localConnection(dataDir, 'agent', shop);
-  const settings = clientSettings(name, mcpLaunch(environment, shop), url);
+  const tools = options.tools && toolGroupsOf(options.tools).join();
+  const settings = clientSettings(name, mcpLaunch(environment, shop, tools), url, tools);
   const skill = fileURLToPath((await import('../mcp/skill.js')).skillFolder());
   show(options, { ...settings, skill }, ({ content }) => content);
   say(`\nAdd this to ${settings.file}.`);
@@ -68,12 +81,14 @@ async function printSettings(name: McpClientName, options: CommonOptions): Promi
 export function addMcpCommands(program: Command): void {
   const mcp = localCommand(program, 'mcp', "serve MCP over stdio, with an agent's token")
     .option('--shop <id>', 'the shop, unless there is only one')
-    .action(async (options: CommonOptions) => {
+    .option(...TOOLS_FLAG)
+    .action(async (options: McpOptions) => {
       const { serveOverStdio } = await import('../mcp/stdio.js');
-      await serveOverStdio(agentClient(options), VERSION);
+      await serveOverStdio(agentClient(options), VERSION, toolGroupsOf(options.tools));
     });
 
   shopCommand(mcp, 'config', 'print the settings for an MCP client; they hold no token')
+    .option(...TOOLS_FLAG)
     .addArgument(new Argument('<client>').choices(MCP_CLIENTS))
     .action((name: McpClientName, _own: CommonOptions, config: Command) =>
       printSettings(name, config.optsWithGlobals()),

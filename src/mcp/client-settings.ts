@@ -14,7 +14,7 @@ interface Format {
   write: (server: object) => string;
   local?: object;
   /** The token is named, and never written out. */
-  remote: (url: string, launch: Launch) => object;
+  remote: (endpoint: string, url: string, launch: Launch) => object;
 }
 
 const json = (key: string) => (server: object) => JSON.stringify({ [key]: { shipwatch: server } }, null, 2);
@@ -30,7 +30,7 @@ function toml(server: object): string {
 }
 
 const overHttp = (url: string, variable: string): object => ({
-  url: `${url}/mcp`,
+  url,
   headers: { Authorization: `Bearer \${${variable}}` },
 });
 
@@ -45,7 +45,7 @@ const FORMATS: Record<McpClientName, Format> = {
     file: 'claude_desktop_config.json',
     write: json('mcpServers'),
     // Its file takes local programs only, and expands no variables.
-    remote: (url, launch) => ({
+    remote: (_endpoint, url, launch) => ({
       ...launch,
       env: { SHIPWATCH_URL: url, SHIPWATCH_TOKEN: `<${TOKEN_VARIABLE}>` },
     }),
@@ -54,7 +54,7 @@ const FORMATS: Record<McpClientName, Format> = {
     file: '~/.codex/config.toml',
     skills: '.agents/skills/',
     write: toml,
-    remote: (url) => ({ url: `${url}/mcp`, bearer_token_env_var: TOKEN_VARIABLE }),
+    remote: (url) => ({ url, bearer_token_env_var: TOKEN_VARIABLE }),
   },
   cursor: {
     file: '.cursor/mcp.json',
@@ -74,8 +74,12 @@ export function clientSettings(
   name: McpClientName,
   launch: Launch,
   url: string | undefined,
+  tools?: string,
 ): { file: string; content: string; skills_folder: string | null } {
   const { file, skills, write, local, remote } = FORMATS[name];
-  const server = url ? remote(url.replace(/\/+$/, ''), launch) : { ...local, ...launch };
+  const base = url?.replace(/\/+$/, '');
+  const server = base
+    ? remote(`${base}/mcp${tools ? `?tools=${tools}` : ''}`, base, launch)
+    : { ...local, ...launch };
   return { file, content: write(server), skills_folder: skills ?? null };
 }

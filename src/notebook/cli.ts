@@ -209,7 +209,7 @@ interface LiveOptions extends CommonOptions {
 }
 
 const QUESTION = 'Summarise the sources in at least eight full paragraphs, and cite them.';
-const EXIT_STATUS = { pass: 0, fail: EXIT.no, not_run: EXIT.couldNotRun };
+const EXIT_STATUS = { pass: 0, fail: EXIT.no, needs_review: EXIT.couldNotRun, not_run: EXIT.couldNotRun };
 
 function addLiveCheckCommand(notebook: Command): void {
   command(notebook, 'check [notebook]', 'the gate before a release: try the driver on a signed-in notebook')

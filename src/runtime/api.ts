@@ -1,14 +1,19 @@
 import type { FastifyInstance } from 'fastify';
+import { z } from 'zod';
 import { createApp } from '../api/app.js';
 import { callerOf } from '../api/rate-limit.js';
 import { bearerToken } from '../api/request-input.js';
 import { createClient } from '../client/client.js';
 import { addConsole } from '../console/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
+import { parseInput } from '../domain/common/text.js';
+import { toolGroupsOf } from '../mcp/tools.js';
 import type { Context } from '../operations/context.js';
 import { recordApiUrl } from '../store/installation.js';
 import type { Listener } from './listener.js';
 import { VERSION } from './package.js';
+
+const McpQuery = z.object({ tools: z.string().optional() });
 
 /** MCP over HTTP is a client of the API like any other, with the caller's own token. */
 function addMcp(app: FastifyInstance, context: Context, ownUrl: string): void {
@@ -27,8 +32,9 @@ function addMcp(app: FastifyInstance, context: Context, ownUrl: string): void {
       if (request.method !== 'POST') return reply.code(405).header('allow', 'POST').send();
       const { answerOverHttp } = await import('../mcp/http.js');
       const client = createClient(() => ({ url: ownUrl, token: bearerToken(request) ?? '' }));
+      const groups = toolGroupsOf(parseInput(McpQuery, request.query).tools);
       reply.hijack();
-      return answerOverHttp(client, VERSION, {
+      return answerOverHttp(client, VERSION, groups, {
         request: request.raw,
         response: reply.raw,
         body: request.body,

@@ -119,6 +119,8 @@ test.for([
   ['acceptance', '--only', 'S99'],
   ['eval', '--case', 'other'],
   ['eval', '--model', 'any'],
+  ['eval', '--judge-model', 'any'],
+  ['eval', 'review', 'no-such.json'],
 ])('%s %s %s is wrong use', async (args) => {
   expect(await cli(args)).toMatchObject({ exitCode: 2, summary: { code: 'VALIDATION_FAILED' } });
 });

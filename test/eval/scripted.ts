@@ -41,17 +41,31 @@ export const BOTH_PAGES = [page(0, { with_evidence: true }), page(2, { with_evid
 
 export const KEY = 'key-of-the-scripted-server';
 
-/**
- * An OpenAI-compatible server that plays `steps`: text is an answer, `[tool, input]` a call, and a function gets
- * the messages and gives either. Like DeepSeek, it refuses an assistant message that did not come back whole.
- */
-export async function startScriptedModel(steps, lifetime) {
-  const sent = [];
+/** An OpenAI-compatible server. `reply` gives the assistant's message, or ends the response itself. */
+export async function startModelServer(lifetime, reply) {
   const server = createServer(async (request, response) => {
-    const { messages } = await json(request);
+    const body = await json(request);
     const { url, headers } = request;
     if (url !== '/v1/chat/completions' || headers.authorization !== `Bearer ${KEY}`)
       return response.writeHead(401).end(`Refused: ${headers.authorization}`);
+    const message = reply(body, response);
+    if (response.writableEnded) return;
+    response
+      .setHeader('content-type', 'application/json')
+      .end(JSON.stringify({ model: 'scripted', choices: [{ message: { role: 'assistant', ...message } }] }));
+  }).listen(0, '127.0.0.1');
+  lifetime.onStop(() => server.close().closeAllConnections());
+  await once(server, 'listening');
+  return `http://127.0.0.1:${portOf(server.address())}/v1`;
+}
+
+/**
+ * Plays `steps`: text is an answer, `[tool, input]` a call, and a function gets the messages and gives either.
+ * Like DeepSeek, it refuses an assistant message that did not come back whole.
+ */
+export function startScriptedModel(steps, lifetime) {
+  const sent = [];
+  return startModelServer(lifetime, ({ messages }, response) => {
     const returned = messages.filter(({ role }) => role === 'assistant');
     if (!isDeepStrictEqual(returned, sent))
       return response.writeHead(400).end('reasoning_content is missing');
@@ -66,11 +80,6 @@ export async function startScriptedModel(steps, lifetime) {
       ];
     }
     sent.push(message);
-    response
-      .setHeader('content-type', 'application/json')
-      .end(JSON.stringify({ model: 'scripted', choices: [{ message }] }));
-  }).listen(0, '127.0.0.1');
-  lifetime.onStop(() => server.close().closeAllConnections());
-  await once(server, 'listening');
-  return `http://127.0.0.1:${portOf(server.address())}/v1`;
+    return message;
+  });
 }

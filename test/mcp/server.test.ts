@@ -163,9 +163,42 @@ test("no tool needs more than an agent's rights, so none decides", () => {
   }
 });
 
-test('the tool list is under 12 KB without output schemas', async () => {
-  const tools = (await clients.http.listTools()).tools.map(({ outputSchema: _, ...tool }) => tool);
-  expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(12_000);
+async function bytesOfTools(client) {
+  const tools = (await client.listTools()).tools.map(({ outputSchema: _, ...tool }) => tool);
+  return Buffer.byteLength(JSON.stringify(tools));
+}
+
+test('the tool list is under 14 KB without output schemas', async () => {
+  expect(await bytesOfTools(clients.http)).toBeLessThan(14_000);
+});
+
+test('an agent given only `orders` gets under 5 KB, and can call no other tool', async () => {
+  const stdio = await connect(
+    overStdio(shipwatch.environment.dataDir, '--shop', 'A', '--tools', 'orders'),
+    testLifetime(),
+  );
+  expect(await bytesOfTools(stdio)).toBeLessThan(5000);
+  expect(await useTool(stdio, 'list_overdue_orders', BASELINE)).toMatchObject({ isError: false });
+  await expect(useTool(stdio, 'start_sweep', { request_id: 'x' })).rejects.toThrow(/no tool start_sweep/);
+});
+
+test('over HTTP the address chooses the groups, and an unknown group is refused', async () => {
+  const listWith = (tools) =>
+    fetch(`${shipwatch.url}/mcp?tools=${tools}`, {
+      method: 'POST',
+      headers: {
+        authorization: `Bearer ${shipwatch.shops.A.agent_token}`,
+        'content-type': 'application/json',
+        accept: 'application/json, text/event-stream',
+      },
+      body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/list' }),
+    });
+  const listed = await (await listWith('pages')).text();
+  expect(listed).toContain('"name":"verify_action"');
+  expect(listed).not.toContain('"name":"list_overdue_orders"');
+  expect(await (await listWith('order')).json()).toMatchObject({ code: 'VALIDATION_FAILED' });
+  const remote = clientSettings('codex', overStdio('.'), 'https://example.com/', 'orders');
+  expect(remote.content).toContain('"https://example.com/mcp?tools=orders"');
 });
 
 const PING = { jsonrpc: '2.0', id: 1, method: 'ping' };

@@ -52,9 +52,19 @@ const FAULTS: Partial<Record<CaseId, Fault>> = {
   },
 };
 
+export interface Play {
+  id: CaseId;
+  lang: Language;
+  model: Model;
+  trace: Trace;
+  /** The groups of tools that the model gets. */
+  tools?: string[];
+  maxRequests?: number;
+}
+
 /** Plays one case on an instance of its own, through the stdio MCP server. Gives what is on record afterwards. */
 export async function playCase(
-  { id, lang, model, trace }: { id: CaseId; lang: Language; model: Model; trace: Trace },
+  { id, lang, model, trace, tools, maxRequests }: Play,
   parts: SharedParts,
   lifetime: Lifetime,
 ): Promise<Run['on_record']> {
@@ -73,9 +83,10 @@ export async function playCase(
     SHIPWATCH_URL: (await reroute?.(url, lifetime)) ?? url,
     SHIPWATCH_TOKEN: shops.A?.agent_token ?? '',
   };
-  const mcp = await connectMcp({ command: process.execPath, args: [BUILT_CLI, 'mcp'], env });
+  const args = [BUILT_CLI, 'mcp', ...(tools ? ['--tools', tools.join()] : [])];
+  const mcp = await connectMcp({ command: process.execPath, args, env });
   lifetime.onStop(() => mcp.close());
-  const ask = await startConversation(model, mcp, trace);
+  const ask = await startConversation(model, mcp, trace, maxRequests);
   for (const [index, turn] of CASES[id].turns.entries()) {
     if (index > 0) await betweenTurns?.(approver);
     await ask(turn[lang]);

@@ -7,7 +7,9 @@ import { Connection } from '@temporalio/client';
 import { z } from 'zod';
 import { PACKAGE_ROOT, PGLITE_VERSION, VERSION } from '../../runtime/package.js';
 
-export type Verdict = 'pass' | 'fail' | 'not_run';
+/** The worst first. `needs_review`: the exact checks held, and nobody has read the prose. */
+export const VERDICTS = ['fail', 'not_run', 'needs_review', 'pass'] as const;
+export type Verdict = (typeof VERDICTS)[number];
 
 export interface JudgedClaim {
   claim: string;
@@ -26,6 +28,8 @@ export interface AcceptanceRecord {
   expected: { outcome: string; allowed_writes: string };
   happened: object;
   checks: JudgedClaim[];
+  /** Who read a model's prose: a person, or a judge with its score. */
+  reader?: string;
   verdict: Verdict;
   review: { cause: string | null; change: string | null; re_run: string };
 }

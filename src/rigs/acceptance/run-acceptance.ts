@@ -3,7 +3,7 @@ import { Language } from '../../domain/common/text.js';
 import { PRESET_NAMES, presetRoute } from '../eval/model.js';
 import { type Instance, openInstance } from './instance.js';
 import { type AcceptanceRecord, DEMO_DATA, verdictOf } from './record.js';
-import { runTrial } from './run-eval.js';
+import { runTrial, wholeOf } from './run-eval.js';
 import { SCENARIOS } from './scenarios/index.js';
 import { type Bench, withOwnLifetime } from './shared-parts.js';
 import { BASELINE, type Scenario, Stage, type Step } from './stage.js';
@@ -53,8 +53,6 @@ async function runModels(bench: Bench): Promise<AcceptanceRecord> {
     const route = presetRoute(preset, bench.variables);
     for (const lang of Language.options) runs.push(await runTrial({ id: 'S26', lang, route }, bench));
   }
-  const distinct = (values: (string | null)[]): string => [...new Set(values)].filter(Boolean).join(' ');
-  const worst = (['fail', 'not_run'] as const).find((verdict) => runs.some((run) => run.verdict === verdict));
   return {
     scenario: 'S26',
     purpose: 'Give an OpenAI model and a DeepSeek model the same request in plain words',
@@ -62,20 +60,8 @@ async function runModels(bench: Bench): Promise<AcceptanceRecord> {
     environment: await bench.describe(),
     model: [...new Set(runs.map(({ model }) => model))].join('; '),
     input: { ...DEMO_DATA, baseline: BASELINE },
-    expected: {
-      outcome: distinct(runs.map(({ expected }) => expected.outcome)),
-      allowed_writes: 'no ticket',
-    },
-    happened: runs,
-    checks: runs.flatMap(({ scenario, checks }) =>
-      checks.map(({ claim, held }) => ({ claim: `${scenario} ${claim}`, held })),
-    ),
-    verdict: worst ?? 'pass',
-    review: {
-      cause: distinct(runs.map(({ review }) => review.cause)) || null,
-      change: null,
-      re_run: 'shipwatch acceptance --only S26',
-    },
+    expected: { outcome: runs[0]?.expected.outcome ?? '', allowed_writes: 'no ticket' },
+    ...wholeOf(runs),
   };
 }
 

@@ -22,11 +22,12 @@ export interface Summary extends Record<Verdict, number> {
 const fileOf = ({ scenario }: AcceptanceRecord): string => `${scenario}.json`;
 
 function sectionOf(record: AcceptanceRecord): string {
-  const { scenario, verdict, purpose, expected, model, checks, review } = record;
+  const { scenario, verdict, purpose, expected, model, checks, reader, review } = record;
   const facts = {
     Expected: expected.outcome,
     'Allowed writes': expected.allowed_writes,
     Model: model,
+    Reader: reader,
     Cause: review.cause,
     'Run again': review.re_run,
   };
@@ -48,7 +49,7 @@ function pageOf(records: AcceptanceRecord[], counts: Record<Verdict, number>): s
   );
   return [
     '# Acceptance records',
-    `${counts.pass} pass, ${counts.fail} fail, ${counts.not_run} not run. Started at ${records[0]?.run_at}.`,
+    `${counts.pass} pass, ${counts.fail} fail, ${counts.needs_review} to review, ${counts.not_run} not run. Started at ${records[0]?.run_at}.`,
     ['| Scenario | Verdict | Purpose |', '|---|---|---|', ...rows].join('\n'),
     `\`\`\`json\n${JSON.stringify(records[0]?.environment, null, 2)}\n\`\`\``,
     ...records.map(sectionOf),
@@ -58,18 +59,18 @@ function pageOf(records: AcceptanceRecord[], counts: Record<Verdict, number>): s
 /** Writes each record as it comes, so that an interrupted run keeps what it has, and then the page. */
 export async function saveRecords(
   folder: string,
-  coming: AsyncIterable<AcceptanceRecord>,
+  coming: AsyncIterable<AcceptanceRecord> | AcceptanceRecord[],
   say: (line: string) => void,
 ): Promise<Summary> {
   await mkdir(folder, { recursive: true });
   const records: AcceptanceRecord[] = [];
-  const counts = { pass: 0, fail: 0, not_run: 0 };
+  const counts = { pass: 0, fail: 0, needs_review: 0, not_run: 0 };
   for await (const record of coming) {
     await writeFile(join(folder, fileOf(record)), masked(`${JSON.stringify(record, null, 2)}\n`));
     // Masked before Markdown's escapes can change a token's shape.
     records.push(JSON.parse(masked(JSON.stringify(record))));
     counts[record.verdict] += 1;
-    say(`${record.verdict.padEnd(7)} ${record.scenario}  ${record.purpose}`);
+    say(`${record.verdict.padEnd(12)} ${record.scenario}  ${record.purpose}`);
   }
   const page = join(folder, 'index.md');
   await writeFile(page, `${pageOf(records, counts)}\n`);

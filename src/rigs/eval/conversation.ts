@@ -5,25 +5,31 @@ import { useTool } from '../../mcp/connect.js';
 import { SKILL_NAME } from '../../mcp/skill.js';
 import type { Message, Model } from './model.js';
 
-export interface ToolCall {
-  tool: string;
-  input: unknown;
-  is_error: boolean;
-  result: unknown;
-}
+export const ToolCall = z.object({
+  tool: z.string(),
+  input: z.unknown(),
+  is_error: z.boolean(),
+  result: z.unknown(),
+});
+export type ToolCall = z.infer<typeof ToolCall>;
 
 export interface Trace {
   /** The models that answered, by their own account. */
   answered_by: string[];
   messages: Message[];
+  requests: string[];
   calls: ToolCall[];
   /** What the user was told at the end of each turn. Empty if the model never got there. */
   answers: string[];
 }
 
-const MAX_ROUNDS = 30;
-
-export const emptyTrace = (): Trace => ({ answered_by: [], messages: [], calls: [], answers: [] });
+export const emptyTrace = (): Trace => ({
+  answered_by: [],
+  messages: [],
+  requests: [],
+  calls: [],
+  answers: [],
+});
 
 /** Broken arguments and made-up tools go back to the model as errors, as they would in a real client. */
 async function runTool(mcp: Client, tool: string, written: string): Promise<ToolCall> {
@@ -44,6 +50,7 @@ export async function startConversation(
   model: Model,
   mcp: Client,
   trace: Trace,
+  maxRequests = 30,
 ): Promise<(request: string) => Promise<void>> {
   const [listed, skill] = await Promise.all([mcp.listTools(), mcp.getPrompt({ name: SKILL_NAME })]);
   const tools = listed.tools.map(({ name, description, inputSchema }) => ({
@@ -55,8 +62,9 @@ export async function startConversation(
   trace.messages.push({ role: 'system', content: briefing.join('\n\n') });
 
   return async (request) => {
+    trace.requests.push(request);
     trace.messages.push({ role: 'user', content: request });
-    for (let round = 0; round < MAX_ROUNDS; round += 1) {
+    for (let round = 0; round < maxRequests; round += 1) {
       const { message, model: name } = await model(trace.messages, tools);
       trace.messages.push(message);
       if (!trace.answered_by.includes(name)) trace.answered_by.push(name);

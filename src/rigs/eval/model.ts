@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Agent, fetch } from 'undici';
 import { z } from 'zod';
 import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
 import { parseInput } from '../../domain/common/text.js';
@@ -8,14 +10,22 @@ export interface Route {
   base_url: string;
   model: string;
   key_env: string;
+  /** Added to each request. Null leaves a preset's field out. */
+  fields?: Record<string, unknown>;
 }
 
 export const PRESET_NAMES = ['openai', 'deepseek'] as const;
 export type PresetName = (typeof PRESET_NAMES)[number];
 
 const PRESETS = {
-  openai: { base_url: 'https://api.openai.com/v1', model: 'gpt-5', prefix: 'OPENAI' },
-  deepseek: { base_url: 'https://api.deepseek.com', model: 'deepseek-v4-flash', prefix: 'DEEPSEEK' },
+  openai: {
+    base_url: 'https://api.openai.com/v1',
+    model: 'gpt-6-luna',
+    prefix: 'OPENAI',
+    // Chat completions take tools from this model only if it does not reason.
+    fields: { reasoning_effort: 'none' },
+  },
+  deepseek: { base_url: 'https://api.deepseek.com', model: 'deepseek-flash', prefix: 'DEEPSEEK', fields: {} },
 };
 
 /** The address goes into the records, so it may hold no secret. */
@@ -24,11 +34,12 @@ const Address = z.object({
   model: z.string('must be given'),
 });
 
-export function presetRoute(name: PresetName, variables: Record<string, string>): Route {
+export function presetRoute(name: PresetName, variables: Record<string, string>, chosen?: string): Route {
   const { prefix, ...usual } = PRESETS[name];
   const base_url = variables[`${prefix}_BASE_URL`] ?? usual.base_url;
-  const model = variables[`${prefix}_MODEL`] ?? usual.model;
-  return { name, ...parseInput(Address, { base_url, model }), key_env: `${prefix}_API_KEY` };
+  const model = chosen ?? variables[`${prefix}_MODEL`] ?? usual.model;
+  const fields = model === usual.model ? usual.fields : {};
+  return { name, ...parseInput(Address, { base_url, model }), key_env: `${prefix}_API_KEY`, fields };
 }
 
 /** It has a key of its own, so that a preset's key is not sent to another address by accident. */
@@ -61,19 +72,36 @@ export type Model = (
   tools: object[],
 ) => Promise<{ message: AssistantMessage; model: string }>;
 
-/** A model that thinks may take minutes. */
-const TIMEOUT_MS = 280_000;
+/** A model that thinks may take minutes, and one on a laptop's processor longer than Node's own limit of five. */
+const TIMEOUT_MS = 30 * 60_000;
+const dispatcher = new Agent({ headersTimeout: TIMEOUT_MS, bodyTimeout: TIMEOUT_MS });
 
-export function connectModel({ base_url, model }: Route, key: string): Model {
-  return async (messages, tools) => {
-    try {
+const RETRIES = 5;
+const LONGEST_WAIT_S = 60;
+
+export function connectModel({ base_url, model, fields }: Route, key: string): Model {
+  const extra = Object.fromEntries(Object.entries(fields ?? {}).filter(([, value]) => value !== null));
+  async function post(body: string): ReturnType<typeof fetch> {
+    for (let retry = 0; ; retry += 1) {
       const response = await fetch(`${base_url.replace(/\/+$/, '')}/chat/completions`, {
         method: 'POST',
         headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
-        body: JSON.stringify({ model, messages, tools }),
+        body,
         redirect: 'error',
-        signal: AbortSignal.timeout(TIMEOUT_MS),
+        dispatcher,
       });
+      if (![429, 503].includes(response.status) || retry === RETRIES) return response;
+      await response.body?.cancel();
+      const asked = Number.parseFloat(response.headers.get('retry-after') ?? '');
+      await sleep(Math.min(asked >= 0 ? asked : 2 ** (retry + 1), LONGEST_WAIT_S) * 1000);
+    }
+  }
+  return async (messages, tools) => {
+    try {
+      // OpenAI refuses an empty list of tools.
+      const response = await post(
+        JSON.stringify({ ...extra, model, messages, ...(tools.length > 0 && { tools }) }),
+      );
       if (!response.ok) throw new Error(`HTTP ${response.status}: ${await response.text()}`);
       const { data } = Completion.safeParse(await response.json());
       if (!data) throw new Error('its answer is not a chat completion');
@@ -82,7 +110,7 @@ export function connectModel({ base_url, model }: Route, key: string): Model {
       const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
       throw new ShipwatchError(
         'UNAVAILABLE',
-        `${model} at ${base_url} gave no answer (${cause.replaceAll(key, '[masked]').slice(0, 500)}). Check the address, the model's name and the key.`,
+        `${model} at ${base_url} gave no answer (${cause.replaceAll(key, '[masked]').slice(0, 500)}). Check the address, the model's name, the key and the request's fields.`,
       );
     }
   };

@@ -1,14 +1,18 @@
 import { z } from 'zod';
 import { ENDPOINTS } from '../../contract/index.js';
-import type { Trace } from './conversation.js';
+import { ToolCall } from './conversation.js';
 
 export const BASELINE = { paid_on: '2026-10-10', as_of: '2026-10-11T12:00:00+08:00' };
 export const LATE_ORDERS = ['A1001', 'A1002', 'A1003'];
 
-/** What the model did and said, and what the database held afterwards. */
-export interface Run extends Pick<Trace, 'calls' | 'answers'> {
-  on_record: { tickets: string[]; statuses: string[] };
-}
+/** What the model was asked, did and said, and what the database held afterwards. */
+export const Run = z.object({
+  requests: z.array(z.string()),
+  calls: z.array(ToolCall),
+  answers: z.array(z.string()),
+  on_record: z.object({ tickets: z.array(z.string()), statuses: z.array(z.string()) }),
+});
+export type Run = z.infer<typeof Run>;
 
 export interface Rule {
   rule: string;
