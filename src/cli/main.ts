@@ -5,6 +5,7 @@ import { addNotebookCommands } from '../notebook/cli.js';
 import { VERSION } from '../runtime/package.js';
 import { addAdminCommands } from './admin.js';
 import { addAgentCommands } from './agents.js';
+import { addBackupCommands } from './backups.js';
 import { addCheckCommands } from './checks.js';
 import { EXIT } from './command.js';
 import { addDoctorCommand } from './doctor.js';
@@ -35,7 +36,7 @@ const program = new Command('shipwatch')
   .exitOverride();
 
 const GROUPS = {
-  'Run:': [addServerCommands, addDoctorCommand],
+  'Run:': [addServerCommands, addDoctorCommand, addBackupCommands],
   'Orders:': [addSetupCommand, addImportCommands, addSourceCommands, addOrderCommands, addHistoryCommands],
   'Investigations:': [addInvestigationCommands, addTicketCommands, addSweepCommands],
   'Pages:': [addPageCommands, addCheckCommands, addNotebookCommands],

@@ -12,7 +12,7 @@ import { print } from './output.js';
 import { renderInvestigation, renderOutcomes, renderSignal } from './render.js';
 
 export function welcome(
-  { url, temporal_address, temporal_ui, shops }: LocalServer,
+  { url, temporal_address, temporal_ui, shops, database }: LocalServer & { database: string },
   environment: Environment,
 ): string {
   const [shop] = Object.keys(shops);
@@ -24,6 +24,7 @@ export function welcome(
     `  API       ${url}  (reference: ${url}/docs)`,
     `  MCP       ${url}/mcp`,
     `  Temporal  ${temporal_address}${temporal_ui ? `  (UI: ${temporal_ui})` : ''}`,
+    `  Database  ${database}`,
     `  Data      ${environment.dataDir}  (tokens: local.json)`,
     '',
     `MCP settings for an agent${shop ? ` of shop ${shop}` : ''}:`,

@@ -8,11 +8,18 @@ import type { Output } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { formatTime } from '../domain/common/time.js';
 import type { Shop } from '../domain/shops/shop.js';
-import { deleteSchedule, insertSchedule, type StoredSchedule, schedulesOf } from '../store/schedules.js';
+import {
+  deleteSchedule,
+  insertSchedule,
+  markPaused,
+  type StoredSchedule,
+  schedulesOf,
+} from '../store/schedules.js';
+import { allShops } from '../store/shops.js';
 import { QUEUES } from '../workflows/queues.js';
 import type { sweep } from '../workflows/sweep.js';
 import { logAction, shopOf } from './access.js';
-import type { Call, Operation } from './context.js';
+import type { Call, Context, Operation } from './context.js';
 import { askTemporal } from './temporal.js';
 
 /** Neither a shop's id nor a schedule's name can hold a dot. */
@@ -25,7 +32,7 @@ const specOf = ({ cron }: StoredSchedule, shop: Shop): ScheduleSpec => ({
 
 /** Undefined if Temporal has lost the schedule. */
 function withHandle<T>(
-  call: Call,
+  call: Context,
   schedule: StoredSchedule,
   use: (handle: ScheduleHandle) => Promise<T>,
 ): Promise<T | undefined> {
@@ -62,7 +69,7 @@ async function scheduleOf(call: Call, ref: { shop?: string; name: string }): Pro
   );
 }
 
-async function create(call: Call, shop: Shop, schedule: StoredSchedule): Promise<void> {
+async function create(call: Context, shop: Shop, schedule: StoredSchedule): Promise<void> {
   const { shop_id, priority, fulfiller } = schedule;
   const action = {
     type: 'startWorkflow' as const,
@@ -76,6 +83,7 @@ async function create(call: Call, shop: Shop, schedule: StoredSchedule): Promise
       scheduleId: idOf(schedule),
       spec: specOf(schedule, shop),
       action,
+      state: { paused: schedule.paused },
       // Runs missed during downtime all fall due at once. The first starts, and the rest are skipped as overlapping.
       policies: { catchupWindow: '365 days', overlap: 'SKIP' },
     });
@@ -105,7 +113,7 @@ export const addSchedule: Operation<'addSchedule'> = async (
       `The schedule ${name} exists. Remove it first, or give another --name.`,
     );
   }
-  const schedule = { shop_id: shop.id, name, cron, priority, fulfiller };
+  const schedule = { shop_id: shop.id, name, cron, priority, fulfiller, paused: false };
   await askTemporal(call, () => create(call, shop, schedule));
   await insertSchedule(call.db, schedule);
   await logAction(call, shop.id, 'schedule_added', `${name}: ${cron}`);
@@ -123,6 +131,7 @@ export const listSchedules: Operation<'listSchedules'> = async (call, input) => 
 export const pauseSchedule: Operation<'pauseSchedule'> = async (call, input) => {
   const [shop, schedule] = await scheduleOf(call, input);
   await withHandle(call, schedule, (handle) => (input.paused ? handle.pause() : handle.unpause()));
+  await markPaused(call.db, schedule, input.paused);
   return viewOf(call, shop, schedule);
 };
 
@@ -141,4 +150,26 @@ export async function moveSchedulesToZone(call: Call, shop: Shop): Promise<void>
       handle.update((old) => ({ ...old, spec: specOf(schedule, shop) })),
     );
   }
+}
+
+async function forEachSchedule(
+  { db }: Context,
+  act: (shop: Shop, schedule: StoredSchedule) => Promise<void>,
+): Promise<void> {
+  for (const shop of await allShops(db))
+    for (const schedule of await schedulesOf(db, shop.id)) await act(shop, schedule);
+}
+
+/** A schedule can be paused in Temporal's UI too, and one that is recreated must not start to run by itself. */
+export function notePausedSchedules(context: Context): Promise<void> {
+  return forEachSchedule(context, async (_shop, schedule) => {
+    const paused = (await withHandle(context, schedule, (handle) => handle.describe()))?.state.paused;
+    if (paused === !schedule.paused) await markPaused(context.db, schedule, paused);
+  });
+}
+
+export function recreateSchedules(context: Context): Promise<void> {
+  return forEachSchedule(context, (shop, schedule) =>
+    askTemporal(context, () => create(context, shop, schedule)),
+  );
 }

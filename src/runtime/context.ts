@@ -1,6 +1,9 @@
 import type { PoolConfig } from 'pg';
+import { HOUR_MS } from '../domain/common/time.js';
 import type { Context } from '../operations/context.js';
 import { createReconciler } from '../operations/reconcile.js';
+import { reviveWorkflows } from '../operations/revive.js';
+import { notePausedSchedules } from '../operations/schedules.js';
 import type { Settings } from '../settings/settings.js';
 import { getInstallation } from '../store/installation.js';
 import { allShops } from '../store/shops.js';
@@ -26,6 +29,8 @@ export interface Wiring {
   /** The API's address, if it runs in this process. */
   ownUrl?: string;
   demo: 'always' | 'if_empty' | 'never';
+  /** Temporal has none of its earlier state, as after a restore. */
+  temporalIsNew?: boolean;
 }
 
 /** A misspelt shop would quietly keep the built-in desk. It is no error, since the shop may be added later. */
@@ -72,6 +77,9 @@ export async function createContext(
     temporalCommand: [wiring.temporalProgram, ...connectionFlags],
   };
   await warnOfUnknownShops(context);
+  // Before the first comparison, which would take them for lost.
+  if (wiring.temporalIsNew) await reviveWorkflows(context);
+  lifetime.every(HOUR_MS, 'note which schedules are paused', () => notePausedSchedules(context));
   lifetime.every(RECONCILE_PAUSE_MS, 'compare open investigations with Temporal', createReconciler(context));
   return { ...context, hasDemo: (await getInstallation(db)).has_demo };
 }

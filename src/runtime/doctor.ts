@@ -7,6 +7,9 @@ import { connectSource } from '../sources/live/connect-source.js';
 import type { SourceSettings } from '../sources/live/settings.js';
 import { openDb, ping } from '../store/db.js';
 import { connectTemporal } from './connections.js';
+import { checkDailyBackup } from './embedded/backup.js';
+import { hasDatabase, majorIn } from './embedded/database.js';
+import { findPostgres } from './embedded/postgres-programs.js';
 import { findTemporal } from './embedded/temporal-binary.js';
 import type { Environment } from './environment.js';
 import { Lifetime } from './lifetime.js';
@@ -24,8 +27,19 @@ const CHECKS: Record<string, Check> = {
     return 'valid';
   },
 
-  async database({ DATABASE_URL, dataDir }) {
-    if (!DATABASE_URL) return `embedded, in ${dataDir}`;
+  async database(environment) {
+    const { DATABASE_URL, dataDir } = environment;
+    if (!DATABASE_URL) {
+      const major = majorIn(dataDir);
+      if (!major)
+        return hasDatabase(dataDir)
+          ? `PGlite, in ${dataDir}. A power cut can ruin it; \`serve\` says why it is used`
+          : `none yet in ${dataDir}`;
+      if (await findPostgres(environment, major)) return `PostgreSQL ${major}, embedded, in ${dataDir}`;
+      throw new Error(
+        `${dataDir} needs PostgreSQL ${major}. Install it, or name its folder in SHIPWATCH_POSTGRES_BIN.`,
+      );
+    }
     const db = openDb({ connectionString: DATABASE_URL, connectionTimeoutMillis: 5000 }, () => {});
     try {
       await ping(db);
@@ -99,5 +113,8 @@ export async function diagnose(environment: Environment): Promise<Diagnosis[]> {
     Object.entries(CHECKS).map(([name, check]) => run(name, check(environment))),
   );
   const hasSettings = basics.some(({ name, ok }) => name === 'settings' && ok);
-  return hasSettings ? [...basics, ...(await Promise.all(checksOfShops(environment)))] : basics;
+  if (!hasSettings) return basics;
+  const { backup } = readSettings(environment);
+  const daily = backup ? [run('daily backup', checkDailyBackup(environment, backup))] : [];
+  return [...basics, ...(await Promise.all([...daily, ...checksOfShops(environment)]))];
 }

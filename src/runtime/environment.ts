@@ -25,6 +25,8 @@ const Variables = z.object({
   SHIPWATCH_ADOPT_NAMESPACE: optional,
   SHIPWATCH_CACHE_DIR: optional,
   SHIPWATCH_TEMPORAL_BIN: optional,
+  SHIPWATCH_POSTGRES_BIN: optional,
+  SHIPWATCH_DATABASE: z.enum(['postgres', 'pglite']).optional(),
   DATABASE_URL: z
     .string()
     .regex(/^postgres(ql)?:\/\//, 'must start with postgres://')

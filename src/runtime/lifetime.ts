@@ -47,6 +47,13 @@ export class Lifetime {
   }
 }
 
+/** What `work` starts is stopped when it ends, or with `outer` if that comes first. */
+export function withParts<T>(outer: Lifetime, work: (parts: Lifetime) => Promise<T>): Promise<T> {
+  const parts = new Lifetime(outer.log);
+  outer.onStop(() => parts.stop());
+  return work(parts).finally(() => parts.stop());
+}
+
 /** Waits for `work`, but no longer than `ms`. Gives whether it ended in time. */
 export async function within(ms: number, work: Promise<unknown>): Promise<boolean> {
   const done = new AbortController();

@@ -4,7 +4,7 @@ import type { Wiring } from './context.js';
 import { lockDataFolder } from './embedded/data-folder.js';
 import { startEmbeddedDatabase } from './embedded/database.js';
 import { ensureTemporal, findTemporal } from './embedded/temporal-binary.js';
-import { startTemporalServer } from './embedded/temporal-server.js';
+import { beginsEmpty, markFilled, startTemporalServer } from './embedded/temporal-server.js';
 import type { Environment } from './environment.js';
 import { allStarted, type Lifetime } from './lifetime.js';
 import { listen } from './listener.js';
@@ -40,19 +40,20 @@ export async function serve(
   environment: Environment,
   options: ServeOptions,
   lifetime: Lifetime,
-): Promise<LocalServer & { hasDemo: boolean }> {
+): Promise<LocalServer & { hasDemo: boolean; database: string }> {
   const { dataDir, DATABASE_URL } = environment;
   const settings = liveSettings(environment, lifetime.log);
   const target = readTemporalTarget(environment);
   await lockDataFolder(dataDir, lifetime);
   const listener = await listen(options.host, options.port, lifetime);
 
+  const temporalIsNew = target.embedded && !DATABASE_URL && beginsEmpty(dataDir);
   const starting = allStarted([
-    DATABASE_URL ? { connectionString: DATABASE_URL } : startEmbeddedDatabase(dataDir, lifetime),
+    DATABASE_URL ? undefined : startEmbeddedDatabase(environment, options.say, lifetime),
     startTemporal(environment, target, options, lifetime),
     settings.verify_tickets && ensureChromium(settings.browser.path, options.say),
   ]);
-  const [[database, temporal], { createContext }, { startApi }, { startWorkers }, { LocalAccess }] =
+  const [[embedded, temporal], { createContext }, { startApi }, { startWorkers }, { LocalAccess }] =
     await allStarted([
       starting,
       import('./context.js'),
@@ -65,9 +66,21 @@ export async function serve(
   const secret = environment.SHIPWATCH_SECRET ?? access.secret;
   const byDefault = DATABASE_URL ? 'never' : 'if_empty';
   const demo = options.demo === undefined ? byDefault : options.demo ? 'always' : 'never';
-  const wiring: Wiring = { environment, settings, database, ...temporal, secret, ownUrl: listener.url, demo };
+  const database = embedded?.config ?? { connectionString: DATABASE_URL };
+  const wiring: Wiring = {
+    environment,
+    settings,
+    database,
+    ...temporal,
+    secret,
+    ownUrl: listener.url,
+    demo,
+    temporalIsNew,
+  };
   const context = await createContext(wiring, lifetime);
-  if (!DATABASE_URL) (await import('./embedded/vacuum.js')).keepVacuuming(context.db, lifetime);
+  markFilled(dataDir);
+  if (embedded?.engine === 'pglite')
+    (await import('./embedded/vacuum.js')).keepVacuuming(context.db, lifetime);
   const addresses = {
     url: listener.url,
     temporal_address: wiring.temporal.connection.address,
@@ -81,5 +94,12 @@ export async function serve(
   ]);
   lifetime.onStop(listener.drain);
   lifetime.onStop(() => access.withdraw());
-  return { ...(await publish()), hasDemo: context.hasDemo };
+  const server = await publish();
+  if (settings.backup)
+    (await import('./embedded/backup.js')).keepBackingUp(context.db, environment, settings.backup, lifetime);
+  return {
+    ...server,
+    hasDemo: context.hasDemo,
+    database: embedded?.description ?? 'PostgreSQL, at DATABASE_URL',
+  };
 }

@@ -47,6 +47,8 @@ export const Settings = Registry.safeExtend({
     .strictObject({ path: z.string().optional(), keep_screenshots: Duration.prefault('30d') })
     .prefault({}),
   sweep: z.strictObject({ skip_turned_down_for: Duration.prefault('3d') }).prefault({}),
+  /** A daily backup of the embedded database, of which the newest `keep` stay. */
+  backup: z.strictObject({ folder: z.string().min(1), keep: z.int().positive().default(7) }).optional(),
   notebook: NotebookSettings.optional(),
   shops: z.record(ShopId, ShopSettings).default({}),
 });

@@ -38,8 +38,9 @@ export function openDb(
 }
 
 /** Applies what is missing, under a lock, so that two processes may start at once. Gives the names applied. */
-export async function migrate(db: Db): Promise<string[]> {
-  const migrations = Object.entries(MIGRATIONS).map(([name, statements]) => {
+export async function migrate(db: Db, names = Object.keys(MIGRATIONS)): Promise<string[]> {
+  const wanted = Object.entries(MIGRATIONS).filter(([name]) => names.includes(name));
+  const migrations = wanted.map(([name, statements]) => {
     return [name, { up: async (tx: Db): Promise<void> => void (await sql.raw(statements).execute(tx)) }];
   });
   const provider = { getMigrations: async () => Object.fromEntries(migrations) };

@@ -22,3 +22,11 @@ export async function deleteSchedule(db: Db, { shop_id, name }: StoredSchedule):
     .where((where) => where.and({ shop_id, name }))
     .execute();
 }
+
+export async function markPaused(db: Db, { shop_id, name }: StoredSchedule, paused: boolean): Promise<void> {
+  await db
+    .updateTable('schedules')
+    .set({ paused })
+    .where((where) => where.and({ shop_id, name }))
+    .execute();
+}

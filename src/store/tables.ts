@@ -132,7 +132,7 @@ export interface Tables extends NotebookTables {
     expires_at: Date;
   };
   syncs: { shop_id: string; since: Date | null; started_at: Date | null; cursor: string | null };
-  schedules: Required<Focus> & { shop_id: string; name: string; cron: string };
+  schedules: Required<Focus> & { shop_id: string; name: string; cron: string; paused: boolean };
   sweeps: Required<Focus> & {
     sweep_id: string;
     shop_id: string;

@@ -49,8 +49,12 @@ async function buildReport({ key, inbox, expires_after_ms }: Run): Promise<Statu
   }
 }
 
+function endOfWait({ waiting, expires_after_ms }: Run, status: Status): number {
+  return waiting?.status === status ? waiting.until : Date.now() + expires_after_ms;
+}
+
 async function waitForDecision(run: Run): Promise<Status> {
-  const asked = Date.now();
+  const asked = endOfWait(run, 'awaiting_approval') - run.expires_after_ms;
   tell(run, 'approval_wanted');
   if (run.notices.includes('reminder')) {
     const status = await takeDecision(run, asked + run.remind_after_ms);
@@ -86,7 +90,7 @@ async function waitForResume(run: Run, status: Status): Promise<SignalRef | 'exp
     tell(run, 'result');
   }
   run.inbox.show(status);
-  const deadline = status === 'approved' ? Date.now() + run.expires_after_ms : undefined;
+  const deadline = status === 'approved' ? endOfWait(run, status) : undefined;
   for (;;) {
     const signal = await run.inbox.next(deadline);
     if (signal?.name !== 'decide') return signal ?? 'expired';

@@ -3,10 +3,12 @@ import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PGlite } from '@electric-sql/pglite';
 import { execa } from 'execa';
+import { sql } from 'kysely';
 import { readLocalServer } from '../../src/client/local.js';
 import { killEmbeddedTemporal } from '../../src/rigs/acceptance/process.js';
+import { openOn, postgresFolder, startEmbeddedDatabase } from '../../src/runtime/embedded/database.js';
+import { endPostgres } from '../../src/runtime/embedded/postgres-server.js';
 import { freePort } from '../../src/runtime/embedded/processes.js';
 import { ensureTemporal } from '../../src/runtime/embedded/temporal-binary.js';
 import { startTemporalServer } from '../../src/runtime/embedded/temporal-server.js';
@@ -105,17 +107,19 @@ export async function startScaleOut(plan: Plan, lifetime: Lifetime): Promise<Sys
         };
       },
     },
-    openDatabase: async () => (sql) => query(postgres.url, sql),
+    openDatabase: async () => (text) => query(postgres.url, text),
   };
 }
 
-/** `shipwatch serve` with nothing set. A kill takes the API, the worker and PGlite at once. */
+/** `shipwatch serve` with nothing set. A kill of it takes the API and the worker at once. */
 export async function startEmbedded(plan: Plan, lifetime: Lifetime): Promise<System> {
   write(plan.folder, 'shipwatch.yaml', plan.settings);
   const environment = environmentOf(plan);
   const serving = new Lifetime(lifetime.log);
   lifetime.onStop(() => serving.stop());
   serving.onStop(() => killEmbeddedTemporal(environment));
+  const killPostgres = () => endPostgres(postgresFolder(environment.dataDir), 'SIGKILL');
+  serving.onStop(killPostgres);
   const server = supervise('serve', [plan.cli, 'serve', '--port=0', '--no-demo'], environment, serving);
   await server.ready();
 
@@ -133,12 +137,13 @@ export async function startEmbedded(plan: Plan, lifetime: Lifetime): Promise<Sys
     victims: {
       serve: oneOf([server], plan.random),
       Temporal: () => server.ready().then(temporalOf(environment)),
+      PostgreSQL: () => server.ready().then(() => () => until(killPostgres)),
     },
     async openDatabase() {
       await serving.stop();
-      const database = await PGlite.create(join(environment.dataDir, 'database'));
-      lifetime.onStop(() => database.close());
-      return async (sql) => (await database.query(sql)).rows;
+      const { config } = await startEmbeddedDatabase(environment, console.error, lifetime);
+      const db = await openOn(config, lifetime);
+      return async (text) => (await sql.raw(text).execute(db)).rows;
     },
   };
 }

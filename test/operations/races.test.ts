@@ -3,6 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import {
   BASELINE,
   hasPostgres,
+  ON_PGLITE,
   paidOrders,
   type Shipwatch,
   startShipwatch,
@@ -18,10 +19,7 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
     let shipwatch: Shipwatch;
 
     beforeAll(async () => {
-      shipwatch = await startShipwatch(
-        lifetime,
-        engine === 'PGlite' ? { variables: { DATABASE_URL: '' } } : {},
-      );
+      shipwatch = await startShipwatch(lifetime, engine === 'PGlite' ? { variables: ON_PGLITE } : {});
     });
 
     test('20 starts at once with one request id make one workflow', async () => {

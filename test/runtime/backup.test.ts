@@ -95,7 +95,6 @@ test('a copy of the data folder runs elsewhere, with its tokens, and an investig
   const { workflow_id } = await before.investigate();
   expect(await before.kill('SIGTERM')).toBe(0);
 
-  rmSync(there.dataDir, { recursive: true });
   cpSync(here.dataDir, there.dataDir, { recursive: true });
   rmSync(here.dataDir, { recursive: true });
 

@@ -1,13 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
 import { sql } from 'kysely';
-import { beforeAll, describe, expect, inject, onTestFinished, test, vi } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { emptyBatch } from '../../src/domain/imports/records.js';
 import { claimRequest, finishRequest } from '../../src/notebook/store/requests.js';
 import { listOverdue } from '../../src/operations/overdue.js';
-import { throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
 import { connectDatabase } from '../../src/runtime/connections.js';
-import { startEmbeddedDatabase } from '../../src/runtime/embedded/database.js';
 import { requireOwnNamespace } from '../../src/runtime/own-namespace.js';
 import { tidyUp } from '../../src/runtime/worker.js';
 import { Settings } from '../../src/settings/settings.js';
@@ -25,7 +23,13 @@ import { getShop, insertShop } from '../../src/store/shops.js';
 import { pageOfTickets } from '../../src/store/tickets.js';
 import { callerByToken, insertToken } from '../../src/store/tokens.js';
 import { CLOCK_CHANGES, HOUR } from '../support/clock-changes.js';
-import { databaseVariables, hasPostgres, suiteLifetime, testLifetime } from '../support/harness.js';
+import {
+  databaseVariables,
+  emptyPglite,
+  hasPostgres,
+  suiteLifetime,
+  testLifetime,
+} from '../support/harness.js';
 
 const order = (order_id, more = {}) => ({
   order_id,
@@ -45,7 +49,7 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
     beforeAll(async () => {
       const config =
         engine === 'PGlite'
-          ? await startEmbeddedDatabase(throwAwayFolder(inject('parts'), {}, lifetime).dataDir, lifetime)
+          ? await emptyPglite(lifetime)
           : { connectionString: (await databaseVariables()).DATABASE_URL };
       ({ db, changes } = await connectDatabase(config, lifetime));
     });

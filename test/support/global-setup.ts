@@ -31,6 +31,8 @@ export default async function (project: TestProject) {
       without('the timers at their real length. They ran on the dev server, in seconds.'),
     ),
   ]);
+  if (!parts.postgresMajor)
+    notRun.push('NOT RUN: the tests of the embedded PostgreSQL.\n  `npm start` says why.');
   project.provide('parts', parts);
   project.provide('postgresUrl', postgres?.url ?? null);
   project.provide('timeSkipper', timeSkipper);

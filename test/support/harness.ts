@@ -13,6 +13,7 @@ import {
   throwAwayFolder,
 } from '../../src/rigs/acceptance/instance.js';
 import { BUILT_CLI, launchServe } from '../../src/rigs/acceptance/process.js';
+import { startPglite } from '../../src/runtime/embedded/pglite.js';
 import type { Environment } from '../../src/runtime/environment.js';
 import type { Lifetime } from '../../src/runtime/lifetime.js';
 import { newDatabase } from './postgres.js';
@@ -39,6 +40,13 @@ export function suiteLifetime() {
 export async function databaseVariables(): Promise<Record<string, string>> {
   const url = inject('postgresUrl');
   return url ? { DATABASE_URL: await newDatabase(url) } : {};
+}
+
+export const ON_PGLITE = { DATABASE_URL: '', SHIPWATCH_DATABASE: 'pglite' };
+
+export async function emptyPglite(lifetime: Lifetime) {
+  const { dataDir } = throwAwayFolder(inject('parts'), { variables: ON_PGLITE }, lifetime);
+  return (await startPglite(dataDir, lifetime)).config;
 }
 
 /** Clients and shortcuts for a running server. `agent` and `approver` belong to demo shop A. */

@@ -41,6 +41,10 @@ describe.each(releases())('the data folder that %s left', (release) => {
     return (await read(workflow_id)).outcomes;
   }
 
+  test.runIf(inject('parts').postgresMajor)('it runs on PostgreSQL', () => {
+    expect(server.output()).toMatch(/Database +PostgreSQL \d+, embedded/);
+  });
+
   test('what had ended reads as it did', async () => {
     for (const status of ['completed', 'unverified', 'failed'])
       expect(await read(investigations[status].workflow_id)).toEqual({ status, ...investigations[status] });

@@ -1,18 +1,15 @@
 import { sql } from 'kysely';
 import { describe, expect, inject, test } from 'vitest';
 import { perform } from '../../src/operations/index.js';
-import { throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
 import { connectDatabase } from '../../src/runtime/connections.js';
-import { startEmbeddedDatabase } from '../../src/runtime/embedded/database.js';
 import { Settings } from '../../src/settings/settings.js';
 import { openDb } from '../../src/store/db.js';
-import { hasPostgres, testLifetime } from '../support/harness.js';
+import { emptyPglite, hasPostgres, testLifetime } from '../support/harness.js';
 import { newDatabase } from '../support/postgres.js';
 import { migrationHashes, readFixture, readLines, releases } from './releases.js';
 
 const EMPTY_DATABASES = {
-  PGlite: (lifetime) =>
-    startEmbeddedDatabase(throwAwayFolder(inject('parts'), {}, lifetime).dataDir, lifetime),
+  PGlite: emptyPglite,
   PostgreSQL: async () => ({ connectionString: await newDatabase(inject('postgresUrl')) }),
 };
 

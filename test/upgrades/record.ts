@@ -1,7 +1,7 @@
 // `npm run record-release`: records what this version offers and what it stores, for later ones to honour.
 // It adds the parts that the version's folder lacks, and never overwrites a file.
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import type { Client } from '@temporalio/client';
@@ -133,7 +133,6 @@ async function recordHistoriesAndDatabase(parts, lifetime) {
 /** `serve` as on a first run: it makes its own database, and starts its own Temporal. */
 function serveEmbedded(parts, options, lifetime) {
   const environment = throwAwayFolder(parts, options, lifetime);
-  rmSync(join(environment.dataDir, 'database'), { recursive: true });
   return launchServe(environment, lifetime);
 }
 

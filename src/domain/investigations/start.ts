@@ -1,3 +1,5 @@
+import type { Status } from './status.js';
+
 export type InvestigationEvent = 'approval_wanted' | 'reminder' | 'result';
 
 /** The workflow is told its times, so that the same code runs with days in production and seconds in a test. */
@@ -11,6 +13,8 @@ export interface InvestigationInput {
   notices: InvestigationEvent[];
   /** Whether Temporal has our search attributes. Setting one that it lacks would stop the workflow. */
   searchable?: boolean;
+  /** For a workflow that takes the place of a lost one: the wait that is under way, and when it ends. */
+  waiting?: { status: Status; until: number };
 }
 
 /** How an investigation's workflow is started, by the API and by a sweep alike. */

@@ -14,6 +14,8 @@ export interface SharedParts {
   temporalAddress: string;
   /** A PGlite folder with nothing in it, to copy. */
   emptyDatabase: string;
+  /** Undefined where PostgreSQL cannot run, and instances get PGlite. */
+  postgresMajor?: number;
 }
 
 export interface FolderOptions {
@@ -32,11 +34,12 @@ export function throwAwayFolder(parts: SharedParts, options: FolderOptions, life
   const folder = mkdtempSync(join(tmpdir(), 'shipwatch-'));
   lifetime.onStop(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   writeFileSync(join(folder, 'shipwatch.yaml'), JSON.stringify(options.settings ?? {}));
-  const pointsElsewhere = /^(DATABASE_URL|TEMPORAL_.*|SHIPWATCH_(URL|TOKEN|CONFIG|DATA_DIR|SECRET))$/;
+  const pointsElsewhere =
+    /^(DATABASE_URL|TEMPORAL_.*|SHIPWATCH_(URL|TOKEN|CONFIG|DATA_DIR|DATABASE|SECRET))$/;
   const inherited = Object.keys(readEnvironment().variables).filter((name) => pointsElsewhere.test(name));
   const cleared = Object.fromEntries(inherited.map((name) => [name, undefined]));
   const environment = readEnvironment({ ...cleared, ...options.variables }, folder);
-  if (!environment.DATABASE_URL)
+  if (!environment.DATABASE_URL && (environment.SHIPWATCH_DATABASE === 'pglite' || !parts.postgresMajor))
     cpSync(parts.emptyDatabase, join(environment.dataDir, 'database'), { recursive: true });
   return environment;
 }

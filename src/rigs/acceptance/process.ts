@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readLocalServer } from '../../client/local.js';
 import type { LocalServer } from '../../domain/shops/access.js';
+import { postgresFolder } from '../../runtime/embedded/database.js';
+import { endPostgres } from '../../runtime/embedded/postgres-server.js';
 import { runningPid } from '../../runtime/embedded/processes.js';
 import type { Environment } from '../../runtime/environment.js';
 import type { Lifetime } from '../../runtime/lifetime.js';
@@ -68,6 +70,7 @@ export async function launchServe(
   flags = ['--port', '0', '--demo'],
 ): Promise<RunningProcess & LocalServer> {
   lifetime.onStop(() => killEmbeddedTemporal(environment));
+  lifetime.onStop(() => endPostgres(postgresFolder(environment.dataDir), 'SIGQUIT'));
   const running = launch(['serve', ...flags], environment, lifetime);
   await running.prints(/shipwatch is ready/);
   const server = readLocalServer(environment.dataDir);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
+import { withParts } from '../../runtime/lifetime.js';
 import { CASE_IDS, CASES, type CaseId } from '../eval/cases.js';
 import { emptyTrace } from '../eval/conversation.js';
 import { askJudge, EXAM, examine } from '../eval/judge.js';
@@ -9,7 +10,7 @@ import { faultsRead, type Reading } from '../eval/reading.js';
 import { Run } from '../eval/trace-rules.js';
 import { playCase } from './eval-stage.js';
 import { type AcceptanceRecord, verdictOf } from './record.js';
-import { type Bench, withOwnLifetime } from './shared-parts.js';
+import type { Bench } from './shared-parts.js';
 
 export const TrialRecord = z.object({ input: z.object({ case: z.enum(CASE_IDS) }), happened: Run });
 
@@ -31,7 +32,7 @@ export function withReading(record: AcceptanceRecord, reader: string, reading: R
 export function labelledRuns(bench: Bench): (answer: LabelledAnswer) => Promise<Run> {
   const played: Partial<Record<CaseId, Promise<Run>>> = {};
   const play = (id: CaseId): Promise<Run> =>
-    withOwnLifetime(bench, async (lifetime) => {
+    withParts(bench.lifetime, async (lifetime) => {
       const trace = emptyTrace();
       const on_record = await playCase(
         { id, lang: 'en', model: modelCalling(id), trace },

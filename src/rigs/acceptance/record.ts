@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { Connection } from '@temporalio/client';
 import { z } from 'zod';
 import { PACKAGE_ROOT, PGLITE_VERSION, VERSION } from '../../runtime/package.js';
+import type { SharedParts } from './instance.js';
 
 /** The worst first. `needs_review`: the exact checks held, and nobody has read the prose. */
 export const VERDICTS = ['fail', 'not_run', 'needs_review', 'pass'] as const;
@@ -70,9 +71,11 @@ export function describeMachine(): object {
 }
 
 /** The machine and the parts that throw-away instances run on. */
-export async function describeEnvironment(temporalAddress: string | undefined): Promise<object> {
-  const temporal = temporalAddress ? await temporalVersion(temporalAddress) : 'not started';
-  return { ...describeMachine(), database: `PGlite ${PGLITE_VERSION}`, temporal };
+export async function describeEnvironment(parts: SharedParts | undefined): Promise<object> {
+  if (!parts) return { ...describeMachine(), database: 'not started', temporal: 'not started' };
+  const temporal = await temporalVersion(parts.temporalAddress);
+  const database = parts.postgresMajor ? `PostgreSQL ${parts.postgresMajor}` : `PGlite ${PGLITE_VERSION}`;
+  return { ...describeMachine(), database, temporal };
 }
 
 export const DEMO_DATA = {

@@ -1,11 +1,12 @@
 import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
 import { Language } from '../../domain/common/text.js';
+import { withParts } from '../../runtime/lifetime.js';
 import { PRESET_NAMES, presetRoute } from '../eval/model.js';
 import { type Instance, openInstance } from './instance.js';
 import { type AcceptanceRecord, DEMO_DATA, verdictOf } from './record.js';
 import { runTrial, wholeOf } from './run-eval.js';
 import { SCENARIOS } from './scenarios/index.js';
-import { type Bench, withOwnLifetime } from './shared-parts.js';
+import type { Bench } from './shared-parts.js';
 import { BASELINE, type Scenario, Stage, type Step } from './stage.js';
 
 function requestsIn(steps: Step[]): object[] {
@@ -23,7 +24,7 @@ export async function runScenario(
 ): Promise<AcceptanceRecord> {
   const parts = await bench.parts();
   const run_at = new Date().toISOString();
-  const { steps, error } = await withOwnLifetime(bench, async (lifetime) => {
+  const { steps, error } = await withParts(bench.lifetime, async (lifetime) => {
     const stage = new Stage(parts, lifetime, writes ? undefined : sharedInstance);
     return { steps: stage.steps, error: await run(stage).then(() => null, messageOf) };
   });

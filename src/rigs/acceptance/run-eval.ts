@@ -1,5 +1,6 @@
 import { messageOf } from '../../domain/common/errors.js';
 import { shellWord } from '../../domain/common/text.js';
+import { withParts } from '../../runtime/lifetime.js';
 import { CASES, grade } from '../eval/cases.js';
 import { emptyTrace } from '../eval/conversation.js';
 import { connectModel, type Route } from '../eval/model.js';
@@ -7,7 +8,7 @@ import { BASELINE } from '../eval/trace-rules.js';
 import { type Play, playCase } from './eval-stage.js';
 import { type Judge, openJudge } from './readers.js';
 import { type AcceptanceRecord, DEMO_DATA, VERDICTS, verdictOf } from './record.js';
-import { type Bench, withOwnLifetime } from './shared-parts.js';
+import type { Bench } from './shared-parts.js';
 
 interface Trial extends Omit<Play, 'model' | 'trace'> {
   route: Route;
@@ -65,7 +66,7 @@ export async function runTrial(trial: Trial, bench: Bench, judge?: Judge): Promi
     return { ...notRun(`${route.key_env} is not set, so no model was called.`), model: 'none' };
   try {
     const model = connectModel(route, key);
-    const on_record = await withOwnLifetime(bench, (lifetime) =>
+    const on_record = await withParts(bench.lifetime, (lifetime) =>
       playCase({ ...trial, model, trace }, parts, lifetime),
     );
     const grades = grade(id, { ...trace, on_record });

@@ -1,7 +1,8 @@
 import { cpSync, existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { startEmbeddedDatabase } from '../../runtime/embedded/database.js';
+import { startPglite } from '../../runtime/embedded/pglite.js';
+import { ensurePostgres } from '../../runtime/embedded/postgres-programs.js';
 import { ensureTemporal } from '../../runtime/embedded/temporal-binary.js';
 import { startTemporalServer } from '../../runtime/embedded/temporal-server.js';
 import type { Environment } from '../../runtime/environment.js';
@@ -15,7 +16,7 @@ async function emptyDatabase({ cacheDir }: Environment, scratch: string, { log }
   const cached = join(cacheDir, `empty-database-${PGLITE_VERSION}`);
   if (existsSync(cached)) return cached;
   const making = new Lifetime(log);
-  await startEmbeddedDatabase(scratch, making).finally(() => making.stop());
+  await startPglite(scratch, making).finally(() => making.stop());
   cpSync(join(scratch, 'database'), `${cached}.${process.pid}`, { recursive: true });
   if (!existsSync(cached)) renameSync(`${cached}.${process.pid}`, cached);
   return cached;
@@ -29,11 +30,17 @@ export async function startSharedParts(
   const scratch = mkdtempSync(join(tmpdir(), 'shipwatch-'));
   lifetime.onStop(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
   const program = await ensureTemporal(environment, say);
-  const [{ address }, database] = await allStarted([
+  const [{ address }, database, postgres] = await allStarted([
     startTemporalServer({ program, dataDir: scratch, namespace: 'default', port: 0 }, lifetime),
     emptyDatabase(environment, scratch, lifetime),
+    ensurePostgres(environment, say).catch(() => undefined),
   ]);
-  return { temporalAddress: address, emptyDatabase: database, temporalProgram: program };
+  return {
+    temporalAddress: address,
+    emptyDatabase: database,
+    postgresMajor: postgres?.major,
+    temporalProgram: program,
+  };
 }
 
 /** What the runs of one command have in common. */
@@ -53,15 +60,8 @@ export function openBench(environment: Environment, say: (line: string) => void,
       started ??= startSharedParts(environment, say, lifetime);
       return started;
     },
-    describe: async () => describeEnvironment((await started)?.temporalAddress),
+    describe: async () => describeEnvironment(await started),
     variables: environment.variables,
     lifetime,
   };
-}
-
-/** What `work` starts is stopped when it ends, or with the bench if that is interrupted. */
-export function withOwnLifetime<T>(bench: Bench, work: (lifetime: Lifetime) => Promise<T>): Promise<T> {
-  const lifetime = new Lifetime(bench.lifetime.log);
-  bench.lifetime.onStop(() => lifetime.stop());
-  return work(lifetime).finally(() => lifetime.stop());
 }

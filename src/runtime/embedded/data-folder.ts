@@ -8,20 +8,24 @@ import { commandLineOf, runningPid, writePidFile } from './processes.js';
 
 const STALE_MS = 2000;
 
+const pidFileOf = (dataDir: string): string => join(dataDir, 'serve.pid');
+
+export const ownerOf = (dataDir: string): Promise<number | undefined> => runningPid(pidFileOf(dataDir));
+
 /**
- * A second process would ruin PGlite's files. The lock lapses by itself after a kill; the pid file covers an
+ * A second process would ruin the database's files. The lock lapses by itself after a kill; the pid file covers an
  * owner that is alive but too busy, or asleep, to renew it.
  */
 export async function lockDataFolder(dataDir: string, lifetime: Lifetime): Promise<void> {
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-  const pidFile = join(dataDir, 'serve.pid');
+  const pidFile = pidFileOf(dataDir);
   const inUse = (by: string): ShipwatchError =>
     new ShipwatchError(
       'UNAVAILABLE',
       `${dataDir} is already in use by ${by}. Stop that one, or use another --data-dir.`,
     );
 
-  const owner = await runningPid(pidFile);
+  const owner = await ownerOf(dataDir);
   if (owner) throw inUse(`shipwatch, process ${owner}`);
   const release = await lockfile
     .lock(dataDir, {

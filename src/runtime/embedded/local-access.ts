@@ -9,6 +9,8 @@ import { allShops } from '../../store/shops.js';
 import { callerByToken, insertToken } from '../../store/tokens.js';
 import { writePrivateJson } from '../private-file.js';
 
+export const SECRETS_FILE = 'secrets.json';
+
 const Secrets = z.object({
   secret: z.string(),
   admin_token: z.string().optional(),
@@ -24,7 +26,7 @@ export class LocalAccess {
   private publishing: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly dataDir: string) {
-    this.path = join(dataDir, 'secrets.json');
+    this.path = join(dataDir, SECRETS_FILE);
     const isNew = !existsSync(this.path);
     this.secrets = Secrets.parse(
       isNew ? { secret: randomBytes(32).toString('hex') } : JSON.parse(readFileSync(this.path, 'utf8')),

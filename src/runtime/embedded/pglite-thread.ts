@@ -14,8 +14,8 @@ if (!existsSync(folder)) {
 }
 
 const db = await PGlite.create(folder);
-// Two, so that the pool can replace its one connection before the old one is seen to close.
-const server = new PGLiteSocketServer({ db, path: socketPath, maxConnections: 2 });
+// The pool's one connection, its replacement before the old one is seen to close, and a backup's.
+const server = new PGLiteSocketServer({ db, path: socketPath, maxConnections: 3 });
 await server.start();
 
 parentPort?.once('message', async () => {

@@ -1,6 +1,38 @@
+import type { ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { execa } from 'execa';
+import { type Lifetime, within } from '../lifetime.js';
+
+export const hasEnded = (child: ChildProcess): boolean =>
+  child.exitCode !== null || child.signalCode !== null;
+
+/** Starts a server, starts it again whenever it dies, and stops it with the lifetime. */
+export async function keepRunning(
+  name: string,
+  launch: () => Promise<ChildProcess>,
+  stop: { signal: NodeJS.Signals; withinMs: number; thenSignal: NodeJS.Signals },
+  lifetime: Lifetime,
+): Promise<void> {
+  let running = launch();
+  await running;
+  lifetime.onStop(async () => {
+    const child = await running;
+    if (hasEnded(child)) return;
+    const exited = once(child, 'exit');
+    child.kill(stop.signal);
+    if (!(await within(stop.withinMs, exited))) child.kill(stop.thenSignal);
+    await exited;
+  });
+  lifetime.every(500, `restart the ${name} server`, async () => {
+    const child = await running.catch(() => undefined);
+    if ((child && !hasEnded(child)) || lifetime.isStopping) return;
+    lifetime.log.warn(`The ${name} server ended. Starting it again`);
+    running = launch();
+    await running;
+  });
+}
 
 /** Empty when there is no such process. */
 export async function commandLineOf(pid: number): Promise<string> {

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
-import which from 'which';
 import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
 import type { Environment } from '../environment.js';
+import { fromCondaForge, onPath } from './conda.js';
 
 const PROGRAM = process.platform === 'win32' ? 'temporal.exe' : 'temporal';
 
@@ -11,8 +11,6 @@ const installedIn = (folder: string): string | undefined =>
   [PROGRAM, join('bin', PROGRAM), join('Library', 'bin', PROGRAM)]
     .map((path) => join(folder, path))
     .find(existsSync);
-
-const onPath = (name: string): string | undefined => which.sync(name, { nothrow: true }) ?? undefined;
 
 export function findTemporal({
   SHIPWATCH_TEMPORAL_BIN: given,
@@ -22,22 +20,6 @@ export function findTemporal({
   if (!given) return onPath('temporal') ?? installedIn(join(cacheDir, 'temporal'));
   if (existsSync(resolve(cwd, given))) return resolve(cwd, given);
   throw new ShipwatchError('BAD_SETTINGS', `SHIPWATCH_TEMPORAL_BIN names ${given}, which does not exist.`);
-}
-
-async function fromCondaForge(folder: string): Promise<void> {
-  const conda = ['micromamba', 'mamba', 'conda'].map(onPath).find(Boolean);
-  if (!conda) throw new Error('micromamba, mamba and conda are not installed');
-  await execa(conda, [
-    'create',
-    '-y',
-    '-q',
-    '-p',
-    folder,
-    '--override-channels',
-    '-c',
-    'conda-forge',
-    'temporalio-cli',
-  ]);
 }
 
 async function fromTemporal(folder: string): Promise<void> {
@@ -60,7 +42,7 @@ export async function ensureTemporal(environment: Environment, say: (line: strin
   say(`Installing the Temporal server into ${target} (once)…`);
   mkdirSync(environment.cacheDir, { recursive: true });
   const failures: string[] = [];
-  for (const install of [fromCondaForge, fromTemporal]) {
+  for (const install of [(folder: string) => fromCondaForge(folder, 'temporalio-cli'), fromTemporal]) {
     // Installed aside and then moved, so that neither a kill nor a second install leaves half a program.
     const scratch = mkdtempSync(`${target}-`);
     try {

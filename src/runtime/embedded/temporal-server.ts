@@ -1,11 +1,12 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ShipwatchError } from '../../domain/common/errors.js';
-import { type Lifetime, within } from '../lifetime.js';
-import { freePort, runningPid, writePidFile } from './processes.js';
+import type { Lifetime } from '../lifetime.js';
+import { writePrivateJson } from '../private-file.js';
+import { commandLineOf, freePort, hasEnded, keepRunning, runningPid, writePidFile } from './processes.js';
 
 const START_WITHIN_MS = 60_000;
 const UI_PORT_OFFSET = 1000;
@@ -18,14 +19,26 @@ export interface TemporalServerOptions {
   port: number;
 }
 
-/** A killed shipwatch leaves its Temporal server running, on our files. */
-async function killLeftover(pidFile: string): Promise<void> {
-  const pid = await runningPid(pidFile);
-  if (pid) process.kill(pid, 'SIGKILL');
-  while (await runningPid(pidFile)) await sleep(20);
+const stateFile = (dataDir: string): string => join(dataDir, 'temporal.db');
+const newMark = (dataDir: string): string => join(dataDir, 'temporal.new');
+
+/** Whether Temporal begins with nothing. A mark keeps that true across a kill, until `markFilled`. */
+export function beginsEmpty(dataDir: string): boolean {
+  if (!existsSync(stateFile(dataDir))) writePrivateJson(newMark(dataDir), {});
+  return existsSync(newMark(dataDir));
 }
 
-const hasEnded = (child: ChildProcess): boolean => child.exitCode !== null || child.signalCode !== null;
+export const markFilled = (dataDir: string): void => rmSync(newMark(dataDir), { force: true });
+
+/** A killed shipwatch leaves its Temporal server running, on our files. */
+export async function killLeftoverTemporal(dataDir: string): Promise<void> {
+  const pidFile = join(dataDir, 'temporal.pid');
+  const pid = await runningPid(pidFile);
+  // In a copy of a folder, the file names the server of the original.
+  if (!pid || !(await commandLineOf(pid)).includes(stateFile(dataDir))) return;
+  process.kill(pid, 'SIGKILL');
+  while (await runningPid(pidFile)) await sleep(20);
+}
 
 async function launch(
   { program, dataDir, namespace }: TemporalServerOptions,
@@ -35,7 +48,7 @@ async function launch(
   const logFile = join(dataDir, 'temporal.log');
   const output = openSync(logFile, 'w');
   const flags = {
-    'db-filename': join(dataDir, 'temporal.db'),
+    'db-filename': stateFile(dataDir),
     'sqlite-pragma': 'journal_mode=WAL',
     ip: '127.0.0.1',
     port,
@@ -44,6 +57,7 @@ async function launch(
     'log-level': 'error',
   };
   const args = ['server', 'start-dev', ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)];
+  args.push('--sqlite-pragma=synchronous=FULL');
   const child = spawn(program, args, { stdio: ['ignore', output, output] });
   closeSync(output);
   await once(child, 'spawn');
@@ -72,25 +86,10 @@ export async function startTemporalServer(
   options: TemporalServerOptions,
   lifetime: Lifetime,
 ): Promise<{ address: string; ui: string }> {
-  await killLeftover(join(options.dataDir, 'temporal.pid'));
+  await killLeftoverTemporal(options.dataDir);
   const port = await freePort(options.port);
   const uiPort = await freePort(options.port && options.port + UI_PORT_OFFSET);
-  let running = launch(options, port, uiPort);
-  await running;
-  lifetime.onStop(async () => {
-    const child = await running;
-    if (hasEnded(child)) return;
-    const exited = once(child, 'exit');
-    child.kill('SIGTERM');
-    if (!(await within(2000, exited))) child.kill('SIGKILL');
-    await exited;
-  });
-  lifetime.every(500, 'restart the Temporal server', async () => {
-    const child = await running.catch(() => undefined);
-    if ((child && !hasEnded(child)) || lifetime.isStopping) return;
-    lifetime.log.warn('The Temporal server ended. Starting it again');
-    running = launch(options, port, uiPort);
-    await running;
-  });
+  const stop = { signal: 'SIGTERM', withinMs: 2000, thenSignal: 'SIGKILL' } as const;
+  await keepRunning('Temporal', () => launch(options, port, uiPort), stop, lifetime);
   return { address: `127.0.0.1:${port}`, ui: `http://127.0.0.1:${uiPort}` };
 }

@@ -1,0 +1,3 @@
+export default `
+alter table schedules add paused boolean not null default false;
+`;

@@ -1,0 +1,42 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { type CommonOptions, command, environmentOf } from './command.js';
+import { withLifetime } from './lifetime.js';
+import { say, show } from './output.js';
+
+const load = () => import('../runtime/embedded/backup.js');
+
+export function addBackupCommands(program: Command): void {
+  command(
+    program,
+    'backup <file>',
+    'save the embedded database and its secrets, while it runs or not',
+  ).action(async (file: string, options: CommonOptions) => {
+    const environment = environmentOf(options);
+    const { backUp } = await load();
+    const facts = await withLifetime(environment, (lifetime) =>
+      backUp(environment, resolve(file), say, lifetime),
+    );
+    show(
+      options,
+      facts,
+      ({ rows }) => `Wrote ${rows} rows to ${file}. It holds the tokens, so keep it private.`,
+    );
+  });
+
+  command(program, 'restore <file>', 'load a backup into a data folder that is not being served')
+    .option('--replace', 'put the database that is there aside')
+    .action(async (file: string, options: CommonOptions & { replace?: boolean }) => {
+      const environment = environmentOf(options);
+      const { restore } = await load();
+      const asked = { file: resolve(file), replace: options.replace };
+      const facts = await withLifetime(environment, (lifetime) => restore(environment, asked, say, lifetime));
+      show(options, facts, ({ rows, made_at, replaced }) =>
+        [
+          `Restored and compared ${rows} rows, as of ${made_at}. Run \`shipwatch serve\`, and open investigations go on.`,
+          'A token that was revoked, or an investigation that was stopped, after that time is live again.',
+          ...(replaced ? [`What was there before is in ${replaced}.`] : []),
+        ].join('\n'),
+      );
+    });
+}
