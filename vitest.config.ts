@@ -15,7 +15,7 @@ const standalone = ['domain', 'sources', 'desks', 'browser', 'verify', 'notebook
 /** Files that restart processes or wait out desks. CI runs them too; `npm test` leaves them out to stay quick. */
 const long = [
   'test/runtime/{no-worker,scale-out,backup,embedded}.test.ts',
-  'test/operations/{checks,notebook,notebook-kill,delivery,blocked,doubt,sync}.test.ts',
+  'test/operations/{checks,notebook,notebook-kill,delivery,blocked,doubt,sync,retention}.test.ts',
   'test/eval/cases.test.ts',
   'test/acceptance/records.test.ts',
   'test/upgrades/data-folders.test.ts',

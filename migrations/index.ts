@@ -8,6 +8,7 @@ import reasons from './0007-reasons.js';
 import history from './0008-history.js';
 import imports from './0009-imports.js';
 import pausedSchedules from './0020-paused-schedules.js';
+import retention from './0021-retention.js';
 
 /** Applied in the order of their names. Never edit a released one: add the next. */
 export const MIGRATIONS: Record<string, string> = {
@@ -21,4 +22,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0008-history': history,
   '0009-imports': imports,
   '0020-paused-schedules': pausedSchedules,
+  '0021-retention': retention,
 };

@@ -171,6 +171,9 @@ export function addOrderCommands(program: Command): void {
         'order_id',
       ),
     );
+  shopCommand(program, 'erase <order>', "erase an order's notes and product names, for good").action(
+    apiCommand('eraseOrderText', 'admin', ({ erased }) => `Erased the free text of ${erased}.`, 'order_id'),
+  );
   shopCommand(program, 'wake <order>', "end an order's snooze").action(
     apiCommand('wakeOrder', 'approver', ({ order_id }) => `${order_id} counts again.`, 'order_id'),
   );

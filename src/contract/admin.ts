@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { text } from '../domain/common/text.js';
+import { OrderId, text } from '../domain/common/text.js';
 import { Freshness } from '../domain/orders/criteria.js';
 import { Role, TokenInfo } from '../domain/shops/access.js';
 import { ShopId, ShopRules } from '../domain/shops/shop.js';
@@ -55,5 +55,13 @@ export const adminEndpoints = {
     roles: ['admin'],
     input: z.strictObject({ id: text(100) }),
     output: TokenInfo,
+  },
+  eraseOrderText: {
+    method: 'POST',
+    path: '/v1/orders/{order_id}/erase',
+    summary: "Erase an order's notes and product names, wherever they are kept",
+    roles: ['admin'],
+    input: z.strictObject({ ...shopField, order_id: OrderId }),
+    output: z.object({ erased: z.string() }),
   },
 } as const satisfies Record<string, Endpoint>;

@@ -4,6 +4,7 @@ export * from './admin.js';
 export * from './check-report.js';
 export * from './console-sessions.js';
 export * from './downloads.js';
+export * from './erase.js';
 export * from './history.js';
 export * from './imports.js';
 export * from './investigations/decide.js';

@@ -10,6 +10,7 @@ import { pruneConsoleSessions } from '../store/console-sessions.js';
 import { dropAbandonedStaging } from '../store/imports/staging.js';
 import { markAlive } from '../store/installation.js';
 import { pruneLooks } from '../store/looks.js';
+import { pruneInvestigations, pruneOrders } from '../store/retention.js';
 import { QUEUES } from '../workflows/queues.js';
 import type { Wiring } from './context.js';
 import { createDependencies } from './dependencies.js';
@@ -28,6 +29,11 @@ export async function tidyUp({ db, settings }: Pick<Context, 'db' | 'settings'>)
   const keepAnswers = settings.notebook?.keep_answers;
   if (keepAnswers !== undefined) await eraseRequests(db, ago(keepAnswers));
   await dropAbandonedStaging(db);
+  for (const [shopId, { retention = {} }] of Object.entries(settings.shops)) {
+    if (retention.investigations !== undefined)
+      await pruneInvestigations(db, shopId, ago(retention.investigations));
+    if (retention.orders !== undefined) await pruneOrders(db, shopId, ago(retention.orders));
+  }
 }
 
 export async function startWorkers(

@@ -21,6 +21,8 @@ const ShopSettings = z.strictObject({
   notices: z.array(NoticeSettings).default([]),
   /** Each sweep then also tells of the orders that fall due within so long. */
   due_soon: Duration.optional(),
+  /** How long finished investigations keep their reports, and closed orders stay. By default, for good. */
+  retention: z.strictObject({ investigations: Duration.optional(), orders: Duration.optional() }).optional(),
   /** The id of the notebook that holds the shop's playbook. */
   playbook: z.guid().optional(),
 });

@@ -29,6 +29,7 @@ const HEAD = [
   'sweep_id',
   'created_at',
   'expires_at',
+  'pruned_at',
 ] as const;
 
 /** The row without its report: cheap enough to poll. */

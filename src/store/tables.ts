@@ -75,6 +75,7 @@ export interface Tables extends NotebookTables {
     error: Json<Reason | null>;
     verification: Json<Verification | null>;
     sweep_id: string | null;
+    pruned_at: Date | null;
     cancel_owed: Generated<boolean>;
     created_at: Generated<Date>;
     expires_at: Date | null;

@@ -26,15 +26,18 @@ export function supervise(name: string, args: string[], { cwd, variables }: Envi
   let child: ChildProcess;
   let readyBefore = 0;
   let crashes = 0;
+  let heldDown: Promise<unknown> = Promise.resolve();
 
   function start() {
     const log = openSync(logFile, 'a');
     readyBefore = readyLines();
     child = spawn(process.execPath, args, { cwd, env: variables, stdio: ['ignore', log, log] });
     closeSync(log);
-    child.once('exit', () => {
+    child.once('exit', async () => {
       // A start may fail while PostgreSQL or Temporal is down. A process that was ready must ride that out.
       if (!child.killed && readyLines() > readyBefore) crashes += 1;
+      readyBefore = readyLines();
+      await heldDown.catch(() => {});
       if (!lifetime.isStopping) start();
     });
   }
@@ -48,7 +51,18 @@ export function supervise(name: string, args: string[], { cwd, variables }: Envi
 
   start();
   lifetime.onStop(() => signal('SIGKILL'));
-  return { name, ready, kill: () => signal('SIGKILL'), crashes: () => crashes };
+  return {
+    name,
+    ready,
+    kill: () => signal('SIGKILL'),
+    crashes: () => crashes,
+    /** It is not started again before `work` has ended. */
+    keptDownFor<T>(work: () => Promise<T>) {
+      const working = work();
+      heldDown = working;
+      return working;
+    },
+  };
 }
 
 /** A load balancer, which gives each connection to the next port that takes it. */

@@ -21,6 +21,11 @@ const flags = new Command('npm run chaos --')
   .option('--page-checks <n>', 'turn the page check off after this many have started, from 60', '120')
   .option('--embedded', 'run `shipwatch serve` in place of two APIs and two workers', false)
   .addOption(
+    new Option('--power-cuts <n>', 'cut the power so often, and strike no other blow; needs root').implies({
+      embedded: true,
+    }),
+  )
+  .addOption(
     new Option('--short', 'a small run of each kind, side by side').conflicts(['investigations', 'embedded']),
   )
   .addOption(
@@ -32,7 +37,10 @@ const flags = new Command('npm run chaos --')
   .opts();
 const whole = z.coerce.number().int();
 const enough = whole.min(SHORT.embedded);
-const numbers = parseInput(z.object({ seed: whole, investigations: enough, pageChecks: enough }), flags);
+const numbers = parseInput(
+  z.object({ seed: whole, investigations: enough, pageChecks: enough, powerCuts: whole.min(1).optional() }),
+  flags,
+);
 
 const spell = (counts: Record<string, number>) =>
   Object.entries(counts)

@@ -10,7 +10,7 @@ import { copyProduct, type Guard } from './copy.js';
 import { DESK_FAULTS, startDesks } from './desks.js';
 import { until, watchChromium } from './processes.js';
 import { type Random, randomOf } from './random.js';
-import { type System, startEmbedded, startScaleOut } from './systems.js';
+import { POWER_CUT, type System, startEmbedded, startScaleOut } from './systems.js';
 import { investigate, loadOrders } from './workload.js';
 
 export interface StormOptions {
@@ -20,18 +20,26 @@ export interface StormOptions {
   /** How many investigations start before the page check, which costs more than all the rest, is turned off. */
   pageChecks: number;
   guard?: Guard;
+  /** So many power cuts, in place of the other blows. */
+  powerCuts?: number;
 }
 
 const AT_ONCE = 32;
 const INVESTIGATIONS_A_KILL = 50;
 const SETTLE_WITHIN_MS = 60_000;
 
-/** Whole shuffled rounds of kills, each with the number of the investigation that it comes before. */
+const CHROMIUM = 'Chromium killed';
+
+/** Gives each blow the number of the investigation that it comes before. */
+function spread(from: number, to: number, blows: string[]) {
+  const gap = (to - from) / (blows.length + 1);
+  return blows.map((kind, place): [number, string] => [from + Math.floor((place + 1) * gap), kind]);
+}
+
+/** Whole shuffled rounds of blows. */
 function killsBetween(from: number, to: number, kinds: string[], random: Random) {
   const rounds = Math.ceil((to - from) / INVESTIGATIONS_A_KILL / kinds.length);
-  const kills = Array.from({ length: rounds }, () => random.shuffle(kinds)).flat();
-  const gap = (to - from) / (kills.length + 1);
-  return kills.map((kind, place): [number, string] => [from + Math.floor((place + 1) * gap), kind]);
+  return spread(from, to, Array.from({ length: rounds }, () => random.shuffle(kinds)).flat());
 }
 
 /** Workers read their settings as they start, so this kills them all. */
@@ -95,6 +103,7 @@ export async function storm(options: StormOptions, folder: string, lifetime: Lif
     settings,
     variables: desks.variables,
     random,
+    ownDisk: options.powerCuts !== undefined,
   };
   const system = await (embedded ? startEmbedded : startScaleOut)(plan, lifetime);
   const allReady = () => Promise.all(system.processes.map(({ ready }) => ready()));
@@ -102,14 +111,17 @@ export async function storm(options: StormOptions, folder: string, lifetime: Lif
   const { call, log, retries } = await openClients(system);
   await loadOrders(call, investigations);
 
-  const kinds = Object.keys(system.victims);
-  for (const kind of [...kinds, 'Chromium']) faults[`${kind} killed`] = 0;
-  for (const fault of DESK_FAULTS) faults[fault] = 0;
+  const kinds = Object.keys(system.faults);
   const checked = Math.min(options.pageChecks, investigations);
-  const killBefore = new Map([
-    ...killsBetween(Math.ceil(checked / 6), checked, [...kinds, 'Chromium', 'Chromium'], random),
-    ...killsBetween(checked, investigations, kinds, random),
-  ]);
+  const killBefore = new Map(
+    options.powerCuts
+      ? spread(0, investigations, Array(options.powerCuts).fill(POWER_CUT))
+      : [
+          ...killsBetween(Math.ceil(checked / 6), checked, [...kinds, CHROMIUM, CHROMIUM], random),
+          ...killsBetween(checked, investigations, kinds, random),
+        ],
+  );
+  for (const fault of [...killBefore.values(), ...DESK_FAULTS]) faults[fault] ??= 0;
   let isOver = false;
   let hunting: Promise<unknown> = Promise.resolve();
 
@@ -117,19 +129,18 @@ export async function storm(options: StormOptions, folder: string, lifetime: Lif
     if (n === checked) await endPageChecks(system, folder);
     const kind = killBefore.get(n);
     if (!kind) return;
-    console.error(`${n} of ${investigations} started; killing ${kind}`);
-    if (kind === 'Chromium') {
+    console.error(`${n} of ${investigations} started; ${kind}`);
+    if (kind === CHROMIUM) {
       // There is a browser only once a page check has needed one, so this must not hold up the work.
       hunting = hunting.then(async () => {
         if ((await until(async () => isOver || ((await chromium.killAll()) && 'killed'))) === 'killed')
-          count('Chromium killed');
+          count(CHROMIUM);
       });
       return;
     }
-    const blow = await system.victims[kind]();
+    const blow = await system.faults[kind]();
     await desks.worstMoment();
-    await blow();
-    count(`${kind} killed`);
+    if ((await blow()) !== false) count(kind);
   });
   isOver = true;
   desks.calm();

@@ -15,8 +15,11 @@ import { startTemporalServer } from '../../src/runtime/embedded/temporal-server.
 import { type Environment, readEnvironment } from '../../src/runtime/environment.js';
 import { allStarted, Lifetime } from '../../src/runtime/lifetime.js';
 import { query, startPostgres } from '../support/postgres.js';
+import { mountDisk } from './disk.js';
 import { startBalancer, supervise, until } from './processes.js';
 import type { Random } from './random.js';
+
+export const POWER_CUT = 'power cut that dropped writes';
 
 interface Plan {
   cli: string;
@@ -24,14 +27,16 @@ interface Plan {
   settings: object;
   variables: Record<string, string>;
   random: Random;
+  /** Whether the embedded data folder is on a disk of its own, which can fail. */
+  ownDisk: boolean;
 }
 
 export interface System {
   url: () => string;
   temporalAddress: () => string;
   adminToken: string;
-  /** Each waits until its victim is up, and gives the blow. The victim comes back by itself. */
-  victims: Record<string, () => Promise<() => Promise<unknown>>>;
+  /** Each waits until its victim is up, and gives the blow, which says if it missed. The victim recovers by itself. */
+  faults: Record<string, () => Promise<() => Promise<unknown>>>;
   processes: ReturnType<typeof supervise>[];
   /** The embedded database opens only once its server has stopped, so this comes last. */
   openDatabase: () => Promise<(sql: string) => Promise<object[]>>;
@@ -95,11 +100,11 @@ export async function startScaleOut(plan: Plan, lifetime: Lifetime): Promise<Sys
     temporalAddress: () => address,
     adminToken: admin.stdout,
     processes: [...apis, ...workers],
-    victims: {
-      api: oneOf(apis, random),
-      worker: oneOf(workers, random),
-      Temporal: temporalOf({ ...environment, dataDir: folder }),
-      async PostgreSQL() {
+    faults: {
+      'api killed': oneOf(apis, random),
+      'worker killed': oneOf(workers, random),
+      'Temporal killed': temporalOf({ ...environment, dataDir: folder }),
+      async 'PostgreSQL killed'() {
         await postgresIsUp;
         return async () => {
           await postgres.kill();
@@ -115,6 +120,7 @@ export async function startScaleOut(plan: Plan, lifetime: Lifetime): Promise<Sys
 export async function startEmbedded(plan: Plan, lifetime: Lifetime): Promise<System> {
   write(plan.folder, 'shipwatch.yaml', plan.settings);
   const environment = environmentOf(plan);
+  const disk = plan.ownDisk && (await mountDisk(environment.dataDir, lifetime));
   const serving = new Lifetime(lifetime.log);
   lifetime.onStop(() => serving.stop());
   serving.onStop(() => killEmbeddedTemporal(environment));
@@ -122,6 +128,8 @@ export async function startEmbedded(plan: Plan, lifetime: Lifetime): Promise<Sys
   serving.onStop(killPostgres);
   const server = supervise('serve', [plan.cli, 'serve', '--port=0', '--no-demo'], environment, serving);
   await server.ready();
+
+  const killAll = () => Promise.all([server.kill(), killPostgres(), killEmbeddedTemporal(environment)]);
 
   // Every start takes new ports, and there is no local.json until it is ready.
   let local = readLocalServer(environment.dataDir);
@@ -134,10 +142,13 @@ export async function startEmbedded(plan: Plan, lifetime: Lifetime): Promise<Sys
     temporalAddress: () => current().temporal_address,
     adminToken: local.admin_token,
     processes: [server],
-    victims: {
-      serve: oneOf([server], plan.random),
-      Temporal: () => server.ready().then(temporalOf(environment)),
-      PostgreSQL: () => server.ready().then(() => () => until(killPostgres)),
+    faults: {
+      ...(disk && {
+        [POWER_CUT]: () => server.ready().then(() => () => server.keptDownFor(() => disk.cutPower(killAll))),
+      }),
+      'serve killed': oneOf([server], plan.random),
+      'Temporal killed': () => server.ready().then(temporalOf(environment)),
+      'PostgreSQL killed': () => server.ready().then(() => () => until(killPostgres)),
     },
     async openDatabase() {
       await serving.stop();

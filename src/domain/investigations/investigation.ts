@@ -41,7 +41,8 @@ export type InvestigationSummary = z.infer<typeof InvestigationSummary>;
 
 export const Investigation = InvestigationSummary.extend({
   criteria: Criteria,
-  report: Report.nullable().describe('Null until it is built.'),
+  report: Report.nullable().describe('Null until it is built, and once it is pruned.'),
+  pruned_at: z.string().optional(),
   decision: Decision.nullable(),
   tickets: z.array(TicketOutcome),
   verification: Verification.nullable(),
@@ -78,10 +79,15 @@ const NEXT_STEPS: Record<Status, string> = {
 interface Progress {
   status: Status;
   auto_resume: boolean;
+  pruned_at?: Date | string | null;
 }
 
+const PRUNED =
+  "Its report was pruned, as the shop's retention asks. The decision and `tickets` are still on record.";
+
 /** For an agent. The terminal and the console each have words of their own. */
-export function nextStep({ status, auto_resume }: Progress): string {
+export function nextStep({ status, auto_resume, pruned_at }: Progress): string {
+  if (pruned_at) return PRUNED;
   if (status === 'approved' && auto_resume) return NEXT_STEPS.ticketing;
   if (status !== 'awaiting_approval') return NEXT_STEPS[status];
   const then = auto_resume ? 'it goes on by itself: call get_investigation' : 'call resume_investigation';
@@ -102,8 +108,9 @@ export const StatusRefusal = z.object({
 
 export function wrongStatus(
   action: 'decided' | 'resumed' | 'cancelled' | 'verified' | 'exported',
-  { status, auto_resume }: Progress,
+  { status, auto_resume, pruned_at }: Progress,
 ): ShipwatchError {
+  if (pruned_at) return new ShipwatchError('WRONG_STATUS', `It cannot be ${action}. ${PRUNED}`);
   const isEarly = action === 'resumed' && OPEN.includes(status);
   const cause = isEarly
     ? 'Nobody has decided yet.'

@@ -103,6 +103,7 @@ export async function viewOf(call: Call, key: InvestigationKey, lang?: Language)
     ...summaryOf(stored, zone, language),
     criteria: describeCriteria(criteria, words),
     report: report && report_digest ? describeReport(report_digest, report, changes, words) : null,
+    pruned_at: formatTime(stored.pruned_at, zone) ?? undefined,
     decision: decision && { ...decision, decided_at: formatTime(new Date(decision.decided_at), zone) },
     tickets: outcomes.map(({ reason, ...ticket }) => ({
       ...ticket,

@@ -11,7 +11,8 @@ import { keyOf, viewOf } from './read.js';
 export const verifyInvestigation: Operation<'verifyInvestigation'> = async (call, input) => {
   const key = keyOf(call, input);
   const before = await viewOf(call, key);
-  if (before.status !== 'unverified' && before.status !== 'completed') throw wrongStatus('verified', before);
+  if (before.pruned_at || (before.status !== 'unverified' && before.status !== 'completed'))
+    throw wrongStatus('verified', before);
   if (!before.tickets.some(({ ticket_id }) => ticket_id !== null)) {
     throw new ShipwatchError('WRONG_STATUS', 'Every order was skipped, so there is no ticket to look for.');
   }

@@ -1,0 +1,3 @@
+export default `
+alter table investigations add pruned_at timestamptz;
+`;
