@@ -14,13 +14,15 @@ const standalone = ['domain', 'sources', 'desks', 'browser', 'verify', 'notebook
 
 /** Files that restart processes or wait out desks. CI runs them too; `npm test` leaves them out to stay quick. */
 const long = [
-  'test/runtime/{no-worker,scale-out,backup,embedded}.test.ts',
+  'test/runtime/{no-worker,scale-out,backup,embedded,traces,tls}.test.ts',
   'test/operations/{checks,notebook,notebook-kill,delivery,blocked,doubt,sync,retention}.test.ts',
   'test/eval/cases.test.ts',
   'test/acceptance/records.test.ts',
   'test/upgrades/data-folders.test.ts',
 ];
 const redmine = ['test/redmine/**/*.test.ts'];
+/** Files that need a program of another maker's. */
+const tools = ['test/tools/**/*.test.ts'];
 const installs = ['test/package/**/*.test.ts'];
 
 // Files share their modules, since loading Temporal's again for each costs seconds. Each starts its own instances.
@@ -37,11 +39,12 @@ export default defineConfig({
           name: 'system',
           ...onRealParts,
           include: ['test/**/*.test.ts'],
-          exclude: [...standalone, ...long, ...redmine, ...installs],
+          exclude: [...standalone, ...long, ...redmine, ...tools, ...installs],
         },
       },
       { test: { name: 'long', ...onRealParts, include: long } },
       { test: { name: 'redmine', ...onRealParts, include: redmine } },
+      { test: { name: 'tools', ...onRealParts, include: tools } },
       { test: { name: 'package', ...patient, include: installs } },
     ],
   },

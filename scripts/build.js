@@ -19,6 +19,7 @@ try {
   // Bundling here saves three seconds at every start.
   const { code } = await bundleWorkflowCode({
     workflowsPath: join(scratch, 'src', 'workflows', 'index.js'),
+    workflowInterceptorModules: [join(scratch, 'src', 'workflows', 'trace-header.js')],
     // Otherwise each workflow loads its own copy of the SDK, which costs time and memory.
     preloadModules: ['@temporalio/workflow', '@temporalio/common'],
     logger: new DefaultLogger('ERROR'),

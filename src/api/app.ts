@@ -9,6 +9,7 @@ import { addDocs } from './openapi.js';
 import { sendProblem } from './problems.js';
 import { addRateLimit } from './rate-limit.js';
 import { addRoutes } from './routes.js';
+import { addTraces } from './traces.js';
 
 const MAX_JSON_BYTES = 4 * 2 ** 20;
 
@@ -43,6 +44,7 @@ export async function createApp(context: Context, server: Server, version: strin
   app.setNotFoundHandler(() => {
     throw new ShipwatchError('NOT_FOUND', 'There is no such route. /docs lists them.');
   });
+  addTraces(app);
   await addRateLimit(app, context);
   addMetrics(app, context);
   addProbes(app, context);

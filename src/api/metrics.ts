@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { Context } from '../operations/context.js';
-import { vitalSigns } from '../operations/health.js';
+import { readiness, vitalSigns } from '../operations/health.js';
 import { callerOf } from './rate-limit.js';
 
 /** Prometheus metrics at /metrics. They name every shop, so they need an admin token that spans shops. */
@@ -14,6 +14,7 @@ export function addMetrics(app: FastifyInstance, context: Context): void {
   const open = gauge('open_investigations', 'Investigations that are not closed.', ['shop', 'status']);
   const inDoubt = gauge('tickets_in_doubt', 'Tickets that a desk may or may not have.', ['shop']);
   const stale = gauge('data_stale', '1 if the order data is too old, or the last sync failed.', ['shop']);
+  const up = gauge('part_up', '1 if the part answers.', ['part']);
   const requests = new Histogram({
     name: 'shipwatch_http_request_seconds',
     help: 'Time to answer a request.',
@@ -31,6 +32,9 @@ export function addMetrics(app: FastifyInstance, context: Context): void {
     for (const { shop_id, status, count } of signs.open) open.set({ shop: shop_id, status }, count);
     for (const { shop_id, count } of signs.inDoubt) inDoubt.set({ shop: shop_id }, count);
     for (const { shop_id, isStale } of signs.data) stale.set({ shop: shop_id }, Number(isStale));
-    return reply.type(registry.contentType).send(await registry.metrics());
+    for (const [part, answers] of Object.entries(await readiness(context))) up.set({ part }, Number(answers));
+    return reply
+      .type(registry.contentType)
+      .send(`${await registry.metrics()}${(await context.sdkMetrics?.()) ?? ''}`);
   });
 }

@@ -1,5 +1,6 @@
 import type { Environment } from '../runtime/environment.js';
 import type { Lifetime } from '../runtime/lifetime.js';
+import { startTraces } from '../runtime/traces.js';
 import { EXIT } from './command.js';
 
 /** Runs `work` with parts of the runtime, and stops them afterwards. Only commands that call this load them. */
@@ -32,8 +33,11 @@ export async function runUntilStopped(
   // A start that failed half-way may leave something that keeps the process alive.
   const exitSoon = (): unknown =>
     setTimeout(() => process.exit(process.exitCode ?? EXIT.couldNotRun), 500).unref();
-  await withLifetime(environment, (lifetime) => start(lifetime).then(() => stopped), logLevel).finally(
-    exitSoon,
-  );
+  async function run(lifetime: Lifetime): Promise<void> {
+    lifetime.onStop(await startTraces(environment));
+    await start(lifetime);
+    await stopped;
+  }
+  await withLifetime(environment, run, logLevel).finally(exitSoon);
   process.exit(0);
 }

@@ -8,6 +8,7 @@ import type { Launch } from '../mcp/connect.js';
 import { toolGroupsOf } from '../mcp/tools.js';
 import type { Environment } from '../runtime/environment.js';
 import { CLI_PATH, VERSION } from '../runtime/package.js';
+import { startTraces } from '../runtime/traces.js';
 import {
   type CommonOptions,
   connectionOf,
@@ -84,7 +85,8 @@ export function addMcpCommands(program: Command): void {
     .option(...TOOLS_FLAG)
     .action(async (options: McpOptions) => {
       const { serveOverStdio } = await import('../mcp/stdio.js');
-      await serveOverStdio(agentClient(options), VERSION, toolGroupsOf(options.tools));
+      const endTraces = await startTraces(environmentOf(options));
+      await serveOverStdio(agentClient(options), VERSION, toolGroupsOf(options.tools)).finally(endTraces);
     });
 
   shopCommand(mcp, 'config', 'print the settings for an MCP client; they hold no token')

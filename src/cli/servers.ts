@@ -57,11 +57,19 @@ export function addServerCommands(program: Command): void {
       commaList,
       Queue.options,
     )
-    .action((options: CommonOptions & { queues: string[] }) => {
+    .option('--metrics <ip:port>', "serve the Temporal SDK's metrics there, with no token")
+    .action((options: CommonOptions & { queues: string[]; metrics?: string }) => {
+      const metricsAt = parseInput(
+        z
+          .string()
+          .regex(/^([\d.]+|\[[\da-f:]+\]):\d+$/, '--metrics must look like 0.0.0.0:9464')
+          .optional(),
+        options.metrics,
+      );
       const queues = parseInput(z.array(Queue).min(1), options.queues);
       const environment = environmentOf(options);
       return runUntilStopped(environment, 'info', async (lifetime) => {
-        await (await import('../runtime/parts.js')).runWorkers(environment, queues, lifetime);
+        await (await import('../runtime/parts.js')).runWorkers(environment, { queues, metricsAt }, lifetime);
         lifetime.log.info('The worker is ready');
       });
     });

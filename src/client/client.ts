@@ -4,6 +4,7 @@ import { type Asked, ENDPOINTS, type EndpointName, type Output } from '../contra
 import { messageOf, ShipwatchError } from '../domain/common/errors.js';
 import { errorOf, Problem } from '../domain/common/problem.js';
 import { parseInput } from '../domain/common/text.js';
+import { currentTraceparent } from '../tracing/spans.js';
 
 export interface Connection {
   url: string;
@@ -50,6 +51,8 @@ function requestOf(
   });
   const address = new URL(url.replace(/\/+$/, '') + path);
   const headers = new Headers({ authorization: `Bearer ${token}` });
+  const traceparent = currentTraceparent();
+  if (traceparent) headers.set('traceparent', traceparent);
   // With redirects allowed, fetch would keep a copy of a whole upload in memory.
   const init = { method: endpoint.method, headers, redirect: 'error' as const };
   if (hasJsonBody(endpoint)) {

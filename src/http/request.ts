@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { ReasonError } from '../domain/common/reasons.js';
 import { HOUR_MS } from '../domain/common/time.js';
+import { traced } from '../tracing/spans.js';
 
 export interface Outgoing {
   url: URL;
@@ -31,7 +32,17 @@ const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$
 const NetworkFailure = z.object({ cause: z.object({ code: z.string(), syscall: z.string().optional() }) });
 
 /** Gives the reply, whatever its status. Any error but `NoReply` means that nothing was sent. */
-export async function request({ url, headers, body, timeout, signal }: Outgoing): Promise<Reply> {
+export function request(outgoing: Outgoing): Promise<Reply> {
+  const method = outgoing.body === undefined ? 'GET' : 'POST';
+  const attributes = { 'http.request.method': method, 'server.address': outgoing.url.hostname };
+  return traced(method, { kind: 'client', attributes }, async (span) => {
+    const reply = await exchange(method, outgoing);
+    span.setAttribute('http.response.status_code', reply.status);
+    return reply;
+  });
+}
+
+async function exchange(method: string, { url, headers, body, timeout, signal }: Outgoing): Promise<Reply> {
   const { host } = url;
   if (signal?.aborted) throw new ReasonError('UNAVAILABLE', { code: 'unreachable', host, why: 'ABORT_ERR' });
   if (Object.values(headers ?? {}).some((value) => /[^ -~]/.test(value))) {
@@ -44,7 +55,7 @@ export async function request({ url, headers, body, timeout, signal }: Outgoing)
   const limit = AbortSignal.timeout(timeout);
   try {
     const response = await fetch(url, {
-      method: body === undefined ? 'GET' : 'POST',
+      method,
       headers: { accept: 'application/json', ...type, ...headers },
       body,
       // A redirect would carry the credentials elsewhere.

@@ -1,5 +1,6 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import {
+  type CallToolRequest,
   CallToolRequestSchema,
   type CallToolResult,
   ErrorCode,
@@ -10,6 +11,7 @@ import type { Client } from '../client/client.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { problemOf } from '../domain/common/problem.js';
 import { isNotebookSetUp, NOTEBOOK_TOOLS } from '../notebook/mcp.js';
+import { traced } from '../tracing/spans.js';
 import { addReportResources } from './reports.js';
 import { addSkillPrompt, SKILL_NAME } from './skill.js';
 import { describeTool, TOOLS, type ToolDefinition, type ToolGroup } from './tools.js';
@@ -29,11 +31,15 @@ const PROGRESS_EVERY_MS = 1000;
 async function callTool(
   client: Client,
   tool: ToolDefinition,
-  input: object,
+  { arguments: input = {}, _meta }: CallToolRequest['params'],
   signal: AbortSignal,
 ): Promise<CallToolResult> {
   try {
-    const output = await client(tool.endpoint, input, { signal });
+    const output = await traced(
+      `tools/call ${tool.name}`,
+      { kind: 'server', traceparent: _meta?.traceparent },
+      () => client(tool.endpoint, input, { signal }),
+    );
     return { content: [{ type: 'text', text: JSON.stringify(output) }], structuredContent: { ...output } };
   } catch (error) {
     if (!(error instanceof ShipwatchError)) throw error;
@@ -65,7 +71,7 @@ export function createMcpServer(client: Client, version: string, groups: ToolGro
         ErrorCode.InvalidParams,
         `There is no tool ${params.name}. Use one of ${given.map(({ name }) => name).join(', ')}.`,
       );
-    const result = callTool(client, tool, params.arguments ?? {}, signal);
+    const result = callTool(client, tool, params, signal);
     const progressToken = params._meta?.progressToken;
     if (progressToken === undefined) return result;
     return withProgress(result, (progress) => {

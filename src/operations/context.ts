@@ -23,6 +23,8 @@ export interface Context {
   searchable: boolean;
   /** A `temporal` program and the flags that point it at our server. */
   temporalCommand: string[];
+  /** The Temporal SDK's metrics, where a worker runs in this process. */
+  sdkMetrics?: () => Promise<string>;
   onShopAdded?: (shopId: string) => Promise<void>;
 }
 

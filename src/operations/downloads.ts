@@ -57,6 +57,7 @@ export const downloadReport: Operation<'downloadReport'> = async (call, input) =
   const language = input.lang ?? (await findShop(call.db, key.shop_id))?.language ?? 'en';
   const view = await viewOf(call, key, language);
   const { workflow_id, report, criteria, tickets } = view;
+  if (view.pruned_at) throw wrongStatus('exported', view);
   if (input.format === 'markdown') {
     return {
       name: `${workflow_id}.md`,

@@ -5,6 +5,7 @@ import { Changes } from '../store/changes.js';
 import { type Db, migrate, openDb } from '../store/db.js';
 import type { Lifetime } from './lifetime.js';
 import type { TemporalTarget } from './temporal-target.js';
+import { traceWorkflowCalls } from './temporal-tracing.js';
 
 /** Connects and migrates. Gives the migrations that this call applied. */
 export async function connectDatabase(
@@ -35,11 +36,21 @@ export async function connectTemporal(
     const { namespaceInfo } = await connection.withDeadline(Date.now() + 10_000, () =>
       connection.workflowService.describeNamespace({ namespace }),
     );
-    return { temporal: new Client({ connection, namespace }), namespaceId: namespaceInfo?.id || namespace };
+    return {
+      temporal: new Client({ connection, namespace, interceptors: { workflow: [traceWorkflowCalls] } }),
+      namespaceId: namespaceInfo?.id || namespace,
+    };
   } catch (error) {
+    // A failed handshake is told only as a timeout, and its cause only to a call.
+    const cause = await connection
+      .withDeadline(Date.now() + 1000, () => connection.workflowService.getSystemInfo({}))
+      .then(
+        () => error,
+        (told: unknown) => told,
+      );
     throw new ShipwatchError(
       'UNAVAILABLE',
-      `Temporal at ${options.address} did not answer for namespace "${namespace}": ${messageOf(error)}. Check temporal.yaml and TEMPORAL_ENV.`,
+      `Temporal at ${options.address} did not answer for namespace "${namespace}": ${messageOf(cause)}. Check temporal.yaml and TEMPORAL_ENV.`,
     );
   }
 }

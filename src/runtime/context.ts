@@ -29,6 +29,8 @@ export interface Wiring {
   /** The API's address, if it runs in this process. */
   ownUrl?: string;
   demo: 'always' | 'if_empty' | 'never';
+  /** The host and port on which the Temporal SDK serves its metrics. */
+  metricsAt?: string;
   /** Temporal has none of its earlier state, as after a restore. */
   temporalIsNew?: boolean;
 }

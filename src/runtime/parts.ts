@@ -56,10 +56,10 @@ export async function runApi(
 
 export async function runWorkers(
   environment: Environment,
-  queues: Queue[],
+  { queues, metricsAt }: { queues: Queue[]; metricsAt?: string },
   lifetime: Lifetime,
 ): Promise<void> {
-  const wiring = wiringOf(environment, lifetime);
+  const wiring = { ...wiringOf(environment, lifetime), metricsAt };
   const context = await createContext(wiring, lifetime);
   await (await import('./worker.js')).startWorkers(context, wiring, queues, lifetime);
 }

@@ -3,6 +3,7 @@ import { ensureChromium } from './chromium.js';
 import type { Wiring } from './context.js';
 import { lockDataFolder } from './embedded/data-folder.js';
 import { startEmbeddedDatabase } from './embedded/database.js';
+import { freePort } from './embedded/processes.js';
 import { ensureTemporal, findTemporal } from './embedded/temporal-binary.js';
 import { beginsEmpty, markFilled, startTemporalServer } from './embedded/temporal-server.js';
 import type { Environment } from './environment.js';
@@ -88,9 +89,15 @@ export async function serve(
   };
   const publish = (): Promise<LocalServer> => access.publish(context.db, addresses);
 
+  const { sdkMetrics } = await import('./temporal-worker.js');
   await allStarted([
-    startWorkers(context, wiring, ['main', 'pages', 'notebook'], lifetime),
-    startApi({ ...context, onShopAdded: async () => void (await publish()) }, listener),
+    startWorkers(
+      context,
+      { ...wiring, metricsAt: `127.0.0.1:${await freePort()}` },
+      ['main', 'pages', 'notebook'],
+      lifetime,
+    ),
+    startApi({ ...context, sdkMetrics, onShopAdded: async () => void (await publish()) }, listener),
   ]);
   lifetime.onStop(listener.drain);
   lifetime.onStop(() => access.withdraw());

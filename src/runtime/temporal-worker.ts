@@ -9,15 +9,19 @@ import {
 import type { Logger as Pino } from 'pino';
 import { QUEUES } from '../workflows/queues.js';
 import { type Lifetime, within } from './lifetime.js';
+import { traceActivities } from './temporal-tracing.js';
 
 const GRACE_MS = 3000;
 
-let isRuntimeInstalled = false;
+let installed: { metricsAt?: string } | undefined;
 
-/** Temporal's logs join ours. Its info lines are chatter, so they count as debug. */
-export function installRuntime(log: Pino): void {
-  if (isRuntimeInstalled) return;
-  isRuntimeInstalled = true;
+/**
+ * Temporal's logs join ours. Its info lines are chatter, so they count as debug.
+ * A process has one runtime, so its first call settles where the SDK serves its metrics.
+ */
+export function installRuntime(log: Pino, metricsAt?: string): void {
+  if (installed) return;
+  installed = { metricsAt };
   // On a large machine V8 lets each heap grow to four times what is live before it collects, and a worker has two.
   setFlagsFromString('--heap-growing-percent=100');
   const logger = new DefaultLogger(
@@ -34,14 +38,27 @@ export function installRuntime(log: Pino): void {
     logger,
     telemetryOptions: {
       logging: { filter: makeTelemetryFilterString({ core: 'ERROR', other: 'ERROR' }), forward: {} },
+      metrics: metricsAt
+        ? { prometheus: { bindAddress: metricsAt, useSecondsForDurations: true } }
+        : undefined,
     },
     shutdownSignals: [],
   });
 }
 
+/** The Temporal SDK's own metrics, as Prometheus text. Empty in a process with no worker. */
+export async function sdkMetrics(): Promise<string> {
+  if (!installed?.metricsAt) return '';
+  return (await fetch(`http://${installed.metricsAt}/metrics`, { signal: AbortSignal.timeout(5000) })).text();
+}
+
 /** Runs one Temporal worker until the lifetime ends. */
 export async function runWorker(options: WorkerOptions, lifetime: Lifetime): Promise<void> {
-  const worker = await Worker.create({ shutdownGraceTime: GRACE_MS, ...options });
+  const worker = await Worker.create({
+    shutdownGraceTime: GRACE_MS,
+    interceptors: { activity: [traceActivities] },
+    ...options,
+  });
   const running = worker.run().catch((err: unknown) => {
     if (lifetime.isStopping) return;
     // A process that lives on without its worker would look healthy and do nothing.

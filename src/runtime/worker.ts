@@ -42,7 +42,7 @@ export async function startWorkers(
   queues: Queue[],
   lifetime: Lifetime,
 ): Promise<void> {
-  installRuntime(lifetime.log);
+  installRuntime(lifetime.log, wiring.metricsAt);
   const dependencies = createDependencies(context, wiring.environment, wiring.ownUrl, lifetime);
   const activities = bindSteps(STEPS, dependencies);
   const connection = await NativeConnection.connect(wiring.temporal.connection);

@@ -65,11 +65,12 @@ test.runIf(hasPostgres)(
     const { shipwatch, db } = await start();
     const shop = await shipwatch.addShop();
     const { admin, upload } = shipwatch;
+    await upload(
+      shop.id,
+      'order_id,status,paid_at\nE1,paid,2026-10-10T09:00:00+08:00\nE2,paid,2026-10-10T09:00:00+08:00',
+    );
     for (const text of ['Private one', 'Private two']) {
-      await upload(
-        shop.id,
-        `order_id,status,paid_at,sku,quantity,name\nE1,paid,2026-10-10T09:00:00+08:00,S,1,${text}\nE2,paid,2026-10-10T09:00:00+08:00,T,1,Kept`,
-      );
+      await upload(shop.id, `order_id,sku,quantity,name\nE1,S,1,${text}\nE2,T,1,Kept`, { kind: 'items' });
       await upload(shop.id, `order_id,type,at,note\nE1,warehouse_hold,2026-10-10T10:00:00+08:00,${text}`, {
         kind: 'events',
       });

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { chownSync, copyFileSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -64,7 +64,7 @@ export async function newDatabase(serverUrl: string) {
 }
 
 /** A real PostgreSQL on a free loopback port. `durable` keeps its defaults, fsync included. */
-export async function startPostgres(lifetime: Lifetime, { durable = false } = {}) {
+export async function startPostgres(lifetime: Lifetime, { durable = false, tls = undefined } = {}) {
   const programs = await postgresPrograms();
   const folder = mkdtempSync(join(tmpdir(), 'shipwatch-postgres-'));
   lifetime.onStop(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
@@ -76,6 +76,16 @@ export async function startPostgres(lifetime: Lifetime, { durable = false } = {}
     ['-D', folder, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync'],
     user,
   );
+
+  for (const [from, name] of tls
+    ? [
+        [tls.cert, 'server.crt'],
+        [tls.key, 'server.key'],
+      ]
+    : []) {
+    copyFileSync(from, join(folder, name));
+    if (isRoot) chownSync(join(folder, name), NOBODY, NOBODY);
+  }
 
   const port = await freePort();
   const url = `postgres://postgres@127.0.0.1:${port}/postgres`;
@@ -91,6 +101,7 @@ export async function startPostgres(lifetime: Lifetime, { durable = false } = {}
     '-N',
     '200',
     ...(durable ? [] : ['-F']),
+    ...(tls ? ['-l'] : []),
   ];
   let stop = async (_signal: NodeJS.Signals) => {};
 
