@@ -1,19 +1,35 @@
-import { open, stat } from 'node:fs/promises';
+import { open, readFile, stat } from 'node:fs/promises';
 import { SingleBar } from 'cli-progress';
 import { type Command, Option } from 'commander';
 import type { CallOptions, Client } from '../client/client.js';
 import type { Asked } from '../contract/index.js';
 import { messageOf, ShipwatchError } from '../domain/common/errors.js';
 import { plural } from '../domain/common/text.js';
-import type { ImportSummary } from '../domain/imports/import-summary.js';
+import { shortTime } from '../domain/common/time.js';
+import type { ImportSummary, UndoSummary } from '../domain/imports/import-summary.js';
 import { RecordKind } from '../domain/imports/records.js';
+import { sayRemark } from '../domain/imports/remarks.js';
 import { type CommonOptions, clientOf, collect, EXIT, shopCommand } from './command.js';
-import { show, table } from './output.js';
+import { ask, say, show, table } from './output.js';
 
 export interface FormatOptions
   extends CommonOptions,
-    Pick<Asked<'validateFile'>, 'kind' | 'map' | 'status' | 'encoding' | 'decimal' | 'mapping'> {
+    Pick<
+      Asked<'validateFile'>,
+      | 'kind'
+      | 'preset'
+      | 'map'
+      | 'status'
+      | 'fulfillment'
+      | 'mark'
+      | 'encoding'
+      | 'decimal'
+      | 'unquoted'
+      | 'mapping'
+    > {
   dateOrder?: 'dmy' | 'mdy';
+  fileTz?: string;
+  mappingFile?: string;
 }
 
 export interface ImportOptions extends FormatOptions {
@@ -21,6 +37,9 @@ export interface ImportOptions extends FormatOptions {
   complete?: boolean;
   dryRun?: boolean;
   saveMapping?: string;
+  yes?: boolean;
+  /** For a dry run on a shop that is yet to be made. */
+  trialTz?: string;
 }
 
 export function withFormat(command: Command): Command {
@@ -30,32 +49,54 @@ export function withFormat(command: Command): Command {
         RecordKind.options,
       ),
     )
+    .option('--preset <name>', 'which platform wrote it, or none (default: told from the headers)')
     .option('--map <field=column>', 'read a field from this column (repeatable)', collect)
-    .option('--status <word=status>', 'what a status word means (repeatable)', collect)
+    .option(
+      '--status <word=status>',
+      'what a status word means; WORD* is any word that begins so (repeatable)',
+      collect,
+    )
+    .option('--fulfillment <word=status>', 'the same, for the fulfilment column alone (repeatable)', collect)
+    .option('--mark <mark:column=word>', 'such as pickup:Delivery=Collect (repeatable)', collect)
+    .option('--file-tz <zone>', "the zone of the file's times (default: the shop's)")
+    .option('--unquoted', 'the file never quotes a cell, so a quote in it is text')
+    .option('--no-unquoted', 'every quoted cell is meant, however many lines it holds')
     .option('--encoding <name>', 'such as gbk or windows-1252 (default: UTF-8)')
     .addOption(new Option('--date-order <order>', 'how to read 01/02/2026').choices(['dmy', 'mdy']))
     .addOption(new Option('--decimal <mark>', 'how to read 1.234 and 1,234').choices(['.', ',']))
-    .option('--mapping <name>', 'use a saved mapping');
+    .option('--mapping <name>', 'use a saved mapping')
+    .option('--mapping-file <file>', 'use a mapping written in YAML or JSON');
 }
 
 export function withImportOptions(command: Command): Command {
   return withFormat(command)
     .option('--exported-at <time>', 'when the file was exported, with an offset (default: now)')
     .option('--complete', 'the file holds every open order: set aside paid orders that it does not name')
-    .option('--save-mapping <name>', 'keep these flags for --mapping');
+    .option('--save-mapping <name>', 'keep these flags for --mapping')
+    .option('--yes', 'do not ask, even if it sets aside most open orders');
 }
 
-function formatFrom({
-  shop,
-  kind,
-  map,
-  status,
-  encoding,
-  dateOrder,
-  decimal,
-  mapping,
-}: FormatOptions): Asked<'validateFile'> {
-  return { shop, kind, map, status, encoding, date_order: dateOrder, decimal, mapping };
+/** A preset's file will do too, so that one can be tried before it is contributed. */
+async function mappingIn(path: string): Promise<string> {
+  const text = await readFile(path, 'utf8').catch(unreadable);
+  const { parse } = await import('yaml');
+  try {
+    const content = parse(text);
+    return JSON.stringify(content?.mapping ?? content);
+  } catch (error) {
+    throw new ShipwatchError('VALIDATION_FAILED', `${path} is neither YAML nor JSON: ${messageOf(error)}`);
+  }
+}
+
+async function formatFrom(options: FormatOptions): Promise<Asked<'validateFile'>> {
+  const { shop, kind, preset, map, status, fulfillment, mark, encoding, decimal, unquoted, mapping } =
+    options;
+  return {
+    ...{ shop, kind, preset, map, status, fulfillment, mark, encoding, decimal, unquoted, mapping },
+    date_order: options.dateOrder,
+    file_tz: options.fileTz,
+    mapping_json: options.mappingFile && (await mappingIn(options.mappingFile)),
+  };
 }
 
 function unreadable(error: unknown): never {
@@ -92,16 +133,40 @@ async function sendFile<T>(path: string, send: (options: CallOptions) => Promise
   }
 }
 
-export function importFile(client: Client, path: string, options: ImportOptions): Promise<ImportSummary> {
-  const { exportedAt, complete, dryRun, saveMapping } = options;
+/** At a terminal, an unusual import waits for a yes. Without one, the summary says that nothing was stored. */
+export async function importFile(
+  client: Client,
+  path: string,
+  options: ImportOptions,
+): Promise<ImportSummary> {
   const input = {
-    ...formatFrom(options),
-    exported_at: exportedAt,
-    complete,
-    dry_run: dryRun,
-    save_mapping: saveMapping,
+    ...(await formatFrom(options)),
+    exported_at: options.exportedAt,
+    complete: options.complete,
+    dry_run: options.dryRun,
+    save_mapping: options.saveMapping,
+    trial_tz: options.trialTz,
   };
-  return sendFile(path, (upload) => client('importFile', input, upload));
+  const send = (ask_first?: true): Promise<ImportSummary> =>
+    sendFile(path, (upload) => client('importFile', { ...input, ask_first }, upload));
+  if (!process.stdin.isTTY || options.yes || options.dryRun) return send();
+  const summary = await send(true);
+  if (!summary.dry_run) return summary;
+  for (const remark of summary.remarks.filter(
+    ({ code }) => code === 'many_set_aside' || code === 'many_resolved',
+  ))
+    say(sayRemark(remark, 'en'));
+  if (/^y(es)?$/i.test(await ask('Import it all the same? [y/N]', '--yes'))) return send();
+  process.exitCode = EXIT.no;
+  return summary;
+}
+
+function renderUndo({ kind, loaded_at, removed, restored, kept, orders_as_of }: UndoSummary): string {
+  return [
+    `Took back the import of ${kind} from ${shortTime(loaded_at)}: ${plural(removed, 'row')} removed, ${restored} restored.`,
+    ...(kept > 0 ? [`Set aside ${plural(kept, 'order')} that a ticket or a report names.`] : []),
+    orders_as_of ? `Orders are as of ${shortTime(orders_as_of)}.` : 'No orders are loaded now.',
+  ].join('\n');
 }
 
 export function renderImport(summary: ImportSummary): string {
@@ -121,16 +186,22 @@ export function renderImport(summary: ImportSummary): string {
 }
 
 export function addImportCommands(program: Command): void {
-  withImportOptions(shopCommand(program, 'import <file>', 'load an export: all of it, or nothing'))
+  withImportOptions(shopCommand(program, 'import [file]', 'load an export: all of it, or nothing'))
     .option('--dry-run', 'show how each column is read, and store nothing')
-    .action(async (path: string, options: ImportOptions) => {
-      show(options, await importFile(clientOf(options, 'admin'), path, options), renderImport);
+    .option('--undo', "take back the shop's latest import")
+    .action(async (path: string | undefined, options: ImportOptions & { undo?: boolean }) => {
+      if (options.undo ? path !== undefined || options.dryRun : path === undefined)
+        throw new ShipwatchError('VALIDATION_FAILED', 'Name a file to import, or give --undo alone.');
+      const client = clientOf(options, 'admin');
+      if (path === undefined) show(options, await client('undoImport', { shop: options.shop }), renderUndo);
+      else show(options, await importFile(client, path, options), renderImport);
     });
 
   withFormat(shopCommand(program, 'validate <file>', 'check records, and store nothing')).action(
     async (path: string, options: FormatOptions) => {
       const client = clientOf(options, options.shop ? 'agent' : 'admin');
-      const result = await sendFile(path, (upload) => client('validateFile', formatFrom(options), upload));
+      const input = await formatFrom(options);
+      const result = await sendFile(path, (upload) => client('validateFile', input, upload));
       const verdict = `${plural(result.record_count, 'record')}, ${result.valid ? 'all valid' : plural(result.issues.length, 'issue')}.`;
       show(options, result, () => [...result.issues.map(({ message }) => message), verdict].join('\n'));
       if (!result.valid) process.exitCode = EXIT.no;

@@ -2,6 +2,8 @@ import type { Command } from 'commander';
 import type { Client } from '../client/client.js';
 import { readLocalServer } from '../client/local.js';
 import type { Output } from '../contract/index.js';
+import { parseInput } from '../domain/common/text.js';
+import { TimeZone } from '../domain/common/time.js';
 import type { ImportSummary } from '../domain/imports/import-summary.js';
 import type { Lifetime } from '../runtime/lifetime.js';
 import { type RuleOptions, rulesFrom, withRules } from './admin.js';
@@ -27,17 +29,37 @@ async function askForZone(shop: string): Promise<string> {
   return local;
 }
 
-async function ensureShop(admin: Client, options: SetupOptions, exists: boolean): Promise<Output<'addShop'>> {
+/** Tries every file first, so that a bad one leaves no shop behind, nor half of the files. */
+async function tryFiles(
+  admin: Client,
+  files: string[],
+  options: SetupOptions,
+  trialTz?: string,
+): Promise<void> {
+  for (const [index, file] of files.entries()) {
+    const trial = { ...options, complete: options.complete && index === 0, dryRun: true, trialTz };
+    await importFile(admin, file, trial).catch((error: unknown) => {
+      say(`${file} was refused, so nothing has been changed.`);
+      throw error;
+    });
+  }
+}
+
+async function ensureShop(
+  admin: Client,
+  files: string[],
+  options: SetupOptions,
+  exists: boolean,
+): Promise<Output<'addShop'>> {
   const rules = rulesFrom(options);
   if (exists) {
     say(`Adding to the existing shop ${options.shop}. For another shop, give --shop.`);
+    await tryFiles(admin, files, options);
     return admin('setShop', { shop: options.shop, ...rules });
   }
-  return admin('addShop', {
-    id: options.shop,
-    ...rules,
-    time_zone: options.tz ?? (await askForZone(options.shop)),
-  });
+  const time_zone = parseInput(TimeZone, options.tz ?? (await askForZone(options.shop)));
+  await tryFiles(admin, files, options, time_zone);
+  return admin('addShop', { id: options.shop, ...rules, time_zone });
 }
 
 /** A shop that was there before keeps its rule, and so does one whose owner has given a flag about ship-by dates. */
@@ -67,7 +89,7 @@ function datesItsLines({ columns }: ImportSummary): boolean {
 async function setUp(files: string[], options: SetupOptions): Promise<void> {
   const admin = clientOf(options, 'admin');
   const exists = (await admin('listShops', {})).items.some(({ id }) => id === options.shop);
-  let shop = await ensureShop(admin, options, exists);
+  let shop = await ensureShop(admin, files, options, exists);
   const imports = [];
   for (const [index, file] of files.entries()) {
     const summary = await importFile(admin, file, { ...options, complete: options.complete && index === 0 });

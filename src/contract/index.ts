@@ -6,6 +6,7 @@ import { agentEndpoints } from './agents.js';
 import { checkEndpoints } from './checks.js';
 import type { Endpoint } from './endpoint.js';
 import { historyEndpoints } from './history.js';
+import { importEndpoints } from './imports.js';
 import { investigationEndpoints } from './investigations.js';
 import { orderEndpoints } from './orders.js';
 import { pageEndpoints } from './pages.js';
@@ -13,6 +14,7 @@ import { sweepEndpoints } from './sweeps.js';
 
 const all = {
   ...orderEndpoints,
+  ...importEndpoints,
   ...historyEndpoints,
   ...investigationEndpoints,
   ...agentEndpoints,

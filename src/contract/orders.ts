@@ -1,17 +1,8 @@
 import { z } from 'zod';
 import { OrderId, text } from '../domain/common/text.js';
-import { Day, Instant } from '../domain/common/time.js';
+import { Day } from '../domain/common/time.js';
 import { Priority, Ranking } from '../domain/history/signs.js';
-import { ExportFormat } from '../domain/imports/export-format.js';
-import { ImportSummary } from '../domain/imports/import-summary.js';
-import {
-  Exemption,
-  mapFields,
-  type OrderField,
-  OrderStatus,
-  RecordKind,
-  Terms,
-} from '../domain/imports/records.js';
+import { Exemption, mapFields, type OrderField, OrderStatus, Terms } from '../domain/imports/records.js';
 import { Criteria, Freshness, focusFields, LeftOutReason, periodFields } from '../domain/orders/criteria.js';
 import { FulfilmentEvent, OrderLine, OverdueOrder } from '../domain/orders/order.js';
 import { Standing } from '../domain/orders/standing.js';
@@ -47,27 +38,6 @@ const OrderFacts = z.object({
   exemption: Exemption.nullable(),
   snooze: z.object({ until: z.string(), reason: z.string() }).nullable(),
 });
-
-const Validation = z.object({
-  valid: z.boolean(),
-  record_count: z.int(),
-  issues: z.array(
-    z.object({
-      record: z.int().describe('Counted from 0.'),
-      field: z.string().nullable(),
-      message: z.string(),
-    }),
-  ),
-});
-
-const Pairs = z.array(text(500).regex(/^[^=]+=.+$/, 'must look like NAME=VALUE')).optional();
-
-const formatFields = {
-  ...ExportFormat.omit({ map: true, statuses: true }).shape,
-  map: Pairs.describe('FIELD=COLUMN'),
-  status: Pairs.describe('WORD=STATUS'),
-  mapping: text(100).optional().describe('The name of a saved mapping.'),
-};
 
 export const orderEndpoints = {
   listOverdue: {
@@ -189,44 +159,5 @@ export const orderEndpoints = {
     roles: ['approver', 'admin'],
     input: OrderRef,
     output: OrderFacts,
-  },
-  validateRecords: {
-    method: 'POST',
-    path: '/v1/records/validate',
-    summary: 'Check records, and store nothing',
-    roles: ANY_ROLE,
-    readOnly: true,
-    input: z.strictObject({
-      ...shopField,
-      records: z.array(z.unknown()).max(10_000),
-      kind: RecordKind.default('orders'),
-    }),
-    output: Validation,
-  },
-  validateFile: {
-    method: 'POST',
-    path: '/v1/records/validate-file',
-    summary: 'Check an export, and store nothing',
-    roles: ANY_ROLE,
-    readOnly: true,
-    upload: true,
-    input: z.strictObject({ ...shopField, ...formatFields }),
-    output: Validation,
-  },
-  importFile: {
-    method: 'POST',
-    path: '/v1/imports',
-    summary: 'Load an export: all of it, or nothing',
-    roles: ['admin'],
-    upload: true,
-    input: z.strictObject({
-      ...shopField,
-      ...formatFields,
-      save_mapping: text(100).optional().describe('Keep the way that this file was read, under this name.'),
-      exported_at: Instant.optional(),
-      complete: z.boolean().optional().describe('The file holds every open order.'),
-      dry_run: z.boolean().optional(),
-    }),
-    output: ImportSummary,
   },
 } as const satisfies Record<string, Endpoint>;

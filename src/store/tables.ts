@@ -1,6 +1,7 @@
 import type { Generated } from 'kysely';
 import type { Reason } from '../domain/common/reasons.js';
 import type { ExportFormat } from '../domain/imports/export-format.js';
+import type { RecordKind } from '../domain/imports/records.js';
 import type { Decision } from '../domain/investigations/decision.js';
 import type { Status } from '../domain/investigations/status.js';
 import type { SweepCounts, SweepStatus } from '../domain/investigations/sweep.js';
@@ -56,6 +57,16 @@ export interface Tables extends NotebookTables {
     live: boolean;
   };
   mappings: { shop_id: string; name: string; format: Json<ExportFormat> };
+  imports: {
+    id: Generated<string>;
+    shop_id: string;
+    kind: RecordKind;
+    digest: string;
+    format: Json<ExportFormat>;
+    exported_at: Date;
+    loaded_at: Generated<Date>;
+    shop_before: unknown;
+  };
   investigations: {
     workflow_id: string;
     shop_id: string;

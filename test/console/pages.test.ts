@@ -121,7 +121,7 @@ describe('overdue orders', () => {
   test('missing or stale data never reads as nothing overdue', async () => {
     const shop = await shipwatch.addShop();
     const page = await signedIn(shop.tokens.approver);
-    expect(await textOf(page)).toMatch(/No orders have been loaded.*It is not known/s);
+    expect(await textOf(page)).toMatch(/No orders have been loaded.*No data yet/s);
     await shipwatch.upload(shop.id, `order_id,status,paid_at\nX,shipped,${daysAgo(9)}`, {
       exported_at: daysAgo(3),
     });

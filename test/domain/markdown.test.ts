@@ -3,7 +3,7 @@ import { markdownOf } from '../../src/domain/reports/markdown.js';
 import { en } from '../../src/domain/words/en.js';
 
 function emptyReportWith(warnings: string[]) {
-  const criteria = { shop: 'A', freshness: {}, warnings };
+  const criteria = { shop: 'A', rule: '', freshness: {}, left_out: {}, warnings };
   return markdownOf({ status: 'no_action', criteria, report: { summary: '', items: [], groups: [] } }, en);
 }
 

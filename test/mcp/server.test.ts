@@ -70,6 +70,7 @@ describe.for(['stdio', 'http'])('over %s', (transport) => {
     const page = { site: 'shop', path: '/' };
     const inputs = {
       list_overdue_orders: { ...BASELINE, with_evidence: true },
+      list_left_out_orders: {},
       list_due_soon_orders: {},
       get_scorecard: {},
       get_order_evidence: order,

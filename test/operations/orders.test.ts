@@ -1,7 +1,6 @@
-import { Readable } from 'node:stream';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { perform } from '../../src/operations/index.js';
-import { readExport } from '../../src/sources/files/read-export.js';
+import { read } from '../sources/files/harness.js';
 import {
   BASELINE,
   hasPostgres,
@@ -115,7 +114,7 @@ describe('importing', () => {
     expect(
       await shop.load(csv(`2,${PAID}`), { complete: true, exported_at: '2026-01-01T00:00:00Z' }),
     ).toMatchObject({ absent: 0 });
-    expect(await shop.load(csv(`2,${PAID}`), { complete: true })).toMatchObject({ absent: 1 });
+    expect(await shop.load(csv(`2,${PAID}`, '3,unpaid,'), { complete: true })).toMatchObject({ absent: 1 });
     expect(await shop.ids()).toEqual(['2']);
     await shop.load(csv(`1,${PAID}`));
     expect(await shop.ids()).toEqual(['1', '2']);
@@ -231,7 +230,7 @@ describe('importing', () => {
 
   test('an order that recent exports leave out is unconfirmed', async () => {
     const shop = await shopWith(csv(`1,${PAID}`, `2,${PAID}`), { exported_at: '2026-10-20T00:00:00Z' });
-    await shop.load(csv(`1,${PAID}`));
+    await shop.load(csv(`1,${PAID}`, '3,unpaid,'));
     expect((await shop.list()).items).toMatchObject([{ unconfirmed: false }, { unconfirmed: true }]);
   });
 
@@ -398,13 +397,8 @@ describe('reports for people', () => {
     );
 
     const { bytes } = await shop.agent('downloadReport', { workflow_id, format: 'xlsx' });
-    const cells = [];
-    const asStock = { timeZone: 'UTC', kind: 'stock', map: { sku: 'order_id', available: 'overdue_hours' } };
-    await readExport(
-      Readable.from([Buffer.from(bytes)]),
-      asStock,
-      async ({ stock }) => void cells.push(...stock),
-    );
+    const asStock = { kind: 'stock', map: { sku: 'order_id', available: 'overdue_hours' } };
+    const { stock: cells } = await read(bytes, asStock);
     expect(cells).toMatchObject([{ sku: '=SUM(1)<b>[x](y)', available: 3 }]);
   });
 });

@@ -18,7 +18,7 @@ const inDays = (days: number) => new Date(Date.now() + days * 24 * HOUR).toISOSt
 function exportOf(orders) {
   const rows = orders.map(({ id, status = 'paid', paid, created = '', shipBy = '', exemption }) => [
     id,
-    status === 'unpaid' ? 'pending' : 'paid',
+    { unpaid: 'pending', shipped: 'paid' }[status] ?? status,
     status === 'shipped' ? 'fulfilled' : 'unfulfilled',
     paid ?? '',
     created,
@@ -89,10 +89,21 @@ const rules = fc.record({
   use_ship_by: fc.boolean(),
   line_ship_by: fc.boolean(),
   use_order_time: fc.boolean(),
+  also_count: fc.subarray(['authorized', 'deposit']),
 });
 const hoursAgo = (min: number, max: number) => fc.option(fc.integer({ min, max }), { freq: 4 });
 const order = fc.record({
-  status: fc.constantFrom('paid', 'paid', 'paid', 'paid', 'paid', 'shipped', 'unpaid'),
+  status: fc.constantFrom(
+    'paid',
+    'paid',
+    'paid',
+    'paid',
+    'paid',
+    'shipped',
+    'unpaid',
+    'authorized',
+    'partially_paid',
+  ),
   paid: hoursAgo(0, 200),
   created: fc.integer({ min: 0, max: 200 }),
   shipBy: fc.oneof(fc.constant(null), hoursAgo(-48, 48)),
@@ -141,6 +152,14 @@ test('the list, the report, the evidence and ticketing give one answer on which 
       const brief = (list) => list.map(({ order_id, paid_at, due_at }) => [order_id, paid_at, due_at]).sort();
       expect(brief(evidence.filter(({ standing }) => standing === 'overdue'))).toEqual(brief(items));
       expect(brief(report.items)).toEqual(brief(items));
+      const leftOut = await each.agent('listLeftOut', { as_of, limit: 100 });
+      const accounted = [...items, ...leftOut.items].map(({ order_id }) => order_id);
+      const unjudged = evidence.filter(
+        ({ standing, terms }) => standing === 'no_payment_time' || (standing === 'unpaid' && terms),
+      );
+      expect(accounted).toEqual(expect.arrayContaining(unjudged.map(({ order_id }) => order_id)));
+      expect(new Set(accounted).size).toBe(accounted.length);
+      expect(leftOut.total).toBe(leftOut.items.length);
       for (const { standing } of evidence) standings.add(standing);
       if (each === other) continue;
 

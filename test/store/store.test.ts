@@ -98,7 +98,8 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
 
     const sendOf = ({ workflow_id }) => ({ workflow_id, desk: 'webhook', body: { approver: 'ops' } });
 
-    const ticketsOf = async (shop) => (await pageOfTickets(db, shop, { limit: 100, offset: 0 })).rows;
+    const ticketsOf = async (shop) =>
+      (await pageOfTickets(db, { ...shop, also_count: [] }, { limit: 100, offset: 0 })).rows;
 
     test('migrating again applies nothing', async () => {
       expect(await migrate(db)).toEqual([]);

@@ -1,7 +1,24 @@
 import { z } from 'zod';
-import { plural } from '../common/text.js';
 import type { Shop } from '../shops/shop.js';
-import { ExportReading } from './export-format.js';
+import { RecordKind } from './records.js';
+import { Remark } from './remarks.js';
+
+/** How an export was read. */
+export const ExportReading = z.object({
+  kind: RecordKind,
+  preset: z.string().nullable(),
+  /** An ignored column has no example, as it may hold names or addresses. */
+  columns: z.array(
+    z.object({ column: z.string(), field: z.string().nullable(), example: z.string().nullable() }),
+  ),
+  /** The export drops an order once it ships, and never says so. */
+  open_orders_only: z.boolean(),
+  /** Data rows, the skipped ones included. */
+  read: z.number().int(),
+  skipped: z.number().int(),
+  remarks: z.array(Remark).describe('The notes, as codes.'),
+});
+export type ExportReading = z.infer<typeof ExportReading>;
 
 export const MergeCounts = z.object({
   created: z.int(),
@@ -17,47 +34,61 @@ export type MergeCounts = z.infer<typeof MergeCounts>;
 export const ImportSummary = z.object({
   ...ExportReading.shape,
   ...MergeCounts.shape,
+  tickets_resolved: z.int(),
+  unusual: z.boolean().describe('It sets aside most open orders, or resolves most open tickets.'),
+  notes: z.array(z.string()),
   exported_at: z.string(),
-  dry_run: z.boolean(),
+  dry_run: z.boolean().describe('Nothing was stored.'),
   missing_evidence: z.array(z.string()).describe('What is still not loaded, and how to add it.'),
 });
 export type ImportSummary = z.infer<typeof ImportSummary>;
 
-export function mergeNotes(
-  { outdated, absent, no_payment_time, unknown_orders }: MergeCounts,
-  shop: Shop,
-  seemsOlder: boolean,
-): string[] {
-  const why = seemsOlder
-    ? 'the file seems to be an older export. So it makes the data no fresher, and does not count as complete'
-    : 'a later state is stored';
-  const notes = [
-    outdated > 0 &&
-      `Left ${plural(outdated, 'record')} as stored, because ${why}. If the file is newer, say so with --exported-at.`,
-    absent > 0 &&
-      `Set aside ${plural(absent, 'paid order')} that the newest file of all open orders does not name, until a later file does.`,
-    unknown_orders > 0 &&
-      `No stored order matches ${plural(unknown_orders, 'order id')} in this file. The rows are kept, but show nowhere until one does. Check that both files spell ids alike, a leading # included.`,
-    no_payment_time > 0 &&
-      !shop.use_order_time &&
-      `${plural(no_payment_time, 'paid order')} cannot be judged without a payment time. To count from the order's time: shipwatch shop set ${shop.id} --use-order-time`,
-  ];
-  return notes.filter((note) => note !== false);
+export const FileSample = z.object({
+  columns: z.array(z.object({ column: z.string(), values: z.array(z.string()) })),
+});
+export type FileSample = z.infer<typeof FileSample>;
+
+export const UndoSummary = z.object({
+  kind: RecordKind,
+  loaded_at: z.string().describe('When the import that was taken back had been loaded.'),
+  removed: z.int().describe('Rows that it had made.'),
+  restored: z.int().describe('Rows that it had changed or replaced.'),
+  kept: z.int().describe('Orders that it had made and that a ticket or report names. They are set aside.'),
+  orders_as_of: z.string().nullable(),
+});
+export type UndoSummary = z.infer<typeof UndoSummary>;
+
+/** How much is open in a shop. */
+export interface OpenCounts {
+  orders: number;
+  tickets: number;
 }
 
-const EVIDENCE = [
-  {
-    kind: 'items',
-    lack: 'No items are loaded, so stock cannot be matched to orders',
-    columns: 'order_id, sku, quantity',
-  },
-  { kind: 'stock', lack: 'No stock is loaded, so a shortage would not show', columns: 'sku, available' },
-  { kind: 'events', lack: 'No events are loaded, so a hold would not show', columns: 'order_id, type, at' },
-] as const;
+/** Of fewer, any share can be chance. */
+const FEWEST_UNUSUAL = 3;
 
-export function missingEvidence(shop: Shop): string[] {
-  return EVIDENCE.filter(({ kind }) => shop[`${kind}_as_of`] === null).map(
-    ({ kind, lack, columns }) =>
-      `${lack}. Add a file with ${columns}: shipwatch import FILE --shop ${shop.id} --kind ${kind}`,
+/** Most of what was open is an unusual share, and so is any at all for a file with no rows. */
+export function unusualShares(read: number, before: OpenCounts, ended: OpenCounts): Remark[] {
+  const shares = [
+    { code: 'many_set_aside', count: ended.orders, of: before.orders },
+    { code: 'many_resolved', count: ended.tickets, of: before.tickets },
+  ] as const;
+  return shares.filter(({ count, of }) =>
+    read === 0 ? count > 0 : count >= FEWEST_UNUSUAL && count > of / 2,
   );
+}
+
+export function mergeRemarks(counts: MergeCounts, seemsOlder: boolean, unjudged: number): Remark[] {
+  const remarks = [
+    { code: seemsOlder ? 'older_export' : 'outdated', count: counts.outdated },
+    { code: 'set_aside', count: counts.absent },
+    { code: 'unknown_orders', count: counts.unknown_orders },
+    { code: 'not_judged', count: unjudged },
+  ] as const;
+  return remarks.filter(({ count }) => count > 0);
+}
+
+export function missingEvidence(shop: Pick<Shop, 'items_as_of' | 'stock_as_of' | 'events_as_of'>): Remark[] {
+  const kinds = ['items', 'stock', 'events'] as const;
+  return kinds.filter((kind) => shop[`${kind}_as_of`] === null).map((kind) => ({ code: `no_${kind}` }));
 }

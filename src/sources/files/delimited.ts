@@ -1,8 +1,9 @@
 import Papa from 'papaparse';
 import type { ExportFormat } from '../../domain/imports/export-format.js';
-import { recognise } from './layout.js';
-import { MAX_ROW_CHARS, tooLarge } from './limits.js';
-import { MAX_TITLE_ROWS, type Row, type Table, unreadable } from './table.js';
+import { refuseFile } from '../../domain/imports/refusal.js';
+import { MAX_ROW_CHARS } from './limits.js';
+import { mappingsThatFit } from './recognise.js';
+import { lineBreaks, MAX_TITLE_ROWS, type Row, type Table } from './table.js';
 
 const DELIMITERS = [',', '\t', ';', '|'];
 const QUOTED = /^"((?:[^"]|"")*)"$/;
@@ -14,7 +15,8 @@ interface Dialect {
 
 export function delimitedTable(head: string, text: AsyncIterable<string>, format: ExportFormat): Table {
   const dialect = dialectOf(head, format);
-  return { unit: 'line', ragged: dialect.unquoted, chunks: rowsOf(text, dialect) };
+  const delimiter = dialect.unquoted ? undefined : dialect.delimiter;
+  return { unit: 'line', ragged: dialect.unquoted, delimiter, chunks: rowsOf(text, dialect) };
 }
 
 /** The separator is the one that gives a known header; failing that, the most columns. */
@@ -24,12 +26,14 @@ function dialectOf(head: string, format: ExportFormat): Dialect {
   for (const delimiter of DELIMITERS) {
     const { data } = Papa.parse<string[]>(sample, { delimiter, newline: '\n', preview: 4 * MAX_TITLE_ROWS });
     for (const cells of data) {
-      const preset = recognise(cells, format);
-      if (preset) return { delimiter, unquoted: preset.unquoted === true && delimiter === '\t' };
+      const [mapping] = mappingsThatFit(cells, format);
+      // A report that never quotes has tabs. With another separator, a spreadsheet has saved it again.
+      if (mapping)
+        return { delimiter, unquoted: format.unquoted ?? (mapping.unquoted === true && delimiter === '\t') };
       if (cells.length > widest.width) widest = { delimiter, width: cells.length };
     }
   }
-  return { delimiter: widest.delimiter, unquoted: false };
+  return { delimiter: widest.delimiter, unquoted: format.unquoted ?? false };
 }
 
 async function* rowsOf(text: AsyncIterable<string>, { delimiter, unquoted }: Dialect): AsyncGenerator<Row[]> {
@@ -39,28 +43,21 @@ async function* rowsOf(text: AsyncIterable<string>, { delimiter, unquoted }: Dia
 
   function take(more: boolean): Row[] {
     const nul = rest.indexOf('\0');
-    if (nul >= 0) {
-      throw unreadable(
-        `Line ${line + lineBreaks(rest.slice(0, nul))} holds a NUL byte. If the file is UTF-16, pass --encoding utf-16le; otherwise export it again as CSV.`,
-      );
-    }
+    if (nul >= 0) throw refuseFile({ code: 'nul_byte', line: line + lineBreaks(rest.slice(0, nul)) });
     const parsed: Papa.ParseResult<string[]> = parser.parse(rest, 0, more);
     const hasQuotes = rest.includes('"');
-    const broken = parsed.errors[0]?.row;
-    const rows = parsed.data.map((cells, index) => {
-      if (index === broken) {
-        throw unreadable(
-          `Line ${line} has a quote that does not close where its cell ends. Double any quote inside a quoted cell, or export the file again.`,
-        );
+    const [broken] = parsed.errors;
+    const rows = parsed.data.map((cells, index): Row => {
+      if (index === broken?.row) {
+        const isCutOff = broken.code === 'MissingQuotes' && !cells.at(-1)?.includes('\n');
+        throw refuseFile({ code: isCutOff ? 'ends_early' : 'open_quote', line });
       }
       const position = line++;
       if (hasQuotes) for (const cell of cells) line += lineBreaks(cell);
       return { position, cells: unquoted && hasQuotes ? cells.map(unwrap) : cells };
     });
     rest = rest.slice(parsed.meta.cursor);
-    if (rest.length > MAX_ROW_CHARS) {
-      throw tooLarge(`The row at line ${line} is longer than 1 MiB.`, 'Look there for a quote left open.');
-    }
+    if (rest.length > MAX_ROW_CHARS) throw refuseFile({ code: 'too_long_line', line });
     return rows;
   }
 
@@ -73,11 +70,7 @@ async function* rowsOf(text: AsyncIterable<string>, { delimiter, unquoted }: Dia
     yield take(true);
   }
   rest = rest.replace(/ +$/, '');
-  yield take(false);
-}
-
-function lineBreaks(text: string): number {
-  return text.includes('\n') ? text.split('\n').length - 1 : 0;
+  yield take(false).map((row) => ({ ...row, isUnended: true }));
 }
 
 /** A spreadsheet adds quotes when it saves an unquoted report again. */

@@ -1,9 +1,10 @@
-import type { ExportFormat } from '../../domain/imports/export-format.js';
+import type { Meaning, RefundState } from '../../domain/imports/export-format.js';
+import type { ValueField } from '../../domain/imports/fields.js';
 import { mapFields, ORDER_FIELDS, type OrderField, type OrderFields } from '../../domain/imports/records.js';
 import { orderIdRule } from './order-ids.js';
-import type { Field, Preset, Progress } from './presets.js';
+import type { Mapping } from './presets.js';
 import type { Cell } from './table.js';
-import { type Assumption, type TimeOptions, timeReader } from './times.js';
+import { type Assumption, MIDNIGHT, type TimeOptions, timeReader } from './times.js';
 import {
   MAX_COUNT,
   NESTED,
@@ -16,52 +17,42 @@ import {
   readWhole,
   readYesNo,
   saysNoValue,
-  wordKey,
 } from './values.js';
+import { meaningFinder, wordKey } from './words.js';
 
 export type FieldValues = OrderFields<number> &
-  Record<'cancelled_at' | 'counted_at' | 'at' | 'quantity' | 'quantity_shipped' | 'available', number> &
+  Record<'cancelled_at' | 'counted_at' | 'at', number> &
+  Record<'quantity' | 'quantity_shipped' | 'quantity_refunded' | 'available', number> &
   Record<'order_id' | 'source_id' | 'sku' | 'type', string> &
   Record<'name' | 'note' | 'tags' | 'shipping_method' | 'location', string> &
-  Record<'status' | 'fulfillment' | 'line_fulfillment', Progress> & {
+  Record<'status' | 'fulfillment' | 'line_fulfillment', Meaning> & {
     requires_shipping: boolean;
-    refund: 'none' | 'requested' | 'done' | 'unknown';
+    refund: RefundState | 'unknown';
   };
 
 /** A rule gives null for a word that stands for no value. */
-export type FieldRules = { [F in Field]: Rule<FieldValues[F] | null> };
-
-export const UNKNOWN_STATUS = new Refusal(
-  'is not a known status. Say what it means with --status WORD=STATUS, where STATUS is unpaid, paid, shipped or cancelled.',
-);
-
-const OWN_STATUSES: Record<string, Progress> = {
-  unpaid: 'unpaid',
-  paid: 'paid',
-  shipped: 'shipped',
-  cancelled: 'cancelled',
-  canceled: 'cancelled',
-};
+export type FieldRules = { [F in ValueField]: Rule<FieldValues[F] | null> };
 
 /** How each field is read, for files and for validation alike. */
 export function fieldRules(
-  preset: Preset,
-  options: ExportFormat & TimeOptions,
+  mapping: Mapping,
+  times: TimeOptions,
   assumed: (what: Assumption) => void,
 ): FieldRules {
-  const readTime = timeReader(options, assumed);
+  const readTime = timeReader(times, assumed);
   const time = optional((cell) => readTime(cell));
-  const count: Rule<number> = (cell) => readWhole(cell, 0, options.decimal);
-  const fulfillment = words(fulfillmentWords(preset, options), UNKNOWN_STATUS);
+  const count: Rule<number> = (cell) => readWhole(cell, 0, mapping.decimal);
+  const fulfillment = optional(words(mapping.fulfillments, new Refusal({ code: 'unknown_fulfillment' })));
+  const refund = words<FieldValues['refund']>(mapping.refunds, 'unknown');
+  // The word * is for a file with no status column. In a column, it would let an unknown word through.
+  const { '*': _, ...statuses } = mapping.statuses ?? {};
   const ofKind = {
     time,
     deadline: optional((cell) => readTime(cell, true)),
     // Promises are made by the day, and databases write a day as its midnight.
-    promise: optional((cell) =>
-      readTime(typeof cell === 'string' ? cell.replace(/[ T]0?0:00(:00)?\s*$/, '') : cell, true),
-    ),
+    promise: optional((cell) => readTime(typeof cell === 'string' ? cell.replace(MIDNIGHT, '') : cell, true)),
     name: (cell: Cell) => (saysNoValue(cell) ? null : readId(cell)),
-    decimal: optional((cell) => readDecimal(cell, options.decimal)),
+    decimal: optional((cell) => readDecimal(cell, mapping.decimal)),
     currency: optional(readCurrency),
   };
   return {
@@ -74,37 +65,40 @@ export function fieldRules(
       const id = readId(cell);
       return id instanceof Refusal ? null : (/^(\d+)(\.0+)?$/.exec(id)?.[1] ?? null);
     },
-    sku: (cell) => (preset.rowPerLine && saysNoValue(cell) ? null : readId(cell)),
+    sku: (cell) => {
+      if (mapping.row_per_line && saysNoValue(cell)) return null;
+      return mapping.sku_separator ? readText(cell) : readId(cell);
+    },
     type: (cell) => {
       const type = readId(cell);
       if (type instanceof Refusal) return type;
       return ['warehouse_hold', 'hold_released'].find((known) => wordKey(known) === wordKey(type)) ?? type;
     },
-    status: words({ ...OWN_STATUSES, ...preset.statuses, ...options.statuses }, UNKNOWN_STATUS),
+    status: words(statuses, new Refusal({ code: 'unknown_status' })),
     fulfillment,
     line_fulfillment: fulfillment,
-    refund: optional(words<FieldValues['refund']>(preset.refunds ?? {}, 'unknown')),
+    refund: (cell) => (saysNoValue(cell) ? null : refund(cell)),
     cancelled_at: time,
     counted_at: time,
     at: (cell) => readTime(cell),
     quantity: count,
     quantity_shipped: count,
-    available: optional((cell) => readWhole(cell, -MAX_COUNT, options.decimal)),
+    // Some exports write a refund as a negative number.
+    quantity_refunded: optional((cell) =>
+      count(typeof cell === 'object' ? cell : String(cell).replace(/^-(?=\d)/, '')),
+    ),
+    available: optional((cell) => readWhole(cell, -MAX_COUNT, mapping.decimal)),
     requires_shipping: readYesNo,
     name: readText,
     note: readText,
-    tags: (cell) => String(cell),
+    tags: (cell) => (typeof cell === 'object' ? textsOf(cell).join(',') : String(cell)),
     shipping_method: readText,
     location: readText,
   };
 }
 
-/** Where a word is also a payment status, as Shopify's "pending" is, --status speaks of the payment alone. */
-function fulfillmentWords(preset: Preset, { statuses = {} }: ExportFormat): Record<string, Progress> {
-  const payments = new Set(Object.keys(preset.statuses ?? {}).map(wordKey));
-  const given = Object.entries(statuses).filter(([word]) => !payments.has(wordKey(word)));
-  return { ...preset.fulfillments, ...Object.fromEntries(given) };
-}
+const textsOf = (nested: object): unknown[] =>
+  Object.values(nested).filter((each) => typeof each === 'string');
 
 function optional<T>(rule: Rule<T>): Rule<T | null> {
   return (cell) => {
@@ -113,18 +107,7 @@ function optional<T>(rule: Rule<T>): Rule<T | null> {
   };
 }
 
-function words<T>(meanings: Record<string, T>, otherwise: T | Refusal): Rule<T> {
-  const known = new Map(Object.entries(meanings).map(([word, meaning]) => [wordKey(word), meaning]));
-  const spellings = new Map<string | number, T>();
-  return (cell) => {
-    if (typeof cell === 'object') return NESTED;
-    const seen = spellings.get(cell);
-    if (seen !== undefined) return seen;
-    const word = String(cell).trim();
-    // WooCommerce's database puts "wc-" before each status.
-    const meaning = known.get(wordKey(word)) ?? known.get(wordKey(word.replace(/^wc-/i, '')));
-    if (meaning === undefined) return otherwise;
-    if (spellings.size < 1000) spellings.set(cell, meaning);
-    return meaning;
-  };
+function words<T>(meanings: Record<string, T> | undefined, otherwise: T | Refusal): Rule<T> {
+  const meaningOf = meaningFinder(meanings ?? {});
+  return (cell) => (typeof cell === 'object' ? NESTED : (meaningOf(String(cell)) ?? otherwise));
 }

@@ -1,9 +1,8 @@
 import { JSONParser } from '@streamparser/json';
 import { ShipwatchError } from '../../domain/common/errors.js';
-import { MAX_COLUMNS, MAX_ROW_CHARS, tooLarge } from './limits.js';
-import { type Cell, type Row, type Table, unreadable } from './table.js';
-
-const SHAPES = 'Give a list of objects, {"records": [...]}, or one object a line.';
+import { refuseFile } from '../../domain/imports/refusal.js';
+import { MAX_COLUMNS, MAX_ROW_CHARS } from './limits.js';
+import type { Cell, Row, Table } from './table.js';
 
 export function jsonTable(head: string, text: AsyncIterable<string>): Table {
   const keys: string[] = [];
@@ -19,7 +18,7 @@ async function* rowsOf(text: AsyncIterable<string>, isList: boolean, keys: strin
   function columnOf(key: string): number {
     const known = columns.get(key);
     if (known !== undefined) return known;
-    if (keys.length === MAX_COLUMNS) throw tooLarge(`The records have over ${MAX_COLUMNS} keys.`, SHAPES);
+    if (keys.length === MAX_COLUMNS) throw refuseFile({ code: 'too_many_keys', most: MAX_COLUMNS });
     columns.set(key, keys.length);
     return keys.push(key) - 1;
   }
@@ -28,7 +27,7 @@ async function* rowsOf(text: AsyncIterable<string>, isList: boolean, keys: strin
     // Dropping each record from its list keeps the memory flat.
     if (Array.isArray(parent)) parent.pop();
     if (typeof value !== 'object' || value === null || Array.isArray(value)) {
-      throw unreadable(`Record ${count + 1} is not an object. ${SHAPES}`);
+      throw refuseFile({ code: 'not_an_object', record: count + 1 });
     }
     if (parent === undefined && Array.isArray(value.records)) return;
     const cells: Cell[] = [];
@@ -45,9 +44,7 @@ async function* rowsOf(text: AsyncIterable<string>, isList: boolean, keys: strin
     } catch (error) {
       if (error instanceof ShipwatchError) throw error;
       // The parser's own message quotes the file, which may hold customers' details.
-      throw unreadable(
-        `The JSON is broken or cut short at record ${count + 1}. Look there for a comment, a stray comma or quote, or a value such as NaN, or export it again.`,
-      );
+      throw refuseFile({ code: 'broken_json', record: count + 1 });
     }
     return rows;
   }
@@ -56,7 +53,7 @@ async function* rowsOf(text: AsyncIterable<string>, isList: boolean, keys: strin
   for await (const piece of text) {
     const found = parse(() => parser.write(piece));
     unfinished = found.length > 0 ? 0 : unfinished + piece.length;
-    if (unfinished > MAX_ROW_CHARS) throw tooLarge(`Record ${count + 1} is longer than 1 MiB.`, SHAPES);
+    if (unfinished > MAX_ROW_CHARS) throw refuseFile({ code: 'too_long_record', record: count + 1 });
     yield found;
   }
   yield parse(() => parser.end());

@@ -1,5 +1,3 @@
-import { ShipwatchError } from '../../domain/common/errors.js';
-
 export const MAX_FILE_BYTES = 2 ** 30;
 export const MAX_ROWS = 5_000_000;
 export const MAX_ROW_CHARS = 2 ** 20;
@@ -7,10 +5,3 @@ export const MAX_COLUMNS = 16_384;
 export const MAX_UNPACKED_SHEET_BYTES = 2 ** 30;
 /** A workbook's table of texts is held in memory, unlike its sheets. */
 export const MAX_UNPACKED_TEXT_BYTES = 2 ** 28;
-
-export function tooLarge(
-  cause: string,
-  fix = 'Export a shorter period, or open orders only.',
-): ShipwatchError {
-  return new ShipwatchError('TOO_LARGE', `${cause} ${fix}`);
-}

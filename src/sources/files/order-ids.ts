@@ -1,6 +1,6 @@
 import { LOST_DIGITS, Refusal, type Rule, readId } from './values.js';
 
-const AS_DECIMAL = new Refusal('is an id that was saved as a decimal number. Keep this column as text.');
+const AS_DECIMAL = new Refusal({ code: 'decimal_id' });
 
 /** A spreadsheet keeps 15 digits of a number, and writes zeros for the rest. */
 const KEPT_DIGITS = 15;

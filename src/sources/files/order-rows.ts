@@ -1,205 +1,158 @@
 import { HOUR_MS } from '../../domain/common/time.js';
+import type { MarkName } from '../../domain/imports/export-format.js';
 import {
-  LATEST_OF_LINES,
   type LineRow,
   mapFields,
   type OrderFields,
   type OrderRow,
-  type OrderStatus,
   type RowBatch,
 } from '../../domain/imports/records.js';
 import { CLOCK_SLACK_HOURS } from '../../domain/orders/criteria.js';
-import { isPickupMethod, isPreorderTag } from '../exemptions.js';
-import type { Progress } from './presets.js';
+import type { Layout } from './layout.js';
+import { holdsOneOf } from './marks.js';
+import { type Draft, mergeInto, type ReadOrder, type RowPlace, settle } from './order-draft.js';
+import { isCause, type OrderState, stateOf } from './order-state.js';
 import type { RowReader } from './row-reader.js';
-
-type ReadOrder = OrderRow & OrderFields<number>;
-
-/** An order's rows so far. */
-interface Draft {
-  order: ReadOrder;
-  record: number;
-  position: number;
-  /** What its first row says. */
-  progress: Progress;
-  seen: Record<OrderStatus, boolean>;
-  repeats: { record: number; position: number }[];
-  mixedAmounts: boolean;
-  mixedFulfillers: boolean;
-  /** Whether any line that is still open has to be shipped; null until a line tells. */
-  needsShipping: boolean | null;
-}
 
 /** Turns rows into records. `finish` hands over what the last rows left open. */
 export interface Collector {
-  add(batch: RowBatch): void;
+  add(batch: RowBatch, marks: MarkName[]): void;
   finish(batch: RowBatch): void;
 }
 
 /** Told of each order and the row that it began on, and of a row that only repeats it. */
-export type OrderWatcher = (order: OrderRow, record: number, place: string) => void;
+export type OrderWatcher = (order: OrderRow, place: RowPlace) => void;
+
+export const countsFromOrderTime = ({ mapping, columns }: Layout): boolean =>
+  mapping.paid_when_ordered === true && !columns.has('paid_at') && columns.has('created_at');
 
 /** Folds the adjacent rows of one order into the order and its lines. */
-export function orderCollector(row: RowReader, watch?: OrderWatcher): Collector {
-  const { preset } = row.layout;
+export function orderCollector(row: RowReader, correctedWords: string[], watch?: OrderWatcher): Collector {
+  const { mapping } = row.layout;
   const future = Date.now() + CLOCK_SLACK_HOURS * HOUR_MS;
+  const isCorrected = holdsOneOf(correctedWords);
+  const statesCauses = row.marks.some(({ as }) => isCause(as));
   let draft: Draft | undefined;
 
   function finish(batch: RowBatch): void {
     if (!draft) return;
     const order = settle(draft);
+    if (countsFromOrderTime(row.layout) && (order.status === 'paid' || order.status === 'shipped'))
+      order.paid_at = order.created_at;
     if (draft.mixedAmounts) row.note('mixed_amounts');
     if (order.status === 'paid' && order.paid_at === null) row.note('no_payment_time');
     if (order.status === 'paid' && (order.paid_at ?? 0) > future) row.note('future_payment');
     batch.orders.push(order);
-    watch?.(order, draft.record, row.place(draft.position));
-    for (const { record, position } of draft.repeats) watch?.(order, record, row.place(position));
+    if (watch) for (const place of [draft, ...draft.repeats]) watch(order, place);
     draft = undefined;
   }
 
-  function add(batch: RowBatch): void {
-    const id = row.required('order_id');
-    if (id === null) return;
+  /** Whether the row leaves it to the order's first row to say where the order stands. */
+  function followsFirstRow({ state, isSummary }: Draft): boolean {
+    if (!mapping.first_row_only) return false;
+    if (row.has('status')) return row.cell('status') === undefined;
+    return (
+      (isSummary && state.status === 'shipped') ||
+      (row.cell('paid_at') ?? row.cell('shipped_at')) === undefined
+    );
+  }
+
+  function orderOf(id: string, state: OrderState, marks: MarkName[]): ReadOrder {
+    const sourceId = row.optional('source_id');
+    const order: ReadOrder = {
+      order_id: id,
+      ...state,
+      ...mapFields<OrderFields<number>>((field) => row.optional(field)),
+      refund_requested: row.optional('refund') === 'requested',
+      source_id: sourceId === id ? null : sourceId,
+    };
+    if (statesCauses) order.stated_causes = [...new Set(marks.filter(isCause))];
+    if (correctedWords.length > 0 && [row.cell('status'), row.cell('fulfillment')].some(isCorrected))
+      order.corrected = true;
+    return order;
+  }
+
+  function add(batch: RowBatch, marks: MarkName[]): void {
+    const isUnnamedLine =
+      draft && row.cell('order_id') === undefined && row.cell('name') && followsFirstRow(draft);
+    const id = isUnnamedLine ? draft?.order.order_id : row.required('order_id');
+    if (!id) return;
     if (draft?.order.order_id !== id) finish(batch);
-    const continues = preset.firstRowOnly && row.cell('status') === undefined;
-    const progress = draft && continues ? draft.progress : progressOf(row);
-    const order = orderOf(row, id, progress);
-    if (progress === null) return;
-    const own = { fulfiller: order.fulfiller, ship_by: order.ship_by };
+    const first = draft && followsFirstRow(draft) ? draft.state : undefined;
+    const state = first ?? stateOf(row, marks);
+    const order = orderOf(id, state ?? UNREAD, marks);
+    if (state === null) return;
+    const stated = { fulfiller: order.fulfiller, ship_by: order.ship_by };
+    const place = { record: row.read - 1, position: row.row.position };
+    const disagrees = { code: 'disagrees', other: draft?.position ?? 0, unit: row.unit } as const;
     if (!draft) {
-      const seen = { unpaid: false, paid: false, shipped: false, cancelled: false };
+      const isSummary =
+        !row.has('status') && row.has('name') && (row.cell('name') ?? row.cell('sku')) === undefined;
       draft = {
+        ...place,
         order,
-        record: row.read - 1,
-        position: row.position,
-        progress,
-        seen,
+        state,
+        isSummary,
+        seen: {},
         repeats: [],
         mixedAmounts: false,
         mixedFulfillers: false,
         needsShipping: null,
       };
-    } else if (preset.rowPerLine || row.has('sku')) {
-      if (mergeInto(draft, order)) row.refuse('paid_at', differs(row, draft));
+    } else if (mapping.row_per_line || row.has('sku')) {
+      if (mergeInto(draft, order)) row.refuse('paid_at', disagrees);
+      // Lines that say where they stand know better than their summary.
+      if (draft.isSummary && !first) Object.assign(draft, { seen: {}, isSummary: false });
     } else {
-      if (progress !== draft.progress || JSON.stringify(order) !== JSON.stringify(draft.order)) {
-        row.refuse('order_id', differs(row, draft));
-      } else {
+      if (JSON.stringify(order) !== JSON.stringify(draft.order)) row.refuse('order_id', disagrees);
+      else {
         row.skip('repeat');
-        if (watch) draft.repeats.push({ record: row.read - 1, position: row.position });
+        if (watch) draft.repeats.push(place);
       }
       return;
     }
-    addLine(row, draft, own, progress, batch);
-    if (draft.seen.unpaid && (draft.seen.paid || draft.seen.shipped))
-      row.refuse('status', differs(row, draft));
+    addLines(row, draft, { ...stated, status: state.status }, batch);
+    if (draft.seen.unpaid && (draft.seen.paid || draft.seen.shipped)) row.refuse('status', disagrees);
   }
 
   return { add, finish };
 }
 
-function differs(row: RowReader, draft: Draft): string {
-  return `disagrees with the same order at ${row.place(draft.position).toLowerCase()}. Keep the row that is right.`;
-}
+/** Stands in for a status that was refused, so that the row's other problems are found too. */
+const UNREAD: OrderState = { status: 'unpaid', partly_shipped: false, exemption: null, terms: null };
 
-function progressOf(row: RowReader): Progress | null {
-  if (!row.has('status')) {
-    // Amazon's report says only how much is left to ship.
-    const left = row.required('quantity');
-    if (left === null) return null;
-    if (left === 0) return 'shipped';
-    return row.optional('quantity_shipped') ? 'partial' : 'paid';
-  }
-  const status = row.required('status');
-  const fulfillment = row.optional('fulfillment');
-  const cancelled = row.optional('cancelled_at') !== null;
-  if (status === null) return null;
-  if (cancelled || status === 'cancelled') return 'cancelled';
-  if (fulfillment === 'shipped' || fulfillment === 'cancelled') return fulfillment;
-  return status === 'paid' ? (fulfillment ?? status) : status;
-}
-
-function statusOf(progress: Progress): OrderStatus {
-  return progress === 'partial' || progress === 'scheduled' ? 'paid' : progress;
-}
-
-function orderOf(row: RowReader, id: string, progress: Progress | null): ReadOrder {
-  const sourceId = row.optional('source_id');
-  const preorder = progress === 'scheduled' || row.optional('tags')?.split(',').some(isPreorderTag);
-  const method = row.optional('shipping_method');
-  return {
-    order_id: id,
-    status: statusOf(progress ?? 'unpaid'),
-    ...mapFields<OrderFields<number>>((field) => row.optional(field)),
-    partly_shipped: progress === 'partial',
-    refund_requested: row.optional('refund') === 'requested',
-    exemption: preorder ? 'preorder' : method && isPickupMethod(method) ? 'pickup' : null,
-    source_id: sourceId === id ? null : sourceId,
-  };
-}
-
-/** Adds a further line's view of the order. True if the two disagree on when it was paid. */
-function mergeInto(draft: Draft, next: ReadOrder): boolean {
-  const { order } = draft;
-  // The deadline is the first of the lines that are still open.
-  if (next.status === 'paid')
-    order.ship_by = draft.seen.paid ? earliest(order.ship_by, next.ship_by) : (next.ship_by ?? order.ship_by);
-  order.created_at = earliest(order.created_at, next.created_at);
-  for (const field of LATEST_OF_LINES)
-    if ((next[field] ?? 0) > (order[field] ?? 0)) order[field] = next[field];
-  Object.assign(
-    order,
-    mapFields((field) => order[field] ?? (field === 'ship_by' ? null : next[field])),
-  );
-  order.exemption ??= next.exemption;
-  order.refund_requested ||= next.refund_requested;
-  order.partly_shipped ||= next.partly_shipped;
-  draft.mixedAmounts ||= next.amount !== null && Number(next.amount) !== Number(order.amount);
-  draft.mixedFulfillers ||= next.fulfiller !== null && next.fulfiller !== order.fulfiller;
-  return next.paid_at !== null && next.paid_at !== order.paid_at;
-}
-
-function earliest(a: number | null, b: number | null): number | null {
-  return a === null || b === null ? (a ?? b) : Math.min(a, b);
-}
-
-function addLine(
+function addLines(
   row: RowReader,
   draft: Draft,
-  stated: Pick<LineRow, 'fulfiller' | 'ship_by'>,
-  progress: Progress,
+  { status, ...stated }: Pick<LineRow, 'fulfiller' | 'ship_by'> & Pick<OrderRow, 'status'>,
   batch: RowBatch,
 ): void {
-  const status = statusOf(progress);
+  const { row_per_line, sku_separator } = row.layout.mapping;
   draft.seen[status] = true;
   const refund = row.optional('refund');
   if (refund === 'unknown') row.note('unknown_refund');
-  if (!row.has('sku') && !row.layout.preset.rowPerLine) return;
+  if (!row.has('sku') && !row_per_line) return;
 
-  const own = row.optional('line_fulfillment');
-  if (own === 'shipped') draft.order.partly_shipped = true;
-  const done = refund === 'done' || [status, own].some((one) => one === 'shipped' || one === 'cancelled');
-  const ships = row.optional('requires_shipping');
-  if (!done && row.has('requires_shipping')) draft.needsShipping ||= ships ?? true;
-  const sku = row.optional('sku');
-  const quantity = sku === null ? 0 : row.quantity();
-  const name = row.optional('name');
-  if (sku !== null) {
-    batch.lines.push({
-      order_id: draft.order.order_id,
-      sku,
-      quantity: done || ships === false ? 0 : quantity,
-      name,
-      ...stated,
-    });
-  } else if (row.has('sku') && !done) row.note('no_sku');
-}
-
-function settle({ order, seen, mixedAmounts, mixedFulfillers, needsShipping }: Draft): ReadOrder {
-  order.status = seen.paid ? 'paid' : seen.shipped ? 'shipped' : seen.unpaid ? 'unpaid' : 'cancelled';
-  order.partly_shipped = seen.paid && (order.partly_shipped || seen.shipped);
-  if (mixedAmounts) order.amount = null;
-  if (mixedFulfillers) order.fulfiller = null;
-  if (needsShipping === false) order.exemption ??= 'no_shipping';
-  return order;
+  row.eachLine(() => {
+    const own = row.optional('line_fulfillment');
+    if (own === 'shipped') draft.order.partly_shipped = true;
+    const isDone = refund === 'done' || [status, own].some((one) => one === 'shipped' || one === 'cancelled');
+    const sku = row.optional('sku');
+    const name = row.optional('name');
+    const ordered = sku === null ? (row.optional('quantity') ?? 1) : row.quantity();
+    const left =
+      row.optional('requires_shipping') === false
+        ? 0
+        : Math.max(0, ordered - (row.optional('quantity_refunded') ?? 0));
+    if (!isDone) draft.needsShipping ||= left > 0;
+    if (sku === null) {
+      if (row.has('sku') && !isDone && (name !== null || !draft.isSummary)) row.note('no_sku');
+      return;
+    }
+    const skus = sku_separator ? sku.split(sku_separator).map((each) => each.trim()) : [sku];
+    // One quantity for several SKUs does not say how many there are of each.
+    const quantity = isDone ? 0 : skus.length > 1 ? Math.min(left, 1) : left;
+    for (const each of skus)
+      if (each) batch.lines.push({ order_id: draft.order.order_id, sku: each, quantity, name, ...stated });
+  });
 }

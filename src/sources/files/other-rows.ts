@@ -1,4 +1,5 @@
 import type { StockRow } from '../../domain/imports/records.js';
+import type { RowPlace } from './order-draft.js';
 import type { Collector } from './order-rows.js';
 import type { RowReader } from './row-reader.js';
 
@@ -6,7 +7,7 @@ export function itemCollector(row: RowReader): Collector {
   return {
     add(batch) {
       const order_id = row.required('order_id');
-      const platform = row.layout.preset.rowPerLine;
+      const platform = row.layout.mapping.row_per_line;
       const sku = platform ? row.optional('sku') : row.required('sku');
       const quantity = row.quantity();
       const name = row.optional('name');
@@ -22,10 +23,10 @@ export function itemCollector(row: RowReader): Collector {
   };
 }
 
-export type StockWatcher = (stock: StockRow, record: number, place: string) => void;
+export type StockWatcher = (stock: StockRow, place: RowPlace) => void;
 
 export function stockCollector(row: RowReader, watch?: StockWatcher): Collector {
-  const net_of_orders = row.layout.preset.netOfOrders === true;
+  const net_of_orders = row.layout.mapping.net_of_orders === true;
   // An export with a row for each location gives one total for each SKU.
   const totals = new Map<string, StockRow>();
   return {
@@ -42,7 +43,7 @@ export function stockCollector(row: RowReader, watch?: StockWatcher): Collector 
         totals.set(sku, { ...stock, available: available + (totals.get(sku)?.available ?? 0) });
       } else {
         batch.stock.push(stock);
-        watch?.(stock, row.read - 1, row.place(row.position));
+        watch?.(stock, { record: row.read - 1, position: row.row.position });
       }
     },
     finish(batch) {

@@ -1,289 +1,96 @@
-import { FIELD_NAMES, type OrderStatus, type RecordKind } from '../../domain/imports/records.js';
-import { WOOCOMMERCE_STATUSES } from '../woocommerce-statuses.js';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { ExportFormat, layOver } from '../../domain/imports/export-format.js';
+import { RECORD_FIELDS, recordFieldsOf } from '../../domain/imports/fields.js';
+import { RecordKind } from '../../domain/imports/records.js';
 
-/** The fields that a person may name with --map. */
-export const RECORD_FIELDS = {
-  orders: {
-    required: ['order_id', 'status'],
-    optional: [...FIELD_NAMES, 'sku', 'quantity', 'name'],
-  },
-  items: { required: ['order_id', 'sku'], optional: ['quantity', 'name', 'fulfiller', 'ship_by'] },
-  stock: { required: ['sku', 'available'], optional: ['counted_at'] },
-  events: { required: ['order_id', 'type', 'at'], optional: ['note'] },
-} as const;
+const FOLDER = new URL('presets/', import.meta.url);
 
-export type RecordField = (typeof RECORD_FIELDS)[RecordKind]['required' | 'optional'][number];
+/** One file of `presets/`. docs/presets.md says how to write one. */
+export const PresetFile = z.strictObject({
+  title: z.string(),
+  headers: z.enum(['seen', 'second-hand']),
+  /** Each entry is a header that the file must have, or a list of which it must have one. */
+  known_by: z.array(z.union([z.string(), z.array(z.string())])).min(1),
+  /** Presets that give way to this one where both fit. */
+  outranks: z.array(z.string()).default([]),
+  /** A preset whose mapping lies under this one's. */
+  like: z.string().optional(),
+  mapping: ExportFormat,
+  sample: z.string(),
+  /** By order id or SKU. */
+  answer: z.record(z.string(), z.record(z.string(), z.union([z.string(), z.number()]))),
+});
+type PresetFile = z.infer<typeof PresetFile>;
 
-/** Presets also read the columns in which a platform qualifies an order's status. */
-export type Field =
-  | RecordField
-  | 'source_id'
-  | 'fulfillment'
-  | 'cancelled_at'
-  | 'line_fulfillment'
-  | 'requires_shipping'
-  | 'quantity_shipped'
-  | 'shipping_method'
-  | 'tags'
-  | 'refund'
-  | 'location';
+export type Mapping = ExportFormat & { kind: RecordKind };
 
-/** What a status word says. `partial` is paid and partly shipped; `scheduled` is paid and not yet due. */
-export type Progress = OrderStatus | 'partial' | 'scheduled';
-
-export interface Preset {
+export interface Preset extends Pick<PresetFile, 'known_by' | 'outranks'> {
   /** Null for shipwatch's own fields. */
   name: string | null;
-  kind: RecordKind;
-  /** Headers that mark the export as this one. */
-  signature: string[];
-  /** A header that marks it as another kind of export, unless the kind is given. */
-  unless?: string;
-  needs: readonly Field[];
-  /** Each field's headers, the preferred one first. */
-  columns: Partial<Record<Field, string[]>>;
-  statuses?: Record<string, Progress>;
-  fulfillments?: Record<string, Progress>;
-  refunds?: Record<string, 'none' | 'requested' | 'done'>;
-  /** What to tell a person whose export lacks a field. */
-  without?: Partial<Record<Field, string>>;
-  /** Rows are lines even where they have no SKU. */
-  rowPerLine?: true;
-  /** The order's own columns are filled on its first row only. */
-  firstRowOnly?: true;
-  unquoted?: true;
-  openOrdersOnly?: true;
-  netOfOrders?: true;
+  mapping: Mapping;
 }
 
-export function fieldsOf(kind: RecordKind): RecordField[] {
-  return [...RECORD_FIELDS[kind].required, ...RECORD_FIELDS[kind].optional];
-}
+const OWN_WORDS: ExportFormat = {
+  statuses: {
+    unpaid: 'unpaid',
+    paid: 'paid',
+    shipped: 'shipped',
+    cancelled: 'cancelled',
+    canceled: 'cancelled',
+  },
+  fulfillments: {
+    unfulfilled: 'paid',
+    unshipped: 'paid',
+    'not shipped': 'paid',
+    partial: 'partial',
+    'partially fulfilled': 'partial',
+    'partially shipped': 'partial',
+    fulfilled: 'shipped',
+    shipped: 'shipped',
+    cancelled: 'cancelled',
+    canceled: 'cancelled',
+  },
+};
 
 export function ownPreset(kind: RecordKind): Preset {
-  const columns = Object.fromEntries(
-    // Beside an order, a column called "name" is more likely the customer's than the product's.
-    fieldsOf(kind).map((field) => [field, kind === 'orders' && field === 'name' ? [] : [field]]),
-  );
-  return { name: null, kind, signature: [], needs: RECORD_FIELDS[kind].required, columns };
+  // Beside an order, a column called "name" is more likely the customer's than the product's.
+  const fields = recordFieldsOf(kind).filter((field) => kind !== 'orders' || field !== 'name');
+  const map = Object.fromEntries(fields.map((field) => [field, [field]]));
+  return { name: null, known_by: [], outranks: [], mapping: { ...OWN_WORDS, kind, map } };
 }
 
-const TAOBAO_STATUSES: Preset['statuses'] = {
-  等待买家付款: 'unpaid',
-  '买家已付款，等待卖家发货': 'paid',
-  买家已付款: 'paid',
-  等待卖家发货: 'paid',
-  卖家部分发货: 'partial',
-  部分发货: 'partial',
-  '卖家已发货，等待买家确认': 'shipped',
-  卖家已发货: 'shipped',
-  交易成功: 'shipped',
-  交易关闭: 'cancelled',
-};
+/** The fields that a file must have a column for. */
+export function neededFields({ kind, map = {}, statuses = {} }: Mapping): string[] {
+  const named = Object.keys(map).filter((field) => typeof map[field] === 'string');
+  const needed = new Set<string>([...RECORD_FIELDS[kind].required, ...named]);
+  // The word * says what a row means where there is no status column.
+  if (statuses['*'] && !named.includes('status')) needed.delete('status');
+  if (statuses['*'] === 'by_dates' && kind === 'orders') needed.add('paid_at').add('shipped_at');
+  return [...needed];
+}
 
-const TAOBAO_REFUNDS: Preset['refunds'] = {
-  没有申请退款: 'none',
-  未退款: 'none',
-  退款关闭: 'none',
-  退款成功: 'done',
-  退款中: 'requested',
-  '买家已经申请退款，等待卖家同意': 'requested',
-  '卖家已经同意退款，等待买家退货': 'requested',
-  '买家已经退货，等待卖家确认收货': 'requested',
-  卖家拒绝退款: 'requested',
-};
+export function readPresetFile(name: string): PresetFile {
+  return PresetFile.parse(parse(readFileSync(new URL(`${name}.yaml`, FOLDER), 'utf8')));
+}
 
-const TAOBAO_ORDER = {
-  status: ['订单状态'],
-  paid_at: ['订单付款时间'],
-  created_at: ['订单创建时间'],
-  shipped_at: ['发货时间'],
-  refund: ['退款状态'],
-};
+function loadPreset(name: string): Preset & { name: string } {
+  const { known_by, outranks, like, mapping } = readPresetFile(name);
+  const marks = mapping.marks?.map((mark) => ({ optional: true, ...mark }));
+  const own = { ...OWN_WORDS, kind: RecordKind.enum.orders, map: { paid_at: ['paid_at'] } };
+  const base = like ? loadPreset(like).mapping : mapping.kind ? {} : own;
+  const whole = layOver(base, { ...mapping, marks });
+  return { name, known_by, outranks, mapping: { ...whole, kind: whole.kind ?? 'orders' } };
+}
 
-const TAOBAO_LINE = {
-  order_id: ['主订单编号'],
-  sku: ['商家编码', '外部系统编号'],
-  quantity: ['购买数量'],
-  name: ['商品标题', '标题'],
-};
+let loaded: (Preset & { name: string })[] | undefined;
 
-/** The first that fits wins. Headers and words match whatever their case, spacing and punctuation. */
-export const PRESETS: Preset[] = [
-  {
-    name: 'shopify',
-    kind: 'orders',
-    signature: ['Financial Status'],
-    needs: ['order_id', 'status', 'fulfillment'],
-    columns: {
-      order_id: ['Name'],
-      source_id: ['Id'],
-      status: ['Financial Status'],
-      fulfillment: ['Fulfillment Status'],
-      paid_at: ['Paid at'],
-      created_at: ['Created at'],
-      shipped_at: ['Fulfilled at'],
-      fulfiller: ['Vendor'],
-      cancelled_at: ['Cancelled at'],
-      amount: ['Total'],
-      currency: ['Currency'],
-      sku: ['Lineitem sku'],
-      quantity: ['Lineitem quantity'],
-      name: ['Lineitem name'],
-      requires_shipping: ['Lineitem requires shipping'],
-      line_fulfillment: ['Lineitem fulfillment status'],
-      shipping_method: ['Shipping Method'],
-      tags: ['Tags'],
-    },
-    statuses: {
-      partially_refunded: 'paid',
-      pending: 'unpaid',
-      authorized: 'unpaid',
-      partially_paid: 'unpaid',
-      expired: 'unpaid',
-      refunded: 'cancelled',
-      voided: 'cancelled',
-    },
-    fulfillments: {
-      unfulfilled: 'paid',
-      pending: 'paid',
-      on_hold: 'paid',
-      in_progress: 'paid',
-      partial: 'partial',
-      partially_fulfilled: 'partial',
-      scheduled: 'scheduled',
-      fulfilled: 'shipped',
-      not_eligible: 'cancelled',
-      restocked: 'cancelled',
-    },
-    without: {
-      cancelled_at:
-        'There is no "Cancelled at" column, so a cancelled order that still says paid counts as paid.',
-    },
-    rowPerLine: true,
-    firstRowOnly: true,
-  },
-  {
-    name: 'amazon',
-    kind: 'orders',
-    signature: ['quantity-to-ship'],
-    needs: ['order_id', 'quantity'],
-    columns: {
-      order_id: ['order-id'],
-      paid_at: ['payments-date'],
-      created_at: ['purchase-date'],
-      ship_by: ['promise-date'],
-      sku: ['sku'],
-      name: ['product-name'],
-      quantity: ['quantity-to-ship'],
-      quantity_shipped: ['quantity-shipped'],
-    },
-    rowPerLine: true,
-    unquoted: true,
-    openOrdersOnly: true,
-  },
-  {
-    name: 'woocommerce',
-    kind: 'orders',
-    signature: ['paid_date'],
-    needs: ['order_id', 'status'],
-    columns: {
-      order_id: ['order_number', 'order_id'],
-      source_id: ['order_id'],
-      status: ['status', 'order_status'],
-      paid_at: ['paid_date'],
-      created_at: ['order_date'],
-      shipped_at: ['completed_date', 'date_completed'],
-      amount: ['order_total'],
-      currency: ['order_currency'],
-      sku: ['sku'],
-      quantity: ['quantity'],
-      shipping_method: ['shipping_method'],
-    },
-    statuses: WOOCOMMERCE_STATUSES,
-  },
-  {
-    name: 'taobao-by-item',
-    kind: 'orders',
-    signature: ['主订单编号'],
-    needs: ['order_id', 'status', 'paid_at'],
-    columns: { ...TAOBAO_ORDER, ...TAOBAO_LINE },
-    statuses: TAOBAO_STATUSES,
-    refunds: TAOBAO_REFUNDS,
-    rowPerLine: true,
-  },
-  {
-    name: 'taobao-items',
-    kind: 'items',
-    signature: ['主订单编号'],
-    needs: ['order_id', 'sku'],
-    columns: { ...TAOBAO_LINE, refund: ['退款状态'] },
-    refunds: TAOBAO_REFUNDS,
-    rowPerLine: true,
-  },
-  {
-    name: 'taobao',
-    kind: 'orders',
-    signature: ['订单编号'],
-    needs: ['order_id', 'status'],
-    columns: { ...TAOBAO_ORDER, order_id: ['订单编号'], amount: ['买家实际支付金额', '买家实付金额'] },
-    statuses: TAOBAO_STATUSES,
-    refunds: TAOBAO_REFUNDS,
-  },
-  {
-    name: 'olist',
-    kind: 'orders',
-    signature: ['order_approved_at'],
-    needs: ['order_id', 'status'],
-    columns: {
-      order_id: ['order_id'],
-      status: ['order_status'],
-      paid_at: ['order_approved_at'],
-      created_at: ['order_purchase_timestamp'],
-      shipped_at: ['order_delivered_carrier_date'],
-      deliver_by: ['order_estimated_delivery_date'],
-      delivered_at: ['order_delivered_customer_date'],
-    },
-    statuses: {
-      created: 'unpaid',
-      approved: 'paid',
-      invoiced: 'paid',
-      processing: 'paid',
-      delivered: 'shipped',
-      unavailable: 'cancelled',
-    },
-  },
-  {
-    name: 'olist-items',
-    kind: 'items',
-    signature: ['order_item_id', 'product_id', 'seller_id'],
-    needs: ['order_id', 'sku'],
-    columns: {
-      order_id: ['order_id'],
-      sku: ['product_id'],
-      quantity: ['quantity'],
-      fulfiller: ['seller_id'],
-      ship_by: ['shipping_limit_date'],
-    },
-  },
-  {
-    name: 'shopify-inventory',
-    kind: 'stock',
-    signature: ['Handle'],
-    needs: ['sku', 'available'],
-    columns: { sku: ['SKU'], available: ['Available (not editable)', 'Available'], location: ['Location'] },
-    netOfOrders: true,
-  },
-  {
-    name: 'woocommerce-products',
-    kind: 'stock',
-    signature: ['In stock?'],
-    needs: ['sku', 'available'],
-    columns: { sku: ['SKU'], available: ['Stock'] },
-    netOfOrders: true,
-  },
-  ownPreset('orders'),
-  ownPreset('events'),
-  { ...ownPreset('items'), unless: 'paid_at' },
-  ownPreset('stock'),
-];
+/** The platforms' presets, read when the first file is. */
+export function platformPresets(): (Preset & { name: string })[] {
+  loaded ??= readdirSync(FOLDER)
+    .filter((file) => file.endsWith('.yaml'))
+    .map((file) => loadPreset(basename(file, '.yaml')));
+  return loaded;
+}

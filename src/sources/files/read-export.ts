@@ -1,56 +1,64 @@
-import type { Readable } from 'node:stream';
-import { ShipwatchError } from '../../domain/common/errors.js';
-import type { ExportReading } from '../../domain/imports/export-format.js';
+import type { FileFault } from '../../domain/imports/file-faults.js';
+import type { ExportReading } from '../../domain/imports/import-summary.js';
 import type { RowBatch } from '../../domain/imports/records.js';
-import { UNKNOWN_STATUS } from './field-rules.js';
-import { describeProblem, type Problem } from './row-reader.js';
+import { type Fault, FileRefused, faultWithFlags, type Problem } from '../../domain/imports/refusal.js';
 import { type ReadOptions, scanExport } from './scan.js';
+import type { Spooled } from './spool.js';
 
 const MAX_PROBLEMS = 10;
 const MAX_UNKNOWN_WORDS = 20;
 
 /**
  * Streams an export of any known format as batches of rows. A bad file may be refused after some batches have
- * been handed over, so stage them. `input` is left open on a refusal.
+ * been handed over, so stage them.
  */
 export async function readExport(
-  input: Readable,
+  file: Spooled,
   options: ReadOptions,
   onBatch: (batch: RowBatch) => Promise<void>,
 ): Promise<ExportReading> {
   const problems: Problem[] = [];
-  const unknownWords = new Map<string | null, Problem>();
+  const unknownWords = new Map<string, Problem>();
   const isSound = (): boolean => problems.length + unknownWords.size === 0;
 
-  function refusal(more: boolean): ShipwatchError {
-    const lines = problems.map(describeProblem);
-    if (unknownWords.size > 0) lines.unshift(describeUnknown([...unknownWords.values()]));
-    if (more) lines.push('Reading stopped here; there may be more.');
-    const issues = [...unknownWords.values(), ...problems].map((problem) => ({
+  function refusal(...last: Fault[]): FileRefused {
+    const unknown = [...unknownWords.values()];
+    const issues = [...unknown, ...problems].map((problem) => ({
       record: problem.record,
       field: problem.field,
-      message: describeProblem(problem),
+      message: faultWithFlags(problem),
     }));
-    return new ShipwatchError('VALIDATION_FAILED', lines.join('\n'), { issues });
+    return new FileRefused([...wordFaults(unknown), ...problems, ...last], { issues });
   }
 
-  const reading = await scanExport(input, options, {
+  const reading = await scanExport(file, options, {
     async onBatch(batch) {
       if (isSound()) await onBatch(batch);
     },
     onProblem(problem) {
-      if (problem.reason !== UNKNOWN_STATUS.reason) problems.push(problem);
-      else if (!unknownWords.has(problem.value)) unknownWords.set(problem.value, problem);
-      if (problems.length >= MAX_PROBLEMS || unknownWords.size >= MAX_UNKNOWN_WORDS) throw refusal(true);
+      const { code } = problem.fault;
+      const key = `${code} ${problem.value}`;
+      if (code !== 'unknown_status' && code !== 'unknown_fulfillment') problems.push(problem);
+      else if (!unknownWords.has(key)) unknownWords.set(key, problem);
+      if (problems.length >= MAX_PROBLEMS || unknownWords.size >= MAX_UNKNOWN_WORDS)
+        throw refusal({ code: 'stopped_reading' });
     },
   });
-  if (!isSound()) throw refusal(false);
+  if (!isSound()) throw refusal();
   return reading;
 }
 
-function describeUnknown(problems: Problem[]): string {
-  const words = problems.map(
-    ({ value, place, column }) => `${value} (${place.toLowerCase()}, column "${column}")`,
-  );
-  return `Unknown status: ${words.join(', ')}. Say what each means with --status WORD=STATUS, where STATUS is unpaid, paid, shipped or cancelled.`;
+/** Names each unknown word once, with the first row that has it. */
+function wordFaults(problems: Problem[]): FileFault[] {
+  return (['status', 'fulfillment'] as const).flatMap((of) => {
+    const words = problems
+      .filter(({ fault }) => fault.code === `unknown_${of}`)
+      .map(({ value, column, unit, position }) => ({
+        word: value ?? '',
+        column: column ?? '',
+        unit,
+        position,
+      }));
+    return words.length > 0 ? [{ code: 'unknown_words' as const, of, words }] : [];
+  });
 }

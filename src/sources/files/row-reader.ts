@@ -1,51 +1,59 @@
-import type { ExportFormat, ExportReading } from '../../domain/imports/export-format.js';
-import { LATEST_OF_LINES } from '../../domain/imports/records.js';
+import type { ExportFormat, MarkName } from '../../domain/imports/export-format.js';
+import { CLOCK_FIELDS, type Field, type ValueField } from '../../domain/imports/fields.js';
+import type { ExportReading } from '../../domain/imports/import-summary.js';
+import type { Problem, Unit } from '../../domain/imports/refusal.js';
+import { refuseFile } from '../../domain/imports/refusal.js';
+import type { RemarkCode } from '../../domain/imports/remarks.js';
+import type { ValueFault } from '../../domain/imports/value-faults.js';
 import { type FieldRules, type FieldValues, fieldRules } from './field-rules.js';
-import type { Layout } from './layout.js';
-import type { Note } from './notes.js';
-import type { Field } from './presets.js';
+import type { Columns, Layout } from './layout.js';
+import { type BoundMark, bindMarks } from './marks.js';
 import { type Cell, isBlank, type Row } from './table.js';
-import type { TimeOptions } from './times.js';
-import { quote, Refusal } from './values.js';
+import { joinDayAndClock, type TimeOptions } from './times.js';
+import { excerpt, Refusal, saysNoValue } from './values.js';
 
-export interface Problem {
-  /** Which data row, from 0. */
-  record: number;
-  /** Such as `Line 7`. */
-  place: string;
-  field: Field | null;
-  column: string | null;
-  /** Quoted and cut short. */
-  value: string | null;
-  reason: string;
-}
+/** What a platform's preset reads unasked, and no list depends on. A bad value there is noted, and refuses nothing. */
+const EXPENDABLE: Partial<Record<Field, RemarkCode>> = {
+  shipped_at: 'bad_history',
+  deliver_by: 'bad_history',
+  delivered_at: 'bad_history',
+  fulfiller: 'bad_history',
+  amount: 'bad_amount',
+  currency: 'bad_amount',
+};
 
-const EMPTY = 'is empty. Fill it in, or remove the row.';
+const CLOCK_OF: Partial<Record<Field, Field>> = CLOCK_FIELDS;
+
+/** A status word is shown whole, so that it can be copied into a mapping. */
+const LONGEST_WORD = 300;
 
 /** Reads the fields of the current row, and keeps what there is to say about the rows so far. */
 export class RowReader {
-  readonly counts = new Map<Note, number>();
+  readonly counts = new Map<RemarkCode, number>();
   read = 0;
   skipped = 0;
-  private row: Row = { position: 0, cells: [] };
-  private readonly examples = new Map<number, string>();
+  row: Row = { position: 0, cells: [] };
+  marks: BoundMark[];
+  private columns: Columns;
+  private readonly examples = new Map<number, string | null>();
   private readonly rules: FieldRules;
-  /** History that a platform's preset reads unasked. A bad value there is noted, and does not refuse the file. */
-  private readonly expendable: Field[];
 
   constructor(
     public layout: Layout,
-    options: ExportFormat & TimeOptions,
-    private readonly unit: string,
+    readonly options: ExportFormat & TimeOptions,
+    readonly unit: Unit,
     private readonly onProblem: (problem: Problem) => void,
   ) {
-    this.rules = fieldRules(layout.preset, options, (what) => this.note(what));
-    const history: Field[] = layout.preset.name === null ? [] : [...LATEST_OF_LINES, 'fulfiller'];
-    this.expendable = history.filter((field) => !options.map?.[field]);
+    this.rules = fieldRules(layout.mapping, options, (what) => this.note(what));
+    this.columns = layout.columns;
+    this.marks = bindMarks(layout);
   }
 
-  get position(): number {
-    return this.row.position;
+  /** For JSON, whose records may bring new keys. */
+  layOutAgain(layout: Layout): void {
+    this.layout = layout;
+    this.columns = layout.columns;
+    this.marks = bindMarks(layout);
   }
 
   moveTo(row: Row): void {
@@ -54,30 +62,39 @@ export class RowReader {
   }
 
   has(field: Field): boolean {
-    return this.layout.columns.has(field);
+    return this.columns.has(field);
   }
 
   /** Undefined where the cell is blank, or the file has no such column. */
   cell(field: Field): Cell | undefined {
-    const column = this.layout.columns.get(field);
+    const column = this.columns.get(field);
     if (column === undefined) return undefined;
     const cell = this.row.cells[column];
     return isBlank(cell) ? undefined : cell;
   }
 
   /** Null where there is no value, or one that has been reported as a problem. */
-  optional<F extends Field>(field: F): FieldValues[F] | null {
+  optional<F extends ValueField>(field: F, matters = false): FieldValues[F] | null {
     const cell = this.cell(field);
     if (cell === undefined) return null;
-    const value = this.rules[field](cell);
+    const value = this.rules[field](this.withClock(field, cell));
     if (!(value instanceof Refusal)) return value;
-    if (!this.expendable.includes(field)) return this.refuse(field, value.reason);
-    this.note('bad_history');
+    const remark = EXPENDABLE[field];
+    if (matters || !remark || this.layout.name === null || this.options.map?.[field])
+      return this.refuse(field, value.fault);
+    this.note(remark);
     return null;
   }
 
-  required<F extends Field>(field: F): FieldValues[F] | null {
-    return this.cell(field) === undefined ? this.refuse(field, EMPTY) : this.optional(field);
+  required<F extends ValueField>(field: F): FieldValues[F] | null {
+    return this.cell(field) === undefined ? this.refuse(field, { code: 'empty' }) : this.optional(field);
+  }
+
+  private withClock(field: Field, day: Cell): Cell {
+    const clockField = CLOCK_OF[field];
+    const clock = clockField && this.cell(clockField);
+    if (clock === undefined || saysNoValue(clock) || saysNoValue(day)) return day;
+    return joinDayAndClock(day, clock, this.options);
   }
 
   quantity(): number {
@@ -85,58 +102,65 @@ export class RowReader {
     return this.optional('quantity') ?? 1;
   }
 
-  refuse(field: Field | null, reason: string): null {
+  /** What the row is marked as, in the order of the mapping's marks. */
+  markedAs(): MarkName[] {
+    return this.marks.filter(({ fits }) => fits(this.row.cells)).map(({ as }) => as);
+  }
+
+  /** Reads the row's line, and then each further one that goes across the row. */
+  eachLine(read: () => void): void {
+    read();
+    for (this.columns of this.layout.furtherLines) if (this.cell('sku') ?? this.cell('quantity')) read();
+    this.columns = this.layout.columns;
+  }
+
+  refuse(field: Field | null, fault: ValueFault): null {
+    const { cells, position, isUnended } = this.row;
+    // The file stops within this value, with no line break after it.
+    const isCutOff =
+      isUnended && field && this.columns.get(field) === cells.length - 1 && fault.code === 'not_a_time';
+    if (isCutOff && /^\d[\d\W]*$/.test(String(cells.at(-1))))
+      throw refuseFile({ code: 'ends_early', line: position });
     const cell = field ? this.cell(field) : undefined;
+    const isWord = fault.code === 'unknown_status' || fault.code === 'unknown_fulfillment';
     this.onProblem({
+      fault,
       record: this.read - 1,
-      place: this.place(this.row.position),
+      unit: this.unit,
+      position,
       field,
-      column: (field && this.layout.header[this.layout.columns.get(field) ?? -1]) ?? null,
-      value: cell === undefined ? null : quote(cell),
-      reason,
+      column: (field && this.layout.header[this.columns.get(field) ?? -1]) ?? null,
+      value: cell === undefined ? null : excerpt(cell, isWord ? LONGEST_WORD : undefined),
     });
     return null;
   }
 
-  place(position: number): string {
-    return `${this.unit} ${position}`;
+  note(code: RemarkCode, count = 1): void {
+    if (count > 0) this.counts.set(code, (this.counts.get(code) ?? 0) + count);
   }
 
-  note(note: Note, count = 1): void {
-    if (count > 0) this.counts.set(note, (this.counts.get(note) ?? 0) + count);
-  }
-
-  skip(why: Note): void {
+  skip(why: RemarkCode): void {
     this.skipped++;
     this.note(why);
   }
 
   keepExamples(): void {
-    if (this.examples.size === this.layout.columns.size) return;
-    for (const [field, column] of this.layout.columns) {
-      const cell = this.row.cells[column];
+    if (this.examples.size === this.columns.size) return;
+    for (const [field, column] of this.columns) {
+      const cell = this.cell(field);
       // Tags are searched for one word and not kept, and may hold anything.
-      if (field === 'tags' || this.examples.has(column) || isBlank(cell)) continue;
-      this.examples.set(
-        column,
-        String(cell)
-          .trim()
-          .slice(0, 60)
-          .replace(/\p{Surrogate}/u, ''),
-      );
+      if (field !== 'tags' && cell !== undefined && !this.examples.has(column))
+        this.examples.set(column, excerpt(cell));
     }
   }
 
-  columns(): ExportReading['columns'] {
-    const bound = [...this.layout.columns];
-    return this.layout.header.flatMap((column, at) => {
-      const field = bound.find(([, index]) => index === at)?.[0] ?? null;
+  describeColumns(): ExportReading['columns'] {
+    const { header, columns, furtherLines } = this.layout;
+    const bound = [columns, ...furtherLines].flatMap((each) => [...each]);
+    return header.flatMap((column, at) => {
+      const mark = this.marks.find((each) => each.columns.includes(at));
+      const field = bound.find(([, index]) => index === at)?.[0] ?? (mark ? `mark:${mark.as}` : null);
       return column === '' ? [] : [{ column, field, example: this.examples.get(at) ?? null }];
     });
   }
-}
-
-export function describeProblem({ place, column, value, reason }: Problem): string {
-  if (column === null) return `${place} ${reason}`;
-  return `${place}, column ${quote(column)}: ${value ?? 'the value'} ${reason}`;
 }

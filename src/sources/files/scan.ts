@@ -1,19 +1,28 @@
-import type { Readable } from 'node:stream';
-import type { ExportFormat, ExportReading } from '../../domain/imports/export-format.js';
+import type { ExportFormat } from '../../domain/imports/export-format.js';
+import type { ExportReading } from '../../domain/imports/import-summary.js';
 import { emptyBatch, type RowBatch } from '../../domain/imports/records.js';
-import { findStart, type Start } from './find-start.js';
-import { checkMap, layOut, noHeader } from './layout.js';
-import { MAX_ROWS, tooLarge } from './limits.js';
-import { describeNotes } from './notes.js';
-import { openTables } from './open-tables.js';
-import { type Collector, type OrderWatcher, orderCollector } from './order-rows.js';
+import { type Problem, refuseFile, type Unit } from '../../domain/imports/refusal.js';
+import type { Remark } from '../../domain/imports/remarks.js';
+import { needsDateOrder, proveDateOrder } from './date-order.js';
+import { type OpenTable, withTable } from './find-start.js';
+import { layOut } from './layout.js';
+import { MAX_ROWS } from './limits.js';
+import { oddRow, shapeFault } from './odd-rows.js';
+import { type Collector, countsFromOrderTime, type OrderWatcher, orderCollector } from './order-rows.js';
 import { eventCollector, itemCollector, type StockWatcher, stockCollector } from './other-rows.js';
-import { type Problem, RowReader } from './row-reader.js';
+import { checkFormat } from './recognise.js';
+import { RowReader } from './row-reader.js';
+import type { Spooled } from './spool.js';
 import { isBlank, type Row, type Table } from './table.js';
 
-export type ReadOptions = ExportFormat & { timeZone: string };
+export interface ReadOptions extends ExportFormat {
+  timeZone: string;
+  /** Status words that meant something else in the import before. */
+  correctedWords?: string[];
+}
 
 export interface Listener {
+  onStart?(unit: Unit): void;
   onBatch(batch: RowBatch): Promise<void>;
   onProblem(problem: Problem): void;
   onOrder?: OrderWatcher;
@@ -21,33 +30,33 @@ export interface Listener {
 }
 
 const BATCH_ROWS = 5000;
-const TOTALS = /^\s*((grand |sub)?totals?|合计|总计)[:：]?\s*$/i;
-const UNITS = { line: 'Line', row: 'Row', record: 'Record' };
+
+const isEmpty = ({ cells }: Row, table: Table): boolean => !table.keys && cells.every(isBlank);
 
 /** Reads the file's first table that has a known header. A bad value goes to the listener; a bad file throws. */
 export async function scanExport(
-  input: Readable,
+  file: Spooled,
   options: ReadOptions,
   listener: Listener,
 ): Promise<ExportReading> {
-  checkMap(options);
-  const tried: string[][] = [];
-  for await (const table of openTables(input, options)) {
-    const chunks = table.chunks[Symbol.asyncIterator]();
-    try {
-      const start = await findStart(table, chunks, options, tried);
-      if (start) return await readRows(table, start, chunks, options, listener);
-    } finally {
-      await chunks.return?.();
-    }
-  }
-  throw noHeader(tried, options);
+  checkFormat(options);
+  if (file.mostRows > MAX_ROWS) await withTable(file.path, options, refuseTooManyRows);
+  return withTable(file.path, options, (open) => readRows(file, open, options, listener));
 }
 
-function collectorFor(row: RowReader, listener: Listener): Collector {
-  switch (row.layout.preset.kind) {
+/** Counting is quick, and spares reading and storing millions of rows in vain. */
+async function refuseTooManyRows({ table, chunks }: OpenTable): Promise<void> {
+  let count = 0;
+  for await (const rows of chunks) {
+    count += rows.filter((row) => !isEmpty(row, table)).length;
+    if (count > MAX_ROWS) throw refuseFile({ code: 'too_many_rows' });
+  }
+}
+
+function collectorFor(row: RowReader, options: ReadOptions, listener: Listener): Collector {
+  switch (row.layout.mapping.kind) {
     case 'orders':
-      return orderCollector(row, listener.onOrder);
+      return orderCollector(row, options.correctedWords ?? [], listener.onOrder);
     case 'items':
       return itemCollector(row);
     case 'stock':
@@ -58,40 +67,51 @@ function collectorFor(row: RowReader, listener: Listener): Collector {
 }
 
 async function readRows(
-  table: Table,
-  start: Start,
-  chunks: AsyncIterator<Row[]>,
+  file: Spooled,
+  open: OpenTable,
   options: ReadOptions,
   listener: Listener,
 ): Promise<ExportReading> {
-  const { preset, header } = start.layout;
-  const timeOptions = { ...options, serialEpoch: table.serialEpoch };
-  const reader = new RowReader(start.layout, timeOptions, UNITS[table.unit], listener.onProblem);
-  const collector = collectorFor(reader, listener);
-  const width = header.findLastIndex((name) => name !== '') + 1;
-  reader.note('title', start.titleRows);
+  const { table, layout } = open;
+  const { file_tz, date_order } = layout.mapping;
+  const reader = new RowReader(
+    layout,
+    { ...options, file_tz, date_order, serialEpoch: table.serialEpoch },
+    table.unit,
+    listener.onProblem,
+  );
+  const collector = collectorFor(reader, options, listener);
+  listener.onStart?.(table.unit);
+  reader.note('title', open.titleRows);
+  let isOrderSought = date_order !== undefined;
   let batch = emptyBatch();
 
-  for (let rows: Row[] | undefined = start.rows; rows; rows = (await chunks.next()).value) {
-    if (table.keys && table.keys.length > reader.layout.header.length) {
-      reader.layout = layOut(preset, table.keys, options);
+  function take(row: Row): void {
+    reader.moveTo(row);
+    if (reader.read > MAX_ROWS) throw refuseFile({ code: 'too_many_rows' });
+    const marks = reader.markedAs();
+    const odd = marks.includes('skip') ? 'marked_skip' : oddRow(reader);
+    const fault = !odd && table.unit === 'line' ? shapeFault(reader, table) : undefined;
+    if (odd) reader.skip(odd);
+    else if (fault) reader.refuse(null, fault);
+    else {
+      if (reader.read <= BATCH_ROWS) reader.keepExamples();
+      collector.add(batch, marks);
+    }
+  }
+
+  for await (const rows of open.chunks) {
+    if (table.keys && table.keys.length > reader.layout.header.length)
+      reader.layOutAgain(layOut(layout, table.keys, options));
+    if (!isOrderSought && needsDateOrder(rows, reader.layout)) {
+      isOrderSought = true;
+      reader.options.date_order = await withTable(file.path, options, (again) =>
+        proveDateOrder(again, reader.layout),
+      );
     }
     for (const row of rows) {
-      const { cells } = row;
-      if (!table.keys && cells.every(isBlank)) continue;
-      reader.moveTo(row);
-      if (reader.read > MAX_ROWS) throw tooLarge('The file has more than 5,000,000 rows.');
-      if (isTotals(reader, row)) {
-        reader.skip('totals');
-      } else if (table.unit === 'line' && !fits(cells, table.ragged ? 0 : width, header.length)) {
-        reader.refuse(
-          null,
-          `has ${cells.length} cells where the header has ${width}. Put quotes round any value that holds the separator, or remove the row.`,
-        );
-      } else {
-        if (reader.read <= BATCH_ROWS) reader.keepExamples();
-        collector.add(batch);
-      }
+      if (isEmpty(row, table)) continue;
+      take(row);
       if (reader.read % BATCH_ROWS === 0) {
         await listener.onBatch(batch);
         batch = emptyBatch();
@@ -103,45 +123,37 @@ async function readRows(
   return describe(reader, table);
 }
 
-function fits(cells: Row['cells'], least: number, most: number): boolean {
-  return cells.length >= least && (cells.length <= most || cells.slice(most).every(isBlank));
-}
-
-function isTotals(reader: RowReader, { cells }: Row): boolean {
-  const first = cells.find((cell) => !isBlank(cell));
-  if (typeof first !== 'string' || !TOTALS.test(first)) return false;
-  // An order may itself be called "Total", but then its row is complete.
-  const { kind, needs } = reader.layout.preset;
-  if (kind === 'orders') return reader.cell('status') === undefined || reader.cell('order_id') === undefined;
-  return kind === 'stock' || needs.some((field) => reader.cell(field) === undefined);
+/** What follows from the columns that the file lacks. */
+function remarksOnColumns({ layout }: RowReader): Remark[] {
+  const { name, mapping, columns, header } = layout;
+  const isOrders = mapping.kind === 'orders';
+  const remarks: (Remark | false)[] = [
+    mapping.map?.cancelled_at !== undefined && !columns.has('cancelled_at') && { code: 'no_cancelled_at' },
+    isOrders && !columns.has('status') && mapping.statuses?.['*'] === 'by_dates' && { code: 'by_dates' },
+    countsFromOrderTime(layout)
+      ? { code: 'paid_when_ordered', name: header[columns.get('created_at') ?? 0] }
+      : isOrders && !columns.has('paid_at') && { code: 'no_paid_at' },
+    name === null &&
+      mapping.kind !== 'stock' &&
+      columns.has('sku') &&
+      !columns.has('quantity') && { code: 'no_quantity_column' },
+  ];
+  return remarks.filter((remark) => remark !== false);
 }
 
 function describe(reader: RowReader, table: Table): ExportReading {
-  const { preset, columns } = reader.layout;
-  const notes = Object.entries(preset.without ?? {}).flatMap(([field, note]) =>
-    columns.has(field) ? [] : [note],
-  );
-  if (table.note) notes.push(table.note);
-  if (reader.read === 0) notes.push('The file has no data rows.');
-  else if (preset.kind === 'orders' && !reader.has('paid_at')) {
-    notes.push('No column was read as the payment time. If there is one, name it with --map paid_at=COLUMN.');
-  } else if (
-    preset.name === null &&
-    preset.kind !== 'stock' &&
-    reader.has('sku') &&
-    !reader.has('quantity')
-  ) {
-    notes.push(
-      'No column was read as the quantity, so each row counts as 1. Name one with --map quantity=COLUMN.',
-    );
-  }
+  const { name, mapping } = reader.layout;
   return {
-    kind: preset.kind,
-    preset: preset.name,
-    columns: reader.columns(),
-    open_orders_only: preset.openOrdersOnly === true,
+    kind: mapping.kind,
+    preset: name,
+    columns: reader.describeColumns(),
+    open_orders_only: mapping.open_orders_only === true,
     read: reader.read,
     skipped: reader.skipped,
-    notes: [...notes, ...describeNotes(reader.counts)],
+    remarks: [
+      ...(table.remark ? [table.remark] : []),
+      ...(reader.read === 0 ? [{ code: 'no_rows' as const }] : remarksOnColumns(reader)),
+      ...[...reader.counts].map(([code, count]) => ({ code, count })),
+    ],
   };
 }

@@ -1,33 +1,21 @@
-import { Info } from 'luxon';
-import { type Cell, unreadable } from './table.js';
+import { DAY_MS } from '../../domain/common/time.js';
+import { type DateOrder, dayStart, NOT_A_TIME, readDay } from './days.js';
+import type { Cell } from './table.js';
 import { NESTED, Refusal } from './values.js';
-
-const MINUTE = 60_000;
-const DAY = 86_400_000;
-const MONTHS = 'january february march april may june july august september october november december'.split(
-  ' ',
-);
+import { MINUTE_MS, shortNamesOf, zoneReader } from './zones.js';
 
 /** The usual spelling, which is read by position for speed. */
 const PLAIN = /^\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\dZ?$/;
 const CLOCK =
-  /(?:T|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([ap]m)? ?(Z|UTC|GMT|(?:UTC|GMT)?([+-])(\d\d)(?::?(\d\d))?)?$/i;
-const YEAR_FIRST = /^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?$/;
-const YEAR_LAST = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)$/;
-const DAY_THEN_NAME = /^(?:[a-z]+, )?(\d\d?)[- ]([a-z]{3,9})\.?[- ](\d{4})$/i;
-const NAME_THEN_DAY = /^(?:[a-z]+, )?([a-z]{3,9})\.? (\d\d?),? (\d{4})$/i;
-
-const NOT_A_TIME = new Refusal(
-  'is not a date and time. Write it like 2026-09-10 09:14:22, with an offset such as -04:00 if it is not shop time.',
-);
-
-const SERIAL_AS_TEXT = new Refusal(
-  "is not a date but a spreadsheet's count of days. Format the column as dates, or import the .xlsx itself.",
-);
+  /(?:T|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([ap]m)? ?(Z|UTC|GMT|(?:UTC|GMT)?([+-])(\d\d)(?::?(\d\d))?|([a-z]{3,4}))?$/i;
+export const MIDNIGHT = /[ T]0?0:00(:00)?\s*$/;
 
 export interface TimeOptions {
   timeZone: string;
-  date_order?: 'dmy' | 'mdy';
+  /** The zone of the file's times, where it is not the shop's. */
+  file_tz?: string;
+  /** Read for each date, so that it can be settled once a file's dates have proven it. */
+  date_order?: DateOrder;
   serialEpoch?: number;
 }
 
@@ -37,11 +25,26 @@ export type Assumption = 'date_only' | 'repeated_time' | 'skipped_time';
 export type TimeReader = (cell: Cell, deadline?: boolean) => number | Refusal;
 
 export function timeReader(options: TimeOptions, assumed: (what: Assumption) => void): TimeReader {
-  const toInstant = zoneReader(options.timeZone, assumed);
+  const zoneName = options.file_tz ?? options.timeZone;
+  const toInstant = zoneReader(zoneName, assumed);
+  const shortNames = new Map<number, Map<string, number>>();
+
+  /** A name such as CST means several zones, so it counts only where it is the file's own. */
+  function inNamedZone(wall: number, name: string): number | Refusal {
+    const year = new Date(wall).getUTCFullYear();
+    const names = shortNames.get(year) ?? shortNamesOf(zoneName, year);
+    shortNames.set(year, names);
+    const offset = names.get(name.toUpperCase());
+    if (offset !== undefined) return wall - offset;
+    // With no names on record for the zone, the person who gave it is believed.
+    return options.file_tz && names.size === 0
+      ? toInstant(wall)
+      : new Refusal({ code: 'other_zone', zone: zoneName });
+  }
 
   function wholeDay(day: number, deadline: boolean): number {
     assumed('date_only');
-    return deadline ? toInstant(day + DAY) - 1000 : toInstant(day);
+    return deadline ? toInstant(day + DAY_MS) - 1000 : toInstant(day);
   }
 
   function fromSerial(serial: number, deadline: boolean): number | Refusal {
@@ -52,20 +55,32 @@ export function timeReader(options: TimeOptions, assumed: (what: Assumption) => 
   }
 
   function fromSpelling(text: string, deadline: boolean): number | Refusal {
-    if (/^\d{5}([.,]\d+)?$/.test(text)) return SERIAL_AS_TEXT;
+    if (/^\d{5}([.,]\d+)?$/.test(text)) return new Refusal({ code: 'count_of_days' });
     const clock = CLOCK.exec(text);
     const day = readDay(clock ? text.slice(0, clock.index) : text, options.date_order);
     if (day instanceof Refusal) return day;
     if (!clock) return wholeDay(day, deadline);
-    const [, hours, minutes, seconds = 0, fraction = '', half, zone, sign, zoneHours = 0, zoneMinutes = 0] =
-      clock;
+    const [
+      ,
+      hours,
+      minutes,
+      seconds = 0,
+      fraction = '',
+      half,
+      zone,
+      sign,
+      zoneHours = 0,
+      zoneMinutes = 0,
+      shortName,
+    ] = clock;
     if ((half && Number(hours) > 12) || Number(zoneHours) > 14 || Number(zoneMinutes) > 59) return NOT_A_TIME;
     const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
     const millis = Number(fraction.slice(0, 3).padEnd(3, '0'));
     const wall = day + timeOfDay(hour, Number(minutes), Number(seconds)) + millis;
     if (Number.isNaN(wall)) return NOT_A_TIME;
     if (!zone) return toInstant(wall);
-    return wall - (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes)) * MINUTE;
+    if (shortName) return inNamedZone(wall, shortName);
+    return wall - (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes)) * MINUTE_MS;
   }
 
   return (cell, deadline = false) => {
@@ -87,76 +102,17 @@ function twoDigits(text: string, at: number): number {
   return (text.charCodeAt(at) - 48) * 10 + text.charCodeAt(at + 1) - 48;
 }
 
-/** NaN for a day that no calendar has. */
-function dayStart(year: number, month: number, day: number): number {
-  if (year < 1970 || year >= 2200 || month < 1 || month > 12 || day < 1) return Number.NaN;
-  const start = Date.UTC(year, month - 1, day);
-  return day <= 28 || start < Date.UTC(year, month, 1) ? start : Number.NaN;
-}
-
 function timeOfDay(hour: number, minute: number, second: number): number {
   return hour < 24 && minute < 60 && second < 60 ? ((hour * 60 + minute) * 60 + second) * 1000 : Number.NaN;
 }
 
-function readDay(text: string, order: TimeOptions['date_order']): number | Refusal {
-  const parts = dayParts(text, order);
-  if (parts instanceof Refusal) return parts;
-  const start = dayStart(...parts);
-  if (!Number.isNaN(start)) return start;
-  return order && YEAR_LAST.test(text) ? new Refusal(`is no date under --date-order ${order}.`) : NOT_A_TIME;
-}
-
-function dayParts(text: string, order: TimeOptions['date_order']): [number, number, number] | Refusal {
-  let match = YEAR_FIRST.exec(text);
-  if (match) return [Number(match[1]), Number(match[2]), Number(match[3])];
-  match = DAY_THEN_NAME.exec(text);
-  if (match) return [Number(match[3]), monthOf(match[2]), Number(match[1])];
-  match = NAME_THEN_DAY.exec(text);
-  if (match) return [Number(match[3]), monthOf(match[1]), Number(match[2])];
-  match = YEAR_LAST.exec(text);
-  if (!match) return NOT_A_TIME;
-  const [first, second, year] = [Number(match[1]), Number(match[2]), Number(match[3])];
-  if (!order && (year < 100 || (first <= 12 && second <= 12 && first !== second))) {
-    return new Refusal('does not tell the day from the month. Give --date-order dmy or --date-order mdy.');
+/** Joins a date and a time of day from two columns. A workbook may hold either as a number. */
+export function joinDayAndClock(day: Cell, clock: Cell, { serialEpoch }: TimeOptions): Cell {
+  if (typeof day === 'object' || typeof clock === 'object') return {};
+  function spelled(days: number, from: number, to: number): string {
+    const wall = new Date((serialEpoch ?? Number.NaN) + Math.round(days * 86_400) * 1000);
+    return Number.isNaN(wall.getTime()) ? String(days) : wall.toISOString().slice(from, to);
   }
-  const fullYear = year < 100 ? 2000 + year : year;
-  return (order ? order === 'dmy' : first > 12) ? [fullYear, second, first] : [fullYear, first, second];
-}
-
-function monthOf(name = ''): number {
-  return MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
-}
-
-/**
- * Turns a wall-clock time, counted as if it were UTC, into an instant. Around a change of the clocks it takes
- * the later reading, so that a doubt never makes an order late. Asking the zone is slow, so it is asked by day.
- */
-function zoneReader(name: string, assumed: (what: Assumption) => void): (wall: number) => number {
-  const zone = Info.normalizeZone(name);
-  if (!zone.isValid) throw unreadable(`${name} is no time zone. Give one such as America/New_York.`);
-  const offsetAt = (instant: number): number => Math.round(zone.offset(instant) * MINUTE);
-  const days = new Map<number, { before: number; after: number; change: number }>();
-
-  function around(day: number): { before: number; after: number; change: number } {
-    let [early, late] = [(day - 1) * DAY, (day + 2) * DAY];
-    const [before, after] = [offsetAt(early), offsetAt(late)];
-    while (before !== after && late - early > 1000) {
-      const middle = early + Math.floor((late - early) / 2000) * 1000;
-      if (offsetAt(middle) === before) early = middle;
-      else late = middle;
-    }
-    const offsets = { before, after, change: late };
-    days.set(day, offsets);
-    return offsets;
-  }
-
-  return (wall) => {
-    const day = Math.floor(wall / DAY);
-    const { before, after, change } = days.get(day) ?? around(day);
-    if (before === after) return wall - before;
-    const fitsBefore = wall - before < change;
-    const fitsAfter = wall - after >= change;
-    if (fitsBefore === fitsAfter) assumed(fitsAfter ? 'repeated_time' : 'skipped_time');
-    return wall - (fitsAfter ? after : before);
-  };
+  const date = typeof day === 'number' ? spelled(day, 0, 10) : day.trim().replace(MIDNIGHT, '');
+  return `${date} ${typeof clock === 'number' ? spelled(clock, 11, 19) : clock.trim()}`;
 }

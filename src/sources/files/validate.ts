@@ -1,11 +1,13 @@
-import type { Readable } from 'node:stream';
+import { RECORD_FIELDS, type RecordField, recordFieldsOf } from '../../domain/imports/fields.js';
 import { OrderStatus, type RecordKind } from '../../domain/imports/records.js';
+import { faultWithFlags, placeOf, type Unit, valueFaultWithFlags } from '../../domain/imports/refusal.js';
 import { type FieldRules, fieldRules } from './field-rules.js';
-import { fieldsOf, ownPreset, RECORD_FIELDS, type RecordField } from './presets.js';
-import { describeProblem } from './row-reader.js';
+import type { RowPlace } from './order-draft.js';
+import { ownPreset } from './presets.js';
 import { type ReadOptions, scanExport } from './scan.js';
+import type { Spooled } from './spool.js';
 import { isBlank } from './table.js';
-import { quote, Refusal } from './values.js';
+import { excerpt, Refusal } from './values.js';
 
 interface Issue {
   /** Counted from 0. */
@@ -21,13 +23,15 @@ export interface Validation {
   issues: Issue[];
 }
 
+const quote = (value: string | number): string => JSON.stringify(excerpt(value));
+
 const MAX_ISSUES = 1000;
 const NO_PAYMENT_TIME =
   'is paid but has no payment time, so it cannot be told whether it is late. Give paid_at.';
 
 /** Checks JSON records in shipwatch's own field names, statuses and types. Other keys are ignored. */
 export function validateRecords(records: unknown[], kind: RecordKind): Validation {
-  const rules = fieldRules(ownPreset(kind), { timeZone: 'UTC', decimal: '.' }, () => {});
+  const rules = fieldRules({ ...ownPreset(kind).mapping, decimal: '.' }, { timeZone: 'UTC' }, () => {});
   const required: readonly string[] = RECORD_FIELDS[kind].required;
   const firsts = new Map<string, { record: number; values: Map<string, unknown> }>();
   const issues: Issue[] = [];
@@ -42,7 +46,7 @@ export function validateRecords(records: unknown[], kind: RecordKind): Validatio
     const values = new Map<string, unknown>(
       Object.entries(entry).filter(([, value]) => !isBlank(value ?? '')),
     );
-    for (const field of fieldsOf(kind)) {
+    for (const field of recordFieldsOf(kind)) {
       const fault = values.has(field) ? faultOf(field, values.get(field), rules) : null;
       if (fault) report(field, `${field} ${fault}`);
       if (!values.has(field) && required.includes(field)) report(field, `${field} is required.`);
@@ -79,37 +83,47 @@ function faultOf(field: RecordField, value: unknown, rules: FieldRules): string 
   }
   const read = rules[field](value);
   if (read === null) return `${quote(value)} is no value. Give null, or leave the field out.`;
-  return read instanceof Refusal ? `${quote(value)} ${read.reason}` : null;
+  return read instanceof Refusal ? `${quote(value)} ${valueFaultWithFlags(read.fault)}` : null;
 }
 
 /** Checks a file as an import would read it. Throws only if it cannot be read as a table at all. */
-export async function validateExport(input: Readable, options: ReadOptions): Promise<Validation> {
+export async function validateExport(file: Spooled, options: ReadOptions): Promise<Validation> {
   const issues: Issue[] = [];
   const seen = new Set<string>();
   const faulty = new Set<number>();
+  let unit: Unit = 'line';
 
   function report(record: number, field: string | null, message: string): void {
     if (issues.length < MAX_ISSUES) issues.push({ record, field, message });
   }
 
-  function checkUnique(field: string, id: string, record: number, place: string): void {
-    if (seen.has(id)) report(record, field, `${place}: ${field} ${quote(id)} is a duplicate.`);
+  function checkUnique(field: string, id: string, { record, position }: RowPlace): void {
+    if (seen.has(id))
+      report(record, field, `${placeOf({ unit, position })}: ${field} ${quote(id)} is a duplicate.`);
     seen.add(id);
   }
 
-  const { read } = await scanExport(input, options, {
+  const { read } = await scanExport(file, options, {
+    onStart(counted) {
+      unit = counted;
+    },
     async onBatch() {},
     onProblem(problem) {
       if (problem.field === 'paid_at' && faulty.size < MAX_ISSUES) faulty.add(problem.record);
-      report(problem.record, problem.field, describeProblem(problem));
+      report(problem.record, problem.field, faultWithFlags(problem));
     },
-    onOrder(order, record, place) {
-      checkUnique('order_id', order.order_id, record, place);
+    onOrder(order, place) {
+      const { record, position } = place;
+      checkUnique('order_id', order.order_id, place);
       if (order.status === 'paid' && order.paid_at === null && !faulty.has(record)) {
-        report(record, 'paid_at', `${place}: order ${quote(order.order_id)} ${NO_PAYMENT_TIME}`);
+        report(
+          record,
+          'paid_at',
+          `${placeOf({ unit, position })}: order ${quote(order.order_id)} ${NO_PAYMENT_TIME}`,
+        );
       }
     },
-    onStock: (stock, record, place) => checkUnique('sku', stock.sku, record, place),
+    onStock: (stock, place) => checkUnique('sku', stock.sku, place),
   });
   return summary(issues, read);
 }

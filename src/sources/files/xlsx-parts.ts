@@ -1,8 +1,8 @@
 import { SaxesParser } from 'saxes';
 import type yauzl from 'yauzl';
 import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
-import { MAX_ROW_CHARS, MAX_UNPACKED_TEXT_BYTES, tooLarge } from './limits.js';
-import { unreadable } from './table.js';
+import { refuseFile } from '../../domain/imports/refusal.js';
+import { MAX_ROW_CHARS, MAX_UNPACKED_TEXT_BYTES } from './limits.js';
 
 export interface Archive {
   zip: yauzl.ZipFile;
@@ -17,7 +17,7 @@ export interface Visitor {
 
 export function damaged(error: unknown): never {
   if (error instanceof ShipwatchError) throw error;
-  throw unreadable(`This is no readable XLSX workbook (${messageOf(error)}). Save it as .xlsx or CSV.`);
+  throw refuseFile({ code: 'damaged_workbook', cause: messageOf(error) });
 }
 
 export async function entriesOf(zip: yauzl.ZipFile): Promise<Archive['entries']> {
@@ -39,7 +39,7 @@ export async function* walk(
     if (!entry) throw new Error(`it has no ${path}`);
     // yauzl fails a stream that unpacks to more than this stated size.
     if (entry.uncompressedSize > limit) {
-      throw tooLarge(`The workbook's ${path} unpacks to over ${limit / 2 ** 20} MiB.`, 'Save it as CSV.');
+      throw refuseFile({ code: 'too_large_unpacked', mebibytes: limit / 2 ** 20 });
     }
     const parser = new SaxesParser();
     let text = '';
@@ -65,8 +65,7 @@ export async function* walk(
     const decoder = new TextDecoder('utf-8', { fatal: true });
     for await (const piece of await archive.zip.openReadStreamPromise(entry)) {
       unfinished += piece.length;
-      if (unfinished > MAX_ROW_CHARS)
-        throw tooLarge('A row is longer than 1 MiB.', 'Remove the columns that hold long texts.');
+      if (unfinished > MAX_ROW_CHARS) throw refuseFile({ code: 'too_long_row' });
       parser.write(decoder.decode(piece, { stream: true }));
       yield;
     }

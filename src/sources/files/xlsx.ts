@@ -1,31 +1,23 @@
-import { createWriteStream } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join, posix } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { posix } from 'node:path';
 import yauzl from 'yauzl';
 import { MAX_COLUMNS, MAX_UNPACKED_SHEET_BYTES } from './limits.js';
 import type { Cell, Row, Table } from './table.js';
 import { type Archive, damaged, entriesOf, type Visitor, visit, walk } from './xlsx-parts.js';
 
-/** Each visible sheet. A zip's index is at its end, so the upload is first spooled to a private folder. */
-export async function* workbookTables(bytes: AsyncIterable<Buffer>): AsyncGenerator<Table> {
-  const folder = await mkdtemp(join(tmpdir(), 'shipwatch-'));
-  let zip: yauzl.ZipFile | undefined;
+/** Each visible sheet. */
+export async function* workbookTables(file: string): AsyncGenerator<Table> {
+  const zip = await yauzl.openPromise(file, { autoClose: false }).catch(damaged);
   try {
-    const path = join(folder, 'export.xlsx');
-    await pipeline(bytes, createWriteStream(path, { mode: 0o600 }));
-    zip = await yauzl.openPromise(path, { autoClose: false }).catch(damaged);
     const archive = { zip, entries: await entriesOf(zip).catch(damaged) };
     const { sheets, textsPath, serialEpoch } = await readIndex(archive);
     const texts = textsPath ? await readTexts(archive, textsPath) : [];
     for (const { name, path } of sheets) {
-      const note = sheets.length > 1 ? `Of ${sheets.length} sheets, only "${name}" was read.` : undefined;
-      yield { unit: 'row', ragged: true, serialEpoch, note, chunks: rowsOf(archive, path, texts) };
+      const remark =
+        sheets.length > 1 ? { code: 'one_sheet' as const, count: sheets.length, name } : undefined;
+      yield { unit: 'row', ragged: true, serialEpoch, remark, chunks: rowsOf(archive, path, texts) };
     }
   } finally {
-    zip?.close();
-    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    zip.close();
   }
 }
 
@@ -91,6 +83,13 @@ async function* rowsOf(archive: Archive, path: string, texts: string[]): AsyncGe
   let row: Row = { position: 0, cells: [] };
   let cell = { column: 0, type: 'n', value: '', formula: false };
 
+  /** TikTok's workbooks open the same row again for each of its cells. */
+  function beginRow(position: number): void {
+    if (position === row.position) return;
+    if (row.cells.length > 0) rows.push(row);
+    row = { position, cells: [] };
+  }
+
   function finished(): Cell {
     const { type, value, formula } = cell;
     if (type === 'inlineStr') return runs.take();
@@ -103,7 +102,7 @@ async function* rowsOf(archive: Archive, path: string, texts: string[]): AsyncGe
   const pieces = walk(archive, path, MAX_UNPACKED_SHEET_BYTES, {
     open(tag, attributes) {
       const { r, t = 'n' } = attributes;
-      if (tag === 'row') row = { position: r ? Number(r) : row.position + 1, cells: [] };
+      if (tag === 'row') beginRow(r ? Number(r) : row.position + 1);
       else if (tag === 'c')
         cell = { column: r ? columnOf(r) : row.cells.length, type: t, value: '', formula: false };
       else runs.open(tag, attributes);
@@ -113,11 +112,11 @@ async function* rowsOf(archive: Archive, path: string, texts: string[]): AsyncGe
       if (tag === 'v') cell.value = text;
       else if (tag === 'f') cell.formula = true;
       else if (tag === 'c') row.cells[cell.column] = finished();
-      else if (tag === 'row') rows.push(row);
       else runs.close(tag, text);
     },
   });
   for await (const _ of pieces) yield rows.splice(0);
+  yield [row];
 }
 
 /** `C7` is column 2. */

@@ -1,13 +1,15 @@
 import { type RawBuilder, sql } from 'kysely';
-import { ShipwatchError } from '../../domain/common/errors.js';
-import { someOf } from '../../domain/common/text.js';
 import { HOUR_MS } from '../../domain/common/time.js';
 import type { MergeCounts } from '../../domain/imports/import-summary.js';
+import { refuseFile } from '../../domain/imports/refusal.js';
 import { onlyRow } from '../db.js';
 import { affected, type Merge } from './merge-step.js';
 import { type StagedTable, stagedTime } from './staging.js';
 
-type Counts = Pick<MergeCounts, 'created' | 'updated' | 'unchanged'> & { outdated?: number };
+type Counts = Pick<MergeCounts, 'created' | 'updated' | 'unchanged'> & {
+  outdated?: number;
+  removed?: number;
+};
 
 /** An items file that is older than the last one adds lines only to orders that have none. */
 function dropOutdatedLines({ tx, shopId, exportedAt }: Merge, staged: StagedTable): Promise<number> {
@@ -29,22 +31,26 @@ export async function mergeLines(merge: Merge, staged: StagedTable, isItemsFile:
   )`;
   const differs = sql`(old.quantity, old.name, old.fulfiller, old.ship_by)
     is distinct from (new.quantity, new.name, new.fulfiller, new.ship_by)`;
+  const isSameLine = sql`old.shop_id = ${shopId} and old.order_id = new.order_id and old.sku = new.sku`;
   const counts = await onlyRow<Counts>(
     tx,
     sql`select count(*) filter (where old.sku is null)::int as created,
           count(*) filter (where old.sku is not null and ${differs})::int as updated,
           count(*) filter (where not ${differs})::int as unchanged
         from ${summed} new
-        left join order_lines old on old.shop_id = ${shopId} and old.order_id = new.order_id and old.sku = new.sku`,
+        left join order_lines old on ${isSameLine}`,
   );
-  await sql`
-    delete from order_lines where shop_id = ${shopId} and order_id in (select order_id from ${staged})
-  `.execute(tx);
+  const deleted = await affected(
+    tx,
+    sql`delete from order_lines old where shop_id = ${shopId} and order_id in (select order_id from ${staged})
+        ${counts.unchanged > 0 ? sql`and not exists (select from ${summed} new where ${isSameLine} and not ${differs})` : sql``}`,
+  );
   await sql`
     insert into order_lines (shop_id, order_id, sku, quantity, name, fulfiller, ship_by)
     select ${shopId}, new.* from ${summed} new
+    ${counts.unchanged > 0 ? sql`where not exists (select from order_lines old where ${isSameLine})` : sql``}
   `.execute(tx);
-  return { ...counts, outdated };
+  return { ...counts, outdated, removed: deleted - counts.updated };
 }
 
 /**
@@ -73,8 +79,7 @@ async function refuseFutureCounts({ tx }: Merge, staged: StagedTable): Promise<v
     select sku from ${staged} where counted_at > ${Date.now() + HOUR_MS} limit 6
   `.execute(tx);
   if (rows.length === 0) return;
-  const detail = `These SKUs have a counted_at in the future: ${someOf(rows.map((row) => row.sku))}. Nothing was imported. Correct the dates.`;
-  throw new ShipwatchError('VALIDATION_FAILED', detail);
+  throw refuseFile({ code: 'future_counts', skus: rows.map((row) => row.sku) });
 }
 
 /** The latest count of each SKU wins. Two different counts at one time are ambiguous. */
@@ -84,13 +89,7 @@ export async function mergeStock(merge: Merge, staged: StagedTable): Promise<Cou
   const { rows } = await sql<{ sku: string }>`
     select distinct sku from ${staged} group by sku, counted_at having min(available) <> max(available) limit 6
   `.execute(tx);
-  if (rows.length > 0) {
-    throw new ShipwatchError(
-      'VALIDATION_FAILED',
-      `These SKUs appear more than once, with different stock: ${someOf(rows.map((row) => row.sku))}. ` +
-        'Nothing was imported. If the rows are locations, add them up to one row for each SKU.',
-    );
-  }
+  if (rows.length > 0) throw refuseFile({ code: 'repeated_stock', skus: rows.map((row) => row.sku) });
   return onlyRow<Counts>(
     tx,
     sql`with new as (

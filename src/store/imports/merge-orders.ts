@@ -1,8 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
-import { ShipwatchError } from '../../domain/common/errors.js';
-import { someOf } from '../../domain/common/text.js';
 import type { MergeCounts } from '../../domain/imports/import-summary.js';
 import { FIELD_NAMES, isTimeField, LATEST_OF_LINES } from '../../domain/imports/records.js';
+import { refuseFile } from '../../domain/imports/refusal.js';
 import { type Db, onlyRow } from '../db.js';
 import { AWAITS_SHIPPING } from '../overdue.js';
 import { affected, type Merge } from './merge-step.js';
@@ -38,12 +37,13 @@ const stage = (table: string): RawBuilder<number> =>
 
 /**
  * An order may always move on. Otherwise the file must not be older than what is stored, and a step back,
- * such as shipped to paid, needs a file that is known to be newer.
+ * such as shipped to paid, needs a file that is known to be newer, or a mapping that has been corrected.
  */
-function isOutdated({ exportedAt, dated }: Merge): RawBuilder<boolean> {
+function isOutdated({ exportedAt, dated, corrects }: Merge): RawBuilder<boolean> {
+  const isCorrected = corrects === 'words' ? sql`new.corrected is true` : sql.lit(corrects === 'all');
   return sql`(
     ${stage('new')} <= ${stage('orders')} and orders.seen_at > ${exportedAt}
-    or ${stage('new')} < ${stage('orders')} and not (${dated} and orders.seen_at < ${exportedAt})
+    or ${stage('new')} < ${stage('orders')} and not (${dated} and orders.seen_at < ${exportedAt} or ${isCorrected})
   )`;
 }
 
@@ -54,13 +54,7 @@ async function collapseRepeats({ tx }: Merge, staged: StagedTable): Promise<void
   const { rows } = await sql<{ order_id: string }>`
     ${repeated} and (min(status) <> max(status) or min(paid_at) <> max(paid_at)) limit 6
   `.execute(tx);
-  if (rows.length > 0) {
-    throw new ShipwatchError(
-      'VALIDATION_FAILED',
-      `These orders appear more than once, with another status or payment time: ${someOf(rows.map((row) => row.order_id))}. ` +
-        'Nothing was imported. Keep the right row of each; or, if the rows are its lines, sort the file by order.',
-    );
-  }
+  if (rows.length > 0) throw refuseFile({ code: 'repeated_orders', ids: rows.map((row) => row.order_id) });
   const fields = FIELD_NAMES.map((name) => {
     if (isTimeField(name))
       return sql.raw(`${LATEST_OF_LINES.some((each) => each === name) ? 'max' : 'min'}(${name})`);
@@ -88,7 +82,7 @@ export async function timeOfOlderExport(
 ): Promise<Date | undefined> {
   const stepsBack = await sql`
     select from ${staged} new join orders on orders.shop_id = ${shopId} and orders.order_id = new.order_id
-    where ${stage('new')} < ${stage('orders')} limit 1
+    where ${stage('new')} < ${stage('orders')} and new.corrected is not true limit 1
   `.execute(tx);
   if (stepsBack.rows.length === 0) return undefined;
   const { rows } = await sql<{ time: Date }>`

@@ -10,6 +10,8 @@ export interface Merge {
   exportedAt: Date;
   /** True when the source said when it was exported; false when "now" was assumed. */
   dated: boolean;
+  /** Which rows an earlier import misread: those with a corrected status word, or all of them. */
+  corrects?: 'words' | 'all';
   /** The fields for which no value means "none". Of any other, the source may just not know. */
   states?: (keyof OrderRow)[];
 }
@@ -22,7 +24,11 @@ const FEW_ROWS = 1000;
  * The planner takes a new shop, or a table that was empty, for a row or two, and would compare every row with
  * every other. So a large merge is kept from nested loops.
  */
-export async function beginMerge(tx: Db, shopId: string, { rowCount }: Staged): Promise<void> {
+export async function beginMerge(
+  tx: Db,
+  shopId: string,
+  { rowCount }: Pick<Staged, 'rowCount'>,
+): Promise<void> {
   await sql`select pg_advisory_xact_lock(hashtext(${`import ${shopId}`}))`.execute(tx);
   await sql`set local work_mem = '128MB'; set local jit = off`.execute(tx);
   if (rowCount > FEW_ROWS) await sql`set local enable_nestloop = off`.execute(tx);

@@ -1,8 +1,9 @@
 import { sql } from 'kysely';
-import type { MergeCounts } from '../../domain/imports/import-summary.js';
+import { MergeCounts } from '../../domain/imports/import-summary.js';
 import type { RecordKind, RowBatch } from '../../domain/imports/records.js';
 import type { Db } from '../db.js';
 import { followOrders } from '../tickets.js';
+import { forgetUndo } from './journal.js';
 import { copyFromLines, countUnknownOrders, mergeEvents, mergeLines, mergeStock } from './merge-evidence.js';
 import { mergeOrders, setAsideAbsent } from './merge-orders.js';
 import { beginMerge, type Merge } from './merge-step.js';
@@ -18,12 +19,12 @@ const NOTHING: MergeCounts = {
   unknown_orders: 0,
 };
 
-/** Merges staged rows after `beginMerge`. Gives the counts of the part that `kind` names. */
+/** Merges staged rows after `beginMerge`. The counts are those of the part that `kind` names. */
 export async function mergeStaged(
   merge: Merge,
   staged: Staged,
   { kind, complete }: { kind: RecordKind; complete: boolean },
-): Promise<MergeCounts> {
+): Promise<{ counts: MergeCounts; hasNews: boolean }> {
   const counts = {
     orders: staged.orders && (await mergeOrders(merge, staged.orders, staged.lines)),
     items: staged.lines && (await mergeLines(merge, staged.lines, kind === 'items')),
@@ -38,7 +39,11 @@ export async function mergeStaged(
   if (changesOrders) await followOrders(merge.tx, merge.shopId);
   const evidence = kind === 'items' ? staged.lines : kind === 'events' && staged.events;
   const unknown_orders = evidence ? await countUnknownOrders(merge, evidence) : 0;
-  return { ...NOTHING, ...counts[kind], absent, unknown_orders };
+  const changes = Object.values(counts).flatMap((part) => [part?.created, part?.updated]);
+  return {
+    counts: MergeCounts.parse({ ...NOTHING, ...counts[kind], absent, unknown_orders }),
+    hasNews: [...changes, counts.items?.removed, absent].some(Boolean),
+  };
 }
 
 /** Stages and merges rows that are already in memory, inside the caller's transaction. */
@@ -47,7 +52,8 @@ export async function mergeBatch(merge: Merge, batch: RowBatch): Promise<MergeCo
   await staging.add(batch);
   const staged = await staging.finish();
   await beginMerge(merge.tx, merge.shopId, staged);
-  const counts = await mergeStaged(merge, staged, { kind: 'orders', complete: false });
+  await forgetUndo(merge.tx, merge.shopId);
+  const { counts } = await mergeStaged(merge, staged, { kind: 'orders', complete: false });
   await staging.drop();
   return counts;
 }

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MAX_ROW_CHARS } from '../../../src/sources/files/limits.js';
 import { readExport } from '../../../src/sources/files/read-export.js';
+import { withSpooled } from '../../../src/sources/files/spool.js';
 import { read, refusal, streamOf, workbook } from './harness.js';
 
 const HEADER = 'order_id,status,paid_at';
@@ -83,7 +84,8 @@ describe('formats', () => {
     ['an old workbook', Buffer.from('d0cf11e0a1b11ae1', 'hex'), /\.xls/],
     ['a cut-off workbook', 'PK\x03\x04rest', /XLSX/],
     ['cut-off JSON', '[{"order_id":"A","status":"paid"},{"order_id"', /cut short at record 2/],
-    ['a cut-off row', `${PLAIN}A3,paid`, /Line 4 has 2 cells/],
+    ['a cut-off row', `${PLAIN}A3,paid`, /ends early, at line 4/],
+    ['a short row', `${PLAIN}A3,paid\n`, /Line 4 has 2 cells/],
     ['an unquoted separator', 'order_id,status,amount\nA,paid,1,234.50', /Line 2 has 4 cells/],
     ['an open quote', `${PLAIN}"A3,paid,\nA4,paid,`, /Line 4.*quote/],
     ['a NUL byte', `${PLAIN}A\0,paid,`, /Line 4.*NUL/],
@@ -132,7 +134,7 @@ describe('columns and words', () => {
       { order_id: '7', status: 'paid', amount: '1234.50' },
     ]);
     expect(await refusal(file, { map: { ...map, paid_at: 'Datum' } })).toContain('"Datum"');
-    expect(await refusal(file, { map: { id: 'Nr' } })).toContain('--map names id');
+    expect(await refusal(file, { map: { id: 'Nr' } })).toContain('The mapping names id');
   });
 
   test("a file with no header does not have its customers' details quoted", async () => {
@@ -186,9 +188,13 @@ describe('streaming', () => {
   test('an order whose rows span two batches comes once', async () => {
     const sizes = [];
     const file = `order_id,status,sku\n${rows(12_000, (index) => `A${Math.floor(index / 3)},paid,S${index % 3}`)}`;
-    await readExport(streamOf(file), { timeZone: 'UTC' }, async ({ orders, lines }) => {
-      sizes.push([orders.length, lines.length]);
-    });
+    await withSpooled(streamOf(file), (spooled) =>
+      readExport(
+        spooled,
+        { timeZone: 'UTC' },
+        async ({ orders, lines }) => void sizes.push([orders.length, lines.length]),
+      ),
+    );
     expect(sizes).toEqual([
       [1666, 5000],
       [1667, 5000],
@@ -196,13 +202,12 @@ describe('streaming', () => {
     ]);
   });
 
-  test('problems come several at once with their true lines, and the input stays open', async () => {
+  test('problems come several at once with their true lines', async () => {
     const input = new PassThrough();
-    input.write(`${HEADER},memo\nA,paid,,"two\nlines"\n${rows(9000, (index) => `B${index},paid,soon,`)}`);
+    input.end(`${HEADER},memo\nA,paid,,"two\nlines"\n${rows(9000, (index) => `B${index},paid,soon,`)}`);
     const lines = (await refusal(input)).split('\n');
     expect(lines).toHaveLength(11);
     expect(lines[0]).toMatch(/^Line 4, column "paid_at": "soon" is not a date/);
-    expect(input.destroyed).toBe(false);
   });
 
   test('an upload that breaks off is an error, not a short file', async () => {

@@ -21,22 +21,18 @@ test.each([
   expect(reader()(text)).toBe(Date.parse('2026-09-20T21:05:00-04:00'));
 });
 
-test.each([
-  '2026-02-30 10:00:00',
-  '2026-09-20 25:00:00',
-  '2026-09-20 09:00 CST',
-  '46285.5',
-  '1790000000',
-  'soon',
-])('%s is refused', (text) => {
-  expect(reader()(text).reason).toContain('not a date');
-});
+test.each(['2026-02-30 10:00:00', '2026-09-20 25:00:00', '46285.5', '1790000000', 'soon'])(
+  '%s is refused',
+  (text) => {
+    expect(reader()(text).fault.code).toMatch(/not_a_time|count_of_days/);
+  },
+);
 
 test('an ambiguous day and month needs --date-order', () => {
-  expect(reader()('01/02/2026 10:00').reason).toContain('--date-order');
+  expect(reader()('01/02/2026 10:00').fault.code).toBe('day_or_month');
   expect(reader({ date_order: 'dmy' })('01/02/2026 10:00')).toBe(Date.parse('2026-02-01T15:00Z'));
   expect(reader({ date_order: 'mdy' })('1/2/26 10:00')).toBe(Date.parse('2026-01-02T15:00Z'));
-  expect(reader({ date_order: 'mdy' })('13/02/2026').reason).toContain('--date-order mdy');
+  expect(reader({ date_order: 'mdy' })('13/02/2026').fault.code).toBe('other_date_order');
 });
 
 test('a date alone is the start of its day, or the end for a deadline', () => {

@@ -1,6 +1,10 @@
 import { expect, test } from 'vitest';
+import { withSpooled } from '../../../src/sources/files/spool.js';
 import { validateExport, validateRecords } from '../../../src/sources/files/validate.js';
 import { fixture, streamOf } from './harness.js';
+
+const validate = (file) =>
+  withSpooled(streamOf(file), (spooled) => validateExport(spooled, { timeZone: 'UTC' }));
 
 const good = { order_id: 'A', status: 'paid', paid_at: '2026-09-20T09:00:00+08:00', amount: 12.5 };
 const where = ({ issues }) => issues.map(({ record, field }) => `${record} ${field}`);
@@ -42,14 +46,14 @@ test("a repeated id is a duplicate, unless the records are an order's lines", ()
 
 test("a file's issues name record, field and line", async () => {
   const file = 'order_id,status,paid_at\nA,unpaid,\nA,unpaid,\nB,paid,\nC,paid,soon\nD,packing,\nA,unpaid,';
-  const result = await validateExport(streamOf(file), { timeZone: 'UTC' });
+  const result = await validate(file);
   expect(result).toMatchObject({ valid: false, record_count: 6 });
   expect(where(result)).toEqual(['1 order_id', '2 paid_at', '3 paid_at', '4 status', '5 order_id']);
   expect(result.issues[1].message).toMatch(/^Line 4.*no payment time/);
 });
 
 test("a platform's rows for one order are no duplicates", async () => {
-  expect(await validateExport(streamOf(fixture('amazon.tsv')), { timeZone: 'UTC' })).toEqual({
+  expect(await validate(fixture('amazon.tsv'))).toEqual({
     valid: true,
     record_count: 3,
     issues: [],

@@ -1,0 +1,246 @@
+import fc from 'fast-check';
+import { sql } from 'kysely';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { openDb } from '../../src/store/db.js';
+import { paidOrders, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
+
+const lifetime = suiteLifetime();
+let shipwatch: Shipwatch;
+
+beforeAll(async () => {
+  shipwatch = await startShipwatch(lifetime);
+});
+
+const HEADER = 'order_id,status,paid_at';
+const DAY = '2026-09-01 09:00';
+const LAST_WEEK = new Date(Date.now() - 7 * 86_400_000).toISOString();
+const codesOf = ({ remarks }) => remarks.map(({ code }) => code);
+const listOf = async (shop) => (await shop.agent('listOverdue', {})).items.map(({ order_id }) => order_id);
+const freshnessOf = async (shop) => (await shop.agent('listOverdue', {})).criteria.freshness;
+
+async function withTickets(count) {
+  const shop = await shipwatch.addShop();
+  await shipwatch.upload(shop.id, paidOrders(count));
+  const { workflow_id } = await shipwatch.investigate({}, shop.agent);
+  await shop.approver('decide', { workflow_id, decision: 'approve' });
+  await shop.agent('resume', { workflow_id });
+  const resolved = async () =>
+    (await shop.agent('listTickets', {})).items.filter(({ resolved_at }) => resolved_at).length;
+  return { shop, resolved };
+}
+
+describe('freshness', () => {
+  test.each([
+    ['the same file', `${HEADER}\nA,paid,${DAY}`],
+    ['the same orders, saved another way', `${HEADER}\r\nA,paid,${DAY}\r\n`.replaceAll(',', ';')],
+    ['a file with only its header', HEADER],
+  ])('%s leaves the data as old as it was', async (_name, again) => {
+    const shop = await shipwatch.addShop();
+    await shipwatch.upload(shop.id, `${HEADER}\nA,paid,${DAY}`, { exported_at: LAST_WEEK });
+    const before = await freshnessOf(shop);
+    expect(codesOf(await shipwatch.upload(shop.id, again))).toContain('no_fresher');
+    expect(await freshnessOf(shop)).toEqual({ ...before, stale: true });
+  });
+
+  test('someone who dates the same content vouches for it', async () => {
+    const shop = await shipwatch.addShop();
+    for (const exported_at of [LAST_WEEK, new Date().toISOString()])
+      await shipwatch.upload(shop.id, `${HEADER}\nA,paid,${DAY}`, { exported_at });
+    expect((await freshnessOf(shop)).stale).toBe(false);
+  });
+
+  test('a shop with no orders says "no data yet"', async () => {
+    const shop = await shipwatch.addShop();
+    await shipwatch.upload(shop.id, HEADER);
+    const { workflow_id } = await shipwatch.investigate({}, shop.agent);
+    const { bytes } = await shop.agent('downloadReport', { workflow_id });
+    expect(Buffer.from(bytes).toString()).toContain('No data yet');
+  });
+});
+
+describe('a corrected mapping', () => {
+  const file = `${HEADER}\nA,packed,${DAY}\nB,shipped,${DAY}`;
+
+  test.each([
+    ['the same file', file],
+    ["the next day's file", `${HEADER}\nA,packed,${DAY}\nB,shipped,${DAY}\nC,unpaid,`],
+  ])('applies to %s', async (_name, again) => {
+    const shop = await shipwatch.addShop();
+    await shipwatch.upload(shop.id, file, { status: ['packed=shipped'] });
+    expect(await shipwatch.upload(shop.id, again, { status: ['packed=paid'] })).toMatchObject({
+      updated: 1,
+      outdated: 0,
+    });
+    expect(await listOf(shop)).toEqual(['A']);
+  });
+
+  test('does not let an old file undo what a newer one said', async () => {
+    const shop = await shipwatch.addShop();
+    await shipwatch.upload(shop.id, file, { status: ['packed=shipped'], exported_at: LAST_WEEK });
+    await shipwatch.upload(shop.id, `${HEADER}\nA,shipped,${DAY}\nC,unpaid,`, { status: ['packed=shipped'] });
+    await shipwatch.upload(shop.id, file, { status: ['packed=paid'] });
+    expect(await listOf(shop)).toEqual([]);
+  });
+});
+
+describe('an unusual import', () => {
+  test('stores nothing when asked to ask first, warns otherwise, and can be undone', async () => {
+    const { shop, resolved } = await withTickets(4);
+    const unusual = { unusual: true, absent: 4, tickets_resolved: 4 };
+    expect(await shipwatch.upload(shop.id, HEADER, { complete: true, ask_first: true })).toMatchObject({
+      ...unusual,
+      dry_run: true,
+    });
+    expect(await resolved()).toBe(0);
+
+    const summary = await shipwatch.upload(shop.id, HEADER, { complete: true });
+    expect(summary).toMatchObject({ ...unusual, dry_run: false });
+    expect(summary.notes[0]).toMatch(/^Warning: .*4 of 4 open orders.*import --undo/);
+    expect([await listOf(shop), await resolved()]).toEqual([[], 4]);
+
+    await shipwatch.admin('undoImport', { shop: shop.id });
+    expect([(await listOf(shop)).length, await resolved()]).toEqual([4, 0]);
+    await expect(shipwatch.admin('undoImport', { shop: shop.id })).rejects.toMatchObject({
+      code: 'NOT_FOUND',
+    });
+  });
+
+  test('a usual one does not ask', async () => {
+    const shop = await shipwatch.addShop();
+    await shipwatch.upload(shop.id, paidOrders(10));
+    expect(await shipwatch.upload(shop.id, paidOrders(6), { complete: true, ask_first: true })).toMatchObject(
+      {
+        absent: 4,
+        unusual: false,
+        dry_run: false,
+      },
+    );
+  });
+});
+
+describe('undo', () => {
+  test('keeps an order that a ticket names, set aside, and the file can then be loaded again', async () => {
+    const { shop, resolved } = await withTickets(2);
+    expect(await shipwatch.admin('undoImport', { shop: shop.id })).toMatchObject({
+      kept: 2,
+      orders_as_of: null,
+    });
+    expect(await listOf(shop)).toEqual([]);
+    await shipwatch.upload(shop.id, paidOrders(2));
+    expect([(await listOf(shop)).length, await resolved()]).toEqual([2, 0]);
+  });
+
+  test('keeps a snooze that was set since', async () => {
+    const shop = await shipwatch.addShop();
+    await shipwatch.upload(shop.id, `${HEADER}\nA,paid,${DAY}`);
+    await shipwatch.upload(shop.id, `${HEADER},amount\nA,paid,${DAY},5`);
+    const until = new Date(Date.now() + 5 * 86_400_000).toISOString().slice(0, 10);
+    await shop.approver('snoozeOrder', { order_id: 'A', until, reason: 'agreed' });
+    await shipwatch.admin('undoImport', { shop: shop.id });
+    expect(await shop.agent('getEvidence', { order_id: 'A' })).toMatchObject({
+      standing: 'snoozed',
+      amount: null,
+    });
+  });
+
+  const id = fc.constantFrom('A', 'B', 'C');
+  const sku = fc.constantFrom('S', 'T');
+  const rows = (header, ...cells) =>
+    fc
+      .uniqueArray(fc.tuple(...cells), { selector: ([key]) => key, minLength: 1 })
+      .map((list) => [header, ...list].join('\n'));
+  const anyFile = fc.oneof(
+    rows(
+      `${HEADER},sku,quantity`,
+      id,
+      fc.constantFrom('paid', 'shipped', 'unpaid'),
+      fc.constant(DAY),
+      sku,
+      fc.nat(3),
+    ),
+    rows('order_id,sku,fulfiller', id, sku, fc.constantFrom('North', 'South')),
+    rows('sku,available', sku, fc.nat(3)),
+    rows(
+      'order_id,type,at,note',
+      id,
+      fc.constant('warehouse_hold'),
+      fc.constant(DAY),
+      fc.constantFrom('wet', 'torn'),
+    ),
+  );
+
+  test('puts back every row and the freshness, whatever the import was', async () => {
+    const db = openDb(shipwatch.environment.DATABASE_URL);
+    onTestFinished(() => db.destroy());
+    const contentOf = async ({ id: shopId }) => {
+      const tables = ['orders', 'order_lines', 'stock', 'fulfilment_events'].map(
+        (table) => sql`select to_jsonb(t)::text as row from ${sql.id(table)} t where shop_id = ${shopId}`,
+      );
+      const all = sql`${sql.join(tables, sql` union all `)} union all select to_jsonb(shops)::text from shops where id = ${shopId} order by 1`;
+      return (await all.execute(db)).rows;
+    };
+    const property = fc.asyncProperty(
+      fc.array(anyFile, { minLength: 2, maxLength: 4 }),
+      anyFile,
+      async (earlier, last) => {
+        const shop = await shipwatch.addShop();
+        for (const file of earlier) await shipwatch.upload(shop.id, file);
+        const before = await contentOf(shop);
+        await shipwatch.upload(shop.id, last, {
+          exported_at: new Date().toISOString(),
+          complete: last.startsWith(HEADER),
+        });
+        expect(await contentOf(shop)).not.toEqual(before);
+        await shipwatch.admin('undoImport', { shop: shop.id });
+        expect(await contentOf(shop)).toEqual(before);
+      },
+    );
+    await fc.assert(property, { seed: 14, numRuns: 15, endOnFailure: true });
+  });
+});
+
+describe('orders that are left out', () => {
+  const file = [
+    'Name,Financial Status,Fulfillment Status,Paid at,Created at,Payment Method,Risk Level',
+    `1,authorized,unfulfilled,,${DAY},Card,High`,
+    `2,pending,unfulfilled,,${DAY},Cash on Delivery (COD),`,
+    `3,partially_paid,unfulfilled,,${DAY},Card,`,
+    `4,pending,unfulfilled,,${DAY},Bank Deposit,`,
+    `5,paid,unfulfilled,,${DAY},Card,`,
+  ].join('\n');
+
+  test('are counted by reason and listed, until the rule counts them', async () => {
+    const shop = await shipwatch.addShop();
+    await shipwatch.upload(shop.id, file);
+    const { total, criteria } = await shop.agent('listOverdue', {});
+    expect([total, criteria.left_out]).toMatchObject([
+      0,
+      { authorized: 1, cod: 1, deposit: 1, no_payment_time: 1 },
+    ]);
+    expect(criteria.warnings.join()).toContain('--also-count authorized,cod,deposit');
+    const { items } = await shop.agent('listLeftOut', {});
+    expect(items.map(({ order_id, reason }) => `${order_id} ${reason}`).join()).toBe(
+      '1 authorized,2 cod,3 deposit,5 no_payment_time',
+    );
+
+    await shipwatch.admin('setShop', { shop: shop.id, also_count: ['authorized', 'cod'] });
+    expect((await shop.agent('listOverdue', { with_evidence: true })).items).toMatchObject([
+      {
+        order_id: '1',
+        paid_at_is: 'order_time',
+        findings: [{ code: 'fraud_review', certainty: 'observed' }],
+      },
+      { order_id: '2', findings: [{ code: 'unknown' }] },
+    ]);
+  });
+
+  test('paying the rest of a counted deposit does not restart its clock', async () => {
+    const shop = await shipwatch.addShop({ also_count: ['deposit'] });
+    await shipwatch.upload(shop.id, file);
+    await shipwatch.upload(
+      shop.id,
+      file.replace('partially_paid,unfulfilled,', `paid,unfulfilled,${new Date().toISOString()}`),
+    );
+    expect(await listOf(shop)).toEqual(['3']);
+  });
+});

@@ -1,0 +1,43 @@
+import { describe, expect, test } from 'vitest';
+import { platformPresets, readPresetFile } from '../../../src/sources/files/presets.js';
+import { read } from './harness.js';
+
+const clock = (time) => new Date(time).toISOString().slice(0, 19).replace('T', ' ');
+
+/** What was read, in the terms of a preset's `answer`. */
+function answerOf({ orders, lines, stock }) {
+  const answer = {};
+  for (const order of orders) {
+    const { status, exemption, terms, stated_causes = [] } = order;
+    const flags = ['partly_shipped', 'refund_requested'].filter((flag) => order[flag]);
+    const values = Object.entries(order).map(([field, value]) => [
+      field,
+      typeof value === 'number' ? clock(value) : value,
+    ]);
+    const is = [status, ...flags, exemption, terms, ...stated_causes].filter(Boolean).join(' ');
+    answer[order.order_id] = { ...Object.fromEntries(values), is };
+  }
+  for (const { order_id, sku, quantity } of lines.filter((line) => line.quantity > 0)) {
+    const earlier = answer[order_id]?.to_ship;
+    answer[order_id] = { ...answer[order_id], to_ship: `${earlier ? `${earlier}, ` : ''}${quantity} ${sku}` };
+  }
+  for (const { sku, available } of stock) answer[sku] = { available };
+  return answer;
+}
+
+describe.each(platformPresets())('$name', ({ name, mapping }) => {
+  const { sample, answer } = readPresetFile(name);
+
+  test('is known by its headers, and its sample gives its answer', async () => {
+    const result = await read(sample);
+    expect(result.preset).toBe(name);
+    expect(answerOf(result)).toMatchObject(answer);
+    expect(Object.keys(answerOf(result)).sort()).toEqual(Object.keys(answer).sort());
+  });
+
+  test("says nothing that a person's own mapping could not", async () => {
+    const result = await read(sample, { ...mapping, preset: 'none' });
+    expect(result.preset).toBeNull();
+    expect(answerOf(result)).toEqual(answerOf(await read(sample)));
+  });
+});
