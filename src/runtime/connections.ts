@@ -41,13 +41,15 @@ export async function connectTemporal(
       namespaceId: namespaceInfo?.id || namespace,
     };
   } catch (error) {
-    // A failed handshake is told only as a timeout, and its cause only to a call.
-    const cause = await connection
-      .withDeadline(Date.now() + 1000, () => connection.workflowService.getSystemInfo({}))
+    // The SDK retries a failed handshake until it times out. Only a call that is not retried tells its cause.
+    const plain = Connection.lazy({ ...options, interceptors: [] });
+    const cause = await plain
+      .withDeadline(Date.now() + 2000, () => plain.workflowService.getSystemInfo({}))
       .then(
         () => error,
         (told: unknown) => told,
-      );
+      )
+      .finally(() => plain.close());
     throw new ShipwatchError(
       'UNAVAILABLE',
       `Temporal at ${options.address} did not answer for namespace "${namespace}": ${messageOf(cause)}. Check temporal.yaml and TEMPORAL_ENV.`,

@@ -5,6 +5,7 @@ import { OPEN } from '../domain/investigations/status.js';
 import { ERASED, withoutFreeText } from '../domain/reports/free-text.js';
 import { anyOf, type Db } from './db.js';
 import type { TicketKey } from './deliveries.js';
+import { forgetUndo } from './imports/journal.js';
 
 const AT_ONCE = 2000;
 
@@ -77,12 +78,9 @@ export function eraseFreeText(db: Db, { shop_id, order_id }: TicketKey): Promise
       await sql`update ${sql.id(table)} set ${sql.id(column)} = ${ERASED} where ${ofOrder} and ${sql.id(column)} is not null`.execute(
         tx,
       );
-      // Otherwise undoing an import would bring the text back.
-      await sql`
-        update replaced_rows set content = content || ${JSON.stringify({ [column]: ERASED })}::jsonb
-        where table_name = ${table} and content @> ${JSON.stringify({ shop_id, order_id })}::jsonb and content->>${column} is not null
-      `.execute(tx);
     }
+    // Undoing the last import would bring back the text that it replaced.
+    await forgetUndo(tx, shop_id);
     for (const { workflow_id, report } of naming.filter((row) => row.report)) {
       const items = report?.map((item) => (item.order_id === order_id ? withoutFreeText(item) : item));
       await tx

@@ -52,7 +52,7 @@ test.runIf(hasPostgres)(
       await expect(agent(name, { workflow_id })).rejects.toThrow('pruned');
     expect((await admin('getScorecard', { shop: 'tour' })).items).toHaveLength(3);
 
-    await upload('A', allAs('paid'));
+    await upload('A', allAs('paid'), { exported_at: new Date().toISOString() });
     expect(outcomesIn(await resumed(shipwatch, await shipwatch.approved()))).toEqual(
       Array(3).fill('existing'),
     );
@@ -69,13 +69,12 @@ test.runIf(hasPostgres)(
       shop.id,
       'order_id,status,paid_at\nE1,paid,2026-10-10T09:00:00+08:00\nE2,paid,2026-10-10T09:00:00+08:00',
     );
-    for (const text of ['Private one', 'Private two']) {
-      await upload(shop.id, `order_id,sku,quantity,name\nE1,S,1,${text}\nE2,T,1,Kept`, { kind: 'items' });
-      await upload(shop.id, `order_id,type,at,note\nE1,warehouse_hold,2026-10-10T10:00:00+08:00,${text}`, {
-        kind: 'events',
-      });
-    }
+    await upload(shop.id, 'order_id,type,at,note\nE1,warehouse_hold,2026-10-10T10:00:00+08:00,Private note', {
+      kind: 'events',
+    });
     await upload(shop.id, 'sku,available\nS,0', { kind: 'stock' });
+    for (const name of ['Private one', 'Private two'])
+      await upload(shop.id, `order_id,sku,quantity,name\nE1,S,1,${name}\nE2,T,1,Kept`, { kind: 'items' });
     const { workflow_id } = await shipwatch.investigate({ auto_resume: true }, shop.agent);
     const erase = (order_id = 'E1') => admin('eraseOrderText', { shop: shop.id, order_id });
     await expect(erase()).rejects.toMatchObject({ code: 'WRONG_STATUS' });
