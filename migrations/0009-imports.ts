@@ -10,13 +10,14 @@ create trigger journal_deletes after delete on ${table} referencing old table as
 export default `
 alter table shops add also_count text[] not null default '{}';
 alter table orders
-  add terms text check (terms in ('authorized', 'cod', 'deposit')), add stated_causes text[],
+  add terms text check (terms in ('authorized', 'cod', 'deposit')), add stated_causes text[], add opens_at timestamptz,
   drop constraint orders_exemption_check,
   add check (exemption in ('preorder', 'pickup', 'no_shipping', 'archived', 'out_of_sight'));
 
 drop index orders_open;
-create index orders_open on orders (shop_id, coalesce(paid_at, created_at, ship_by, line_ship_by), order_id)
-  include (status, terms, paid_at, created_at, ship_by, line_ship_by, exemption, snoozed_until)
+create index orders_open
+  on orders (shop_id, coalesce(greatest(paid_at, opens_at), created_at, ship_by, line_ship_by), order_id)
+  include (status, terms, paid_at, opens_at, created_at, ship_by, line_ship_by, exemption, snoozed_until)
   where (status = 'paid' or status = 'unpaid' and terms is not null) and not absent;
 create index orders_not_fully_paid on orders (shop_id)
   where (status = 'paid' or status = 'unpaid' and terms is not null) and not absent

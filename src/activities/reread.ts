@@ -1,11 +1,18 @@
 import { ShipwatchError } from '../domain/common/errors.js';
 import { type Reason, reasonOf } from '../domain/common/reasons.js';
 import { emptyBatch } from '../domain/imports/records.js';
+import type { Order } from '../domain/orders/order.js';
 import { mergeBatch } from '../store/imports/merge.js';
 import { findOrders, updateOrder } from '../store/orders.js';
 import { followOrders } from '../store/tickets.js';
 import type { Dependencies } from './dependencies.js';
 import type { Work } from './heartbeat.js';
+
+/** An order that may only be too old for the shop to show is not called deleted. */
+function whyMissing({ created_at, paid_at }: Order, oldestShown?: Date | null): Partial<Order> {
+  const isHidden = oldestShown && (created_at ?? paid_at ?? new Date(0)) < oldestShown;
+  return isHidden ? { exemption: 'out_of_sight' } : { absent: true };
+}
 
 /**
  * Reads these orders again from the shop's live source, and stores them in one merge. Gives those that the shop
@@ -26,7 +33,7 @@ export async function rereadOrders(
     try {
       const order = await source.readOrder(stored, work.signal);
       if (order) batch.orders.push(order);
-      else await updateOrder(db, stored, { absent: true });
+      else await updateOrder(db, stored, whyMissing(stored, await source.oldestShown?.(work.signal)));
     } catch (error) {
       if (!(error instanceof ShipwatchError) || error.code !== 'UPSTREAM_REFUSED') throw error;
       refused.set(stored.order_id, reasonOf(error));

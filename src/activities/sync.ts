@@ -5,7 +5,14 @@ import type { OrderSource } from '../sources/live/order-source.js';
 import type { Db } from '../store/db.js';
 import { markLoaded, mergeBatch } from '../store/imports/merge.js';
 import { updateShop } from '../store/shops.js';
-import { abandonSync, advanceSync, dropStockBefore, joinSync, withoutIdleReleases } from '../store/syncs.js';
+import {
+  abandonSync,
+  advanceSync,
+  dropStockBefore,
+  joinSync,
+  markOutOfSight,
+  withoutIdleReleases,
+} from '../store/syncs.js';
 import type { Dependencies } from './dependencies.js';
 import { withHeartbeat } from './heartbeat.js';
 
@@ -25,12 +32,14 @@ async function syncPage(
     { since: position.since?.getTime() ?? null, cursor: position.cursor },
     signal,
   );
+  const oldestShown = next === null && (await source.oldestShown?.(signal));
   return db.transaction().execute(async (tx) => {
     if (!(await advanceSync(tx, shopId, position, next))) return undefined;
     const merge = { tx, shopId, exportedAt, dated: true, states: source.states };
     await mergeBatch(merge, { ...batch, events: await withoutIdleReleases(tx, shopId, batch.events) });
     if (next !== null) return undefined;
     const holds: RecordKind[] = source.hasHolds ? ['events'] : [];
+    if (oldestShown) await markOutOfSight(tx, shopId, oldestShown, position.started_at);
     await dropStockBefore(tx, shopId, position.started_at);
     await markLoaded({ ...merge, exportedAt: position.started_at }, ['orders', 'items', 'stock', ...holds]);
     await updateShop(tx, shopId, { sync_error: null });

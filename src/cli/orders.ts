@@ -72,7 +72,9 @@ export function renderOverdue({ total, items, criteria }: OverdueList, most = to
     .slice(0, most)
     .map(({ order_id, paid_at, overdue_hours, findings, unconfirmed, priority, signs, paid_at_is }) => [
       order_id,
-      paid_at_is === 'ship_by' ? null : `${shortTime(paid_at)}${paid_at_is ? ' (placed)' : ''}`,
+      paid_at_is === 'ship_by'
+        ? null
+        : `${shortTime(paid_at)}${paid_at_is ? ` (${paid_at_is.replace('_', ' ')})` : ''}`,
       overdue_hours.toFixed(1),
       priority,
       [

@@ -17,20 +17,26 @@ export type Position = Pick<PaidOrder, 'paid_at' | 'order_id'>;
 const hasCountedTerms = (shop: Shop): Condition =>
   sql`coalesce(orders.terms = any(${shop.also_count}), false)`;
 
-/** The order's own time where the shop counts its terms, and else the first of these. */
-function firstTimeOf(shop: Shop, columns: string[]): RawBuilder<Date> {
-  const placed = sql`case when ${hasCountedTerms(shop)} then orders.created_at end`;
-  const times = columns.map((column) => sql.id('orders', column));
-  return sql`coalesce(${sql.join(shop.also_count.length > 0 ? [placed, ...times] : times)})`;
+/** When the order's clock starts, as `asPaid` has it; and failing that, the first of these other times. */
+function startOr(shop: Shop, others: string[]): RawBuilder<Date> {
+  const paid =
+    shop.also_count.length > 0
+      ? sql`coalesce(case when ${hasCountedTerms(shop)} then orders.created_at end, orders.paid_at)`
+      : sql`orders.paid_at`;
+  const times = [
+    sql`greatest(${paid}, orders.opens_at)`,
+    ...others.map((column) => sql.id('orders', column)),
+  ];
+  return sql`coalesce(${sql.join(times)})`;
 }
 
 /** The time that the shop's threshold counts from. */
 export const paidAt = (shop: Shop): RawBuilder<Date> =>
-  firstTimeOf(shop, shop.use_order_time ? ['paid_at', 'created_at'] : ['paid_at']);
+  startOr(shop, shop.use_order_time ? ['created_at'] : []);
 
 /** The `paid_at` of a listed order, which lists are sorted by. The index `orders_open` holds it. */
 export const listedAt = (shop: Shop): RawBuilder<Date> =>
-  firstTimeOf(shop, ['paid_at', 'created_at', 'ship_by', 'line_ship_by']);
+  startOr(shop, ['created_at', 'ship_by', 'line_ship_by']);
 
 export const AWAITS_SHIPPING: Condition = sql`(orders.status = 'paid' or orders.status = 'unpaid' and orders.terms is not null)`;
 

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { EventRow } from '../domain/imports/records.js';
 import { anyOf, type Db } from './db.js';
+import { isOpen } from './overdue.js';
 
 export interface SyncPosition {
   since: Date | null;
@@ -46,6 +47,24 @@ export async function abandonSync(db: Db, shopId: string): Promise<void> {
     .updateTable('syncs')
     .set({ started_at: null, cursor: null })
     .where('shop_id', '=', shopId)
+    .execute();
+}
+
+/** A sync reads every open order, so one that it missed, and that is too old to be shown, may long have shipped. */
+export async function markOutOfSight(
+  db: Db,
+  shopId: string,
+  oldestShown: Date,
+  syncStart: Date,
+): Promise<void> {
+  await db
+    .updateTable('orders')
+    .set({ exemption: 'out_of_sight' })
+    .where(isOpen(shopId))
+    .where('exemption', 'is', null)
+    .where('source_id', 'is not', null)
+    .where('created_at', '<', oldestShown)
+    .where('seen_at', '<', syncStart)
     .execute();
 }
 

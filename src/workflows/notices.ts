@@ -4,7 +4,8 @@ import { causeOf } from './failure.js';
 import { record } from './steps.js';
 
 const channels = proxyActivities<Activities>({
-  scheduleToCloseTimeout: '10m',
+  // Long enough to outlast a bot that is barred for ten minutes, three times.
+  scheduleToCloseTimeout: '35m',
   heartbeatTimeout: '10s',
   retry: { initialInterval: '1s', backoffCoefficient: 3, maximumAttempts: 4 },
 });

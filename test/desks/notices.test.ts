@@ -81,6 +81,29 @@ test("a bot's own rate limit is worth a retry", async () => {
   await expect(tell(bot)).rejects.toMatchObject({ code: 'RATE_LIMITED', extra: { retry_after_ms: 60_000 } });
 });
 
+test("the answer of Slack's Workflow Builder counts as delivered", async () => {
+  const bot = await started(startBot('slack'));
+  bot.proxy.inject({ kind: 'answer', status: 200, body: '{"ok":true}' });
+  await expect(tell(bot)).resolves.toBeUndefined();
+  bot.proxy.inject({ kind: 'answer', status: 200, body: '{"ok":false}' });
+  await expect(tell(bot)).rejects.toMatchObject({ code: 'UPSTREAM_REFUSED' });
+});
+
+test.each([
+  ['feishu', 400, '{"code":9499}', { code: 'RATE_LIMITED', extra: { retry_after_ms: 60_000 } }],
+  ['dingtalk', 200, '{"errcode":410100}', { code: 'RATE_LIMITED', extra: { retry_after_ms: 600_000 } }],
+  [
+    'dingtalk',
+    200,
+    '{"errcode":90030}',
+    { retryable: false, message: expect.stringMatching(/quota[^.]*used up/) },
+  ],
+])('%s answering %i with %s is not blamed on the settings', async (kind, status, body, error) => {
+  const bot = await started(startBot(kind));
+  bot.proxy.inject({ kind: 'answer', status, body });
+  await expect(tell(bot)).rejects.toMatchObject(error);
+});
+
 test('a bot address that is no URL is refused without being quoted', async () => {
   const bot = { settings: { kind: 'slack', url_env: 'URL' }, env: { URL: 'T0/B0/hidden' } };
   await expect(tell(bot)).rejects.toMatchObject({

@@ -1,8 +1,13 @@
 import fc from 'fast-check';
-import { sql } from 'kysely';
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { openDb } from '../../src/store/db.js';
-import { paidOrders, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
+import { beforeAll, describe, expect, test } from 'vitest';
+import {
+  hasPostgres,
+  paidOrders,
+  type Shipwatch,
+  startShipwatch,
+  suiteLifetime,
+} from '../support/harness.js';
+import { query } from '../support/postgres.js';
 
 const lifetime = suiteLifetime();
 let shipwatch: Shipwatch;
@@ -169,16 +174,12 @@ describe('undo', () => {
     ),
   );
 
-  test('puts back every row and the freshness, whatever the import was', async () => {
-    const db = openDb(shipwatch.environment.DATABASE_URL);
-    onTestFinished(() => db.destroy());
-    const contentOf = async ({ id: shopId }) => {
-      const tables = ['orders', 'order_lines', 'stock', 'fulfilment_events'].map(
-        (table) => sql`select to_jsonb(t)::text as row from ${sql.id(table)} t where shop_id = ${shopId}`,
-      );
-      const all = sql`${sql.join(tables, sql` union all `)} union all select to_jsonb(shops)::text from shops where id = ${shopId} order by 1`;
-      return (await all.execute(db)).rows;
-    };
+  test.skipIf(!hasPostgres)('puts back every row and the freshness, whatever the import was', async () => {
+    const everyRow = ['orders', 'order_lines', 'stock', 'fulfilment_events', 'shops']
+      .map((table) => `select to_jsonb(t) from ${table} t where ${table === 'shops' ? 'id' : 'shop_id'} = $1`)
+      .join(' union all ');
+    const contentOf = (shop) =>
+      query(shipwatch.environment.DATABASE_URL, `${everyRow} order by 1`, [shop.id]);
     const property = fc.asyncProperty(
       fc.array(anyFile, { minLength: 2, maxLength: 4 }),
       anyFile,

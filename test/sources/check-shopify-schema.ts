@@ -8,12 +8,14 @@ import { execaSync } from 'execa';
 import {
   assertEnumType,
   buildClientSchema,
+  extendSchema,
   NoDeprecatedCustomRule,
   parse,
   specifiedRules,
   validate,
 } from 'graphql';
-import { Fulfillment, Payment } from '../../src/sources/live/shopify/order.js';
+import { UNSHIPPED } from '../../src/sources/live/shopify/order.js';
+import { PAYMENTS } from '../../src/sources/live/shopify/payment.js';
 import { API_VERSION, QUERIES } from '../../src/sources/live/shopify/queries.js';
 
 function publishedSchema() {
@@ -33,19 +35,21 @@ function report(name, faults) {
   if (faults.length > 0) process.exitCode = 1;
 }
 
-const schema = publishedSchema();
+// The package holds a release candidate, from before this field came. It is the one thing that goes unchecked.
+const schema = extendSchema(
+  publishedSchema(),
+  parse('extend type Order { displayRequestedEditStatus: String }'),
+);
 for (const [name, query] of Object.entries(QUERIES)) {
   report(name, validate(schema, parse(query), [...specifiedRules, NoDeprecatedCustomRule]));
 }
 for (const [name, known] of Object.entries({
-  OrderDisplayFinancialStatus: Payment,
-  OrderDisplayFulfillmentStatus: Fulfillment,
+  OrderDisplayFinancialStatus: [...PAYMENTS.keys()],
+  OrderDisplayFulfillmentStatus: ['FULFILLED', 'RESTOCKED', ...UNSHIPPED],
 })) {
   const values = assertEnumType(schema.getType(name)).getValues();
   report(
     name,
-    values
-      .filter((value) => !known.safeParse(value.name).success)
-      .map((value) => `${value.name} is not handled`),
+    values.filter((value) => !known.includes(value.name)).map((value) => `${value.name} is not handled`),
   );
 }

@@ -12,7 +12,9 @@ interface Bot {
   /** The bot's own verdict: 0 for delivered, and undefined where it gave none. */
   codeOf(reply: Reply): number | undefined;
   /** What its codes mean. Any other is a refusal. */
-  errors: Record<string, ErrorCode>;
+  errors: Record<string, ErrorCode | 'QUOTA_USED'>;
+  /** How long it takes no messages once it has had too many. */
+  pauseMs?: number;
 }
 
 /** Bots count their messages by the minute. */
@@ -26,7 +28,9 @@ const BOTS: Record<BotSettings['kind'], Bot> = {
   slack: {
     mostBytes: 3000,
     message: (text) => ({ body: { text: escapeHtml(text), mrkdwn: false, unfurl_links: false } }),
-    codeOf: ({ text }) => (text.trim() === 'ok' ? 0 : undefined),
+    // An incoming webhook answers in plain text, and one of Workflow Builder in JSON.
+    codeOf: (reply) =>
+      reply.text.trim() === 'ok' || bodyOf(reply, z.object({ ok: z.literal(true) })) ? 0 : undefined,
     errors: {},
   },
   feishu: {
@@ -37,7 +41,12 @@ const BOTS: Record<BotSettings['kind'], Bot> = {
       return { body: { ...signature, msg_type: 'text', content: { text } } };
     },
     codeOf: (reply) => bodyOf(reply, z.object({ code: z.int() }))?.code,
-    errors: { 11232: 'RATE_LIMITED', 19001: 'BAD_CREDENTIALS', 19021: 'BAD_CREDENTIALS' },
+    errors: {
+      9499: 'RATE_LIMITED',
+      11232: 'RATE_LIMITED',
+      19001: 'BAD_CREDENTIALS',
+      19021: 'BAD_CREDENTIALS',
+    },
   },
   dingtalk: {
     mostBytes: 4000,
@@ -49,11 +58,13 @@ const BOTS: Record<BotSettings['kind'], Bot> = {
     codeOf: errcodeOf,
     errors: {
       '-1': 'UNAVAILABLE',
+      90030: 'QUOTA_USED',
       130101: 'RATE_LIMITED',
       410100: 'RATE_LIMITED',
       300001: 'BAD_CREDENTIALS',
       310000: 'BAD_CREDENTIALS',
     },
+    pauseMs: 10 * BOT_PAUSE_MS,
   },
   wecom: {
     mostBytes: 2048,
@@ -92,15 +103,22 @@ export async function tellBot(
 
   const reply = await request({ url, body: JSON.stringify(body), timeout, signal });
   const advice = `Check ${url_env} and the ${kind} bot's security settings.`;
-  if (!isOk(reply)) throw refusal(reply, advice);
   const code = bot.codeOf(reply);
+  // Feishu gives some of its codes with HTTP 400.
+  if (!isOk(reply) && !(reply.status === 400 && code && bot.errors[code])) throw refusal(reply, advice);
   if (code === 0) return;
   if (code === undefined)
     throw new ShipwatchError('UPSTREAM_REFUSED', `${reply.host} did not confirm the notice. ${advice}`);
   // The bot's own message is left out, as it can quote the key.
   const said = `The ${kind} bot refused the notice with error ${code}.`;
   const meaning = bot.errors[code] ?? 'UPSTREAM_REFUSED';
+  if (meaning === 'QUOTA_USED')
+    throw new ShipwatchError(
+      'UPSTREAM_REFUSED',
+      `${said} The organisation's quota of messages is used up. Raise it, or wait until it is renewed.`,
+    );
+  const retry_after_ms = (meaning === 'RATE_LIMITED' ? bot.pauseMs : undefined) ?? BOT_PAUSE_MS;
   throw meaning === 'RATE_LIMITED' || meaning === 'UNAVAILABLE'
-    ? new ShipwatchError(meaning, `${said} Try later.`, { retry_after_ms: BOT_PAUSE_MS })
+    ? new ShipwatchError(meaning, `${said} Try later.`, { retry_after_ms })
     : new ShipwatchError(meaning, `${said} ${advice}`);
 }

@@ -44,6 +44,8 @@ export const ORDER_FIELDS = {
   deliver_by: 'promise',
   delivered_at: 'time',
   fulfiller: 'name',
+  /** When a scheduled order could first be shipped, such as one box of a subscription. */
+  opens_at: 'time',
 } as const;
 export type OrderField = keyof typeof ORDER_FIELDS;
 export const FIELD_NAMES = keysOf(ORDER_FIELDS);

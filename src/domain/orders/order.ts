@@ -25,7 +25,7 @@ export interface Order extends OrderFields<Date> {
   snooze_reason: string | null;
 }
 
-export const StandIn = z.enum(['order_time', 'ship_by']);
+export const StandIn = z.enum(['order_time', 'opening', 'ship_by']);
 export type StandIn = z.infer<typeof StandIn>;
 
 /** An order that the shop's rule can judge. `paid_at_is` names what stands in for its payment time, if anything. */

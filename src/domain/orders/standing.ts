@@ -29,11 +29,13 @@ const hasCountedTerms = (shop: Shop, { terms }: Order): boolean =>
 
 /** The order with the time that the shop's rule counts from. Null where it has neither that nor a ship-by. */
 export function asPaid(shop: Shop, order: Order): PaidOrder | null {
-  const { paid_at, created_at, status } = order;
+  const { paid_at, created_at, opens_at, status } = order;
   const placed = created_at && { ...order, paid_at: created_at, paid_at_is: StandIn.enum.order_time };
-  if (placed && hasCountedTerms(shop, order)) return placed;
-  if (paid_at) return { ...order, paid_at };
+  const opened = opens_at && { ...order, paid_at: opens_at, paid_at_is: StandIn.enum.opening };
+  const paid = (hasCountedTerms(shop, order) ? placed : null) ?? (paid_at && { ...order, paid_at });
+  if (paid) return opened && opened.paid_at > paid.paid_at ? opened : paid;
   if (status !== 'paid' && !hasCountedTerms(shop, order)) return null;
+  if (opened) return opened;
   if (placed && shop.use_order_time) return placed;
   const shipBy = shipByOf(shop, order);
   return shipBy && (placed ?? { ...order, paid_at: order.ship_by ?? shipBy, paid_at_is: 'ship_by' });

@@ -261,7 +261,7 @@ export const en = {
       `Left out: ${counts.map(([reason, count]) => `${count} ${leftOutReason[reason]}`).join(', ')}.`,
     shared: 'Shared findings',
     late(paidAt: string, hours: number, standIn?: StandIn): string {
-      const since = `${standIn ? 'Placed' : 'Paid'} ${shortTime(paidAt)}`;
+      const since = `${standIn === 'opening' ? 'Opened for shipping' : standIn ? 'Placed' : 'Paid'} ${shortTime(paidAt)}`;
       return `${standIn === 'ship_by' ? 'No payment time' : since}; ${hours} h overdue.`;
     },
     advice: 'Advice',

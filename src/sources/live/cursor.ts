@@ -9,7 +9,7 @@ export interface Position {
 }
 
 export function readCursor(cursor: string | null, passes: number): Position {
-  const [, pass, lastId, offset] = /^(\d):(\d+):(\d+)$/.exec(cursor ?? '0:0:0') ?? [];
+  const [, pass, lastId, offset] = /^(\d+):(\d+):(\d+)$/.exec(cursor ?? '0:0:0') ?? [];
   if (lastId === undefined || Number(pass) >= passes) {
     throw new ShipwatchError(
       'VALIDATION_FAILED',

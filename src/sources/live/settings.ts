@@ -46,6 +46,7 @@ export const SOURCE_GUIDES: Record<SourceSettings['kind'], SourceGuide> = {
     steps: [
       'At dev.shopify.com, signed in to the organisation that owns the store, create an app.',
       'Create a version of the app with the scopes below, and release it.',
+      "Under the app's protected customer data, switch on level 1. Orders count as such data. No name, address, email or phone field is needed.",
       'Install the app on the store.',
       "Copy the client ID and secret from the app's Settings into two environment variables.",
       "Use the store's myshopify.com address. An app made before 2026 may give its lasting token as token_env instead.",

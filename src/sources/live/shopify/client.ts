@@ -17,7 +17,11 @@ const Envelope = z.object({
   data: z.unknown().optional(),
   errors: z
     .array(
-      z.object({ message: z.string(), extensions: z.object({ code: z.string().optional() }).optional() }),
+      z.object({
+        message: z.string(),
+        path: z.array(z.unknown()).optional(),
+        extensions: z.object({ code: z.string().optional() }).optional(),
+      }),
     )
     .optional(),
   extensions: z.object({ cost: Cost.optional().catch(undefined) }).optional(),
@@ -44,8 +48,12 @@ export function shopifyClient(settings: ShopifySettings, secret: SecretReader): 
   }
 
   function checkStatus({ status }: Reply): void {
-    if (status === 401 || status === 403) throw badCredentials();
+    if (status === 401) throw badCredentials();
     if (status === 200) return;
+    if (status === 403)
+      throw refused(
+        `${url.host} answered HTTP 403. If the app has an IP allowlist, add this machine's public address to it. If not, check that the app is still installed.`,
+      );
     throw refused(
       `${url.host} answered HTTP ${status}. Check that this is the store's myshopify.com address, and that the store is not frozen or locked.`,
     );
@@ -58,6 +66,10 @@ export function shopifyClient(settings: ShopifySettings, secret: SecretReader): 
       client_secret: secret(client_secret_env),
     });
     const reply = await send({ url: new URL('/admin/oauth/access_token', url), body, signal });
+    if (reply.text.includes('shop_not_permitted'))
+      throw refused(
+        `Shopify answered shop_not_permitted: the app and ${url.host} belong to different organisations. Make the app in the organisation that owns the store.`,
+      );
     if (reply.status === 400) throw badCredentials();
     checkStatus(reply);
     granted = expectShape(Grant, reply.body, url).access_token;
@@ -86,11 +98,19 @@ export function shopifyClient(settings: ShopifySettings, secret: SecretReader): 
     }, signal);
 }
 
-/** Shopify reports throttling and errors with HTTP 200, at times beside partial data, which is never used. */
+/** Shopify reports throttling and errors with HTTP 200, at times beside partial data. */
 function checkErrors({ errors, extensions }: z.infer<typeof Envelope>, url: URL): void {
-  const error = errors?.[0];
+  // An app may be denied the address, of which only Shopify's verdict is asked. The rest of the order is whole.
+  const error = errors?.find(
+    ({ path, extensions }) => !(extensions?.code === 'ACCESS_DENIED' && path?.includes('shippingAddress')),
+  );
   if (!error) return;
   const message = error.message.slice(0, 300);
+  if (/protected.customer.data|not approved to access/i.test(error.message))
+    throw new ShipwatchError(
+      'BAD_CREDENTIALS',
+      `The app may not read orders, which count as protected customer data. Switch on level 1 of that in the app's settings at dev.shopify.com. Shopify says: ${message}`,
+    );
   switch (error.extensions?.code) {
     case 'THROTTLED':
       throw rateLimited(url, extensions?.cost && refillMs(extensions.cost));

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import type {
   EventRow,
   Exemption,
@@ -6,57 +5,14 @@ import type {
   OrderStatus,
   RowBatch,
 } from '../../../domain/imports/records.js';
+import { awaitsShipping, StatedCause } from '../../../domain/imports/records.js';
 import { isPreorderTag } from '../../exemptions.js';
 import { addStock } from '../stock.js';
+import { paymentOf, paymentTimeOf } from './payment.js';
+import type { Order, Parcel } from './shapes.js';
 
-const Time = z.iso.datetime({ offset: true }).transform(Date.parse);
-
-export interface Connection<T> {
-  nodes: T[];
-  pageInfo: { hasNextPage: boolean; endCursor: string | null };
-}
-
-export function connectionOf<T>(node: z.ZodType<T>): z.ZodType<Connection<T>> {
-  const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() });
-  return z.object({ nodes: z.array(node), pageInfo });
-}
-
-export const Line = z.object({
-  sku: z.string().trim().normalize().nullable(),
-  name: z.string(),
-  vendor: z.string().nullish(),
-  unfulfilledQuantity: z.int(),
-  requiresShipping: z.boolean(),
-  variant: z
-    .object({ inventoryQuantity: z.int().nullable(), inventoryItem: z.object({ tracked: z.boolean() }) })
-    .nullable(),
-});
-
-/** A fulfillment order: the part of an order that leaves from one place. */
-export const Parcel = z.object({
-  status: z.string(),
-  createdAt: Time,
-  updatedAt: Time,
-  fulfillBy: Time.nullable(),
-  assignedLocation: z.object({ name: z.string() }).nullish(),
-  deliveryMethod: z.object({ methodType: z.string(), maxDeliveryDateTime: Time.nullish() }).nullable(),
-  fulfillmentHolds: z.array(z.object({ reason: z.string() })),
-});
-type Parcel = z.infer<typeof Parcel>;
-
-export const Payment = z.enum([
-  'AUTHORIZED',
-  'EXPIRED',
-  'PAID',
-  'PARTIALLY_PAID',
-  'PARTIALLY_REFUNDED',
-  'PENDING',
-  'REFUNDED',
-  'VOIDED',
-]);
-
-export const Fulfillment = z.enum([
-  'FULFILLED',
+/** The words that say an order is still to be shipped, or needs no shipping. */
+export const UNSHIPPED = [
   'FULFILLMENT_NOT_REQUIRED',
   'IN_PROGRESS',
   'ON_HOLD',
@@ -64,45 +20,20 @@ export const Fulfillment = z.enum([
   'PARTIALLY_FULFILLED',
   'PENDING_FULFILLMENT',
   'REQUEST_DECLINED',
-  'RESTOCKED',
   'SCHEDULED',
   'UNFULFILLED',
-]);
+];
 
-export const Order = z.object({
-  legacyResourceId: z.string().regex(/^\d+$/),
-  name: z.string().min(1),
-  test: z.boolean(),
-  tags: z.array(z.string()),
-  createdAt: Time,
-  cancelledAt: Time.nullable(),
-  requiresShipping: z.boolean(),
-  displayFinancialStatus: Payment.nullable(),
-  displayFulfillmentStatus: Fulfillment,
-  totalPriceSet: z.object({
-    shopMoney: z.object({ amount: z.string().regex(/^-?\d+(\.\d+)?$/), currencyCode: z.string() }),
-  }),
-  transactions: z.array(z.object({ kind: z.string(), status: z.string(), processedAt: Time.nullable() })),
-  fulfillments: z
-    .array(z.object({ status: z.string(), createdAt: Time, deliveredAt: Time.nullish() }))
-    .default([]),
-  lineItems: connectionOf(Line),
-  fulfillmentOrders: connectionOf(Parcel),
-});
-export type Order = z.infer<typeof Order>;
+/** For a status word that is not known, the lines tell. */
+function hasShipped({ displayFulfillmentStatus: word, lineItems }: Order): boolean {
+  if (word === 'FULFILLED') return true;
+  return !UNSHIPPED.includes(word) && lineItems.nodes.every((line) => line.unfulfilledQuantity === 0);
+}
 
 function statusOf(order: Order): OrderStatus {
-  const { displayFinancialStatus: payment, displayFulfillmentStatus: fulfillment } = order;
-  if (
-    order.cancelledAt !== null ||
-    payment === 'REFUNDED' ||
-    payment === 'VOIDED' ||
-    fulfillment === 'RESTOCKED'
-  ) {
-    return 'cancelled';
-  }
-  if (fulfillment === 'FULFILLED') return 'shipped';
-  return payment === 'PAID' || payment === 'PARTIALLY_REFUNDED' ? 'paid' : 'unpaid';
+  const { status } = paymentOf(order);
+  if (order.cancelledAt !== null || order.displayFulfillmentStatus === 'RESTOCKED') return 'cancelled';
+  return status !== 'cancelled' && hasShipped(order) ? 'shipped' : status;
 }
 
 function openParcels(order: Order): Parcel[] {
@@ -125,21 +56,51 @@ function exemptionOf(order: Order): Exemption | null {
   }
   const scheduled =
     order.displayFulfillmentStatus === 'SCHEDULED' || all(({ status }) => status === 'SCHEDULED');
-  return scheduled || order.tags.some(isPreorderTag) ? 'preorder' : null;
+  if (scheduled || order.tags.some(isPreorderTag)) return 'preorder';
+  return order.closed && !hasShipped(order) ? 'archived' : null;
+}
+
+function causesOf(order: Order): StatedCause[] {
+  const parcels = openParcels(order);
+  const stated: Record<StatedCause, boolean> = {
+    cancel_requested: order.displayRequestedEditStatus === 'REQUESTED',
+    fraud_review: ['INVESTIGATE', 'CANCEL'].includes(order.risk?.recommendation ?? ''),
+    bad_address: order.shippingAddress?.validationResultSummary === 'ERROR',
+    fulfillment_declined:
+      order.displayFulfillmentStatus === 'REQUEST_DECLINED' ||
+      parcels.some(({ requestStatus }) => requestStatus === 'REJECTED'),
+    // A hold that can be seen becomes an event, with its reason.
+    on_hold:
+      order.displayFulfillmentStatus === 'ON_HOLD' &&
+      parcels.every(({ fulfillmentHolds }) => fulfillmentHolds.length === 0),
+    // A line with a SKU has its stock, which says more.
+    oversold: order.lineItems.nodes.some(
+      ({ sku, unfulfilledQuantity, variant }) =>
+        !sku &&
+        unfulfilledQuantity > 0 &&
+        variant?.inventoryItem.tracked &&
+        (variant.inventoryQuantity ?? 0) < 0,
+    ),
+  };
+  return StatedCause.options.filter((cause) => stated[cause]);
 }
 
 const latest = (times: number[]): number | null => (times.length > 0 ? Math.max(...times) : null);
 
 /** The dates and the place of the parcels that are still to leave, or of all of them once the order has shipped. */
-function historyOf(order: Order, hasShipped: boolean): Partial<OrderRow> {
-  const parcels = hasShipped
+function historyOf(order: Order, isShipped: boolean): Partial<OrderRow> {
+  const parcels = isShipped
     ? order.fulfillmentOrders.nodes.filter(({ status }) => status !== 'CANCELLED')
     : openParcels(order);
   const deadlines = parcels.flatMap(({ fulfillBy }) => fulfillBy ?? []);
   const places = [...new Set(parcels.flatMap(({ assignedLocation }) => assignedLocation?.name || []))];
-  const sent = hasShipped ? order.fulfillments.filter(({ status }) => status === 'SUCCESS') : [];
+  const sent = isShipped ? order.fulfillments.filter(({ status }) => status === 'SUCCESS') : [];
   const arrivals = sent.flatMap(({ deliveredAt }) => deliveredAt ?? []);
+  const openings = parcels.flatMap(({ fulfillAt }) => fulfillAt ?? []);
+  // The first box that waits; or, once all have left, the last one.
+  const opening = isShipped ? Math.max(...openings) : Math.min(...openings);
   return {
+    opens_at: openings.length > 0 && opening > order.createdAt ? opening : null,
     ship_by: deadlines.length > 0 ? Math.min(...deadlines) : null,
     fulfiller: places.length === 1 ? places[0] : null,
     deliver_by: latest(parcels.flatMap(({ deliveryMethod }) => deliveryMethod?.maxDeliveryDateTime ?? [])),
@@ -150,19 +111,19 @@ function historyOf(order: Order, hasShipped: boolean): Partial<OrderRow> {
 
 export function orderRow(order: Order): OrderRow {
   const status = statusOf(order);
-  // An order has no payment time of its own. One paid in parts was paid when the last part came.
-  const payments = order.transactions.flatMap(({ kind, status, processedAt }) =>
-    status === 'SUCCESS' && (kind === 'SALE' || kind === 'CAPTURE') ? (processedAt ?? []) : [],
-  );
+  const { terms } = paymentOf(order);
+  const isOpen = awaitsShipping({ status, terms });
   return {
     order_id: order.name,
     status,
-    paid_at: status === 'unpaid' ? null : latest(payments),
+    paid_at: status === 'unpaid' ? null : paymentTimeOf(order),
+    terms,
+    stated_causes: isOpen ? causesOf(order) : [],
     created_at: order.createdAt,
     ...historyOf(order, status === 'shipped'),
     amount: order.totalPriceSet.shopMoney.amount,
     currency: order.totalPriceSet.shopMoney.currencyCode,
-    partly_shipped: status === 'paid' && order.displayFulfillmentStatus === 'PARTIALLY_FULFILLED',
+    partly_shipped: isOpen && order.displayFulfillmentStatus === 'PARTIALLY_FULFILLED',
     refund_requested: false,
     exemption: exemptionOf(order),
     source_id: order.legacyResourceId,
@@ -200,10 +161,10 @@ export function addOrder(batch: RowBatch, order: Order): void {
       name,
       fulfiller: vendor || null,
     });
-    if (row.status === 'paid' && variant?.inventoryItem.tracked && variant.inventoryQuantity !== null) {
+    if (awaitsShipping(row) && variant?.inventoryItem.tracked && variant.inventoryQuantity !== null) {
       addStock(batch, sku, variant.inventoryQuantity);
     }
   }
-  const event = row.status === 'paid' ? holdEvent(order) : null;
+  const event = awaitsShipping(row) ? holdEvent(order) : null;
   if (event) batch.events.push(event);
 }

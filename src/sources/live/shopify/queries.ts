@@ -1,6 +1,6 @@
 export const API_VERSION = '2026-10';
 
-// A query may cost 1,000 points: about one for each object that it could return. These sizes come to about 750.
+// A query may cost 1,000 points: about one for each object that it could return. These sizes come to about 880.
 const LINES = `
   fragment Lines on LineItemConnection {
     nodes { sku name vendor unfulfilledQuantity requiresShipping variant { inventoryQuantity inventoryItem { tracked } } }
@@ -10,7 +10,7 @@ const LINES = `
 const PARCELS = `
   fragment Parcels on FulfillmentOrderConnection {
     nodes {
-      status createdAt updatedAt fulfillBy assignedLocation { name }
+      status requestStatus createdAt updatedAt fulfillAt fulfillBy assignedLocation { name }
       deliveryMethod { methodType maxDeliveryDateTime } fulfillmentHolds { reason }
     }
     pageInfo { hasNextPage endCursor }
@@ -18,11 +18,14 @@ const PARCELS = `
 
 const ORDER = `
   fragment OrderFacts on Order {
-    legacyResourceId name test tags createdAt cancelledAt requiresShipping
-    displayFinancialStatus displayFulfillmentStatus
+    legacyResourceId name test tags createdAt cancelledAt closed requiresShipping paymentGatewayNames
+    displayFinancialStatus displayFulfillmentStatus displayRequestedEditStatus
+    risk { recommendation }
+    shippingAddress { validationResultSummary }
+    originalTotalPriceSet { shopMoney { amount } }
     totalPriceSet { shopMoney { amount currencyCode } }
     fulfillments { status createdAt deliveredAt }
-    transactions { kind status processedAt }
+    transactions { kind status processedAt amountSet { shopMoney { amount } } }
     lineItems(first: 5) { ...Lines }
     fulfillmentOrders(first: 3) { ...Parcels }
   } ${LINES} ${PARCELS}`;

@@ -1,16 +1,21 @@
 import { z } from 'zod';
 import type { SecretReader } from '../../../domain/common/connection.js';
 import { ShipwatchError } from '../../../domain/common/errors.js';
+import { DAY_MS } from '../../../domain/common/time.js';
 import { emptyBatch } from '../../../domain/imports/records.js';
 import { cursorAfterPass, cursorAt, readCursor } from '../cursor.js';
 import { refused } from '../http.js';
-import type { OrderSource } from '../order-source.js';
+import { NO_ORDER_READ, type OrderSource } from '../order-source.js';
 import { type ShopifySettings, SOURCE_GUIDES } from '../settings.js';
 import { type Ask, shopifyClient } from './client.js';
-import { addOrder, type Connection, connectionOf, Line, Order, orderRow, Parcel } from './order.js';
+import { addOrder, orderRow } from './order.js';
+import { type Connection, connectionOf, Line, Order, Parcel } from './shapes.js';
 
 /** Covers clocks that differ, and a search index that lags. */
 const OVERLAP_MS = 15 * 60_000;
+
+/** Without the scope read_all_orders. */
+const SHOWN_FOR_MS = 60 * DAY_MS;
 
 const Scopes = z.object({
   currentAppInstallation: z.object({ accessScopes: z.array(z.object({ handle: z.string() })) }),
@@ -21,8 +26,14 @@ const OneOrder = z.object({ order: Order.nullable() });
 export function shopifySource(settings: ShopifySettings, secret: SecretReader): OrderSource {
   const ask = shopifyClient(settings, secret);
   return {
-    states: ['ship_by', 'fulfiller'],
+    states: ['ship_by', 'fulfiller', 'opens_at'],
     hasHolds: true,
+
+    async oldestShown(signal) {
+      return (await grantedScopes(ask, signal)).has('read_all_orders')
+        ? null
+        : new Date(Date.now() - SHOWN_FOR_MS);
+    },
 
     async check(signal) {
       const granted = await grantedScopes(ask, signal);
@@ -34,7 +45,11 @@ export function shopifySource(settings: ShopifySettings, secret: SecretReader): 
           `The app lacks the scopes ${needed.join(', ')}. Add them, and approve them in the store.`,
         );
       }
-      return missing.map(({ name, why }) => `Without the scope ${name}, shipwatch cannot see ${why}.`);
+      const { orders } = await ask('Orders', { search: 'id:>0' }, Orders, signal);
+      return [
+        ...(orders.nodes.length === 0 ? [NO_ORDER_READ] : []),
+        ...missing.map(({ name, why }) => `Without the scope ${name}, shipwatch cannot see ${why}.`),
+      ];
     },
 
     async fetchPage({ since, cursor }, signal) {
@@ -61,11 +76,7 @@ export function shopifySource(settings: ShopifySettings, secret: SecretReader): 
         ? await ask('OneOrder', { id: gid(source_id) }, OneOrder, signal)
         : null;
       const order = byId?.order?.name === order_id ? byId.order : await findByName(ask, order_id, signal);
-      if (order) return orderRow(await complete(ask, order, signal));
-      if ((await grantedScopes(ask, signal)).has('read_all_orders')) return null;
-      throw refused(
-        `Shopify does not show order ${order_id}: it was deleted, or is older than 60 days. Grant the scope read_all_orders to tell which.`,
-      );
+      return order ? orderRow(await complete(ask, order, signal)) : null;
     },
   };
 }

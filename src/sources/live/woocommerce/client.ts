@@ -3,6 +3,8 @@ import type { SecretReader } from '../../../domain/common/connection.js';
 import { ShipwatchError } from '../../../domain/common/errors.js';
 import { expectShape, patiently, refused, send } from '../http.js';
 import type { WooCommerceSettings } from '../settings.js';
+import { signedUrl } from './oauth.js';
+import { FULFILLMENT_KEY } from './order.js';
 
 export const PAGE_SIZE = 100;
 
@@ -22,8 +24,28 @@ export interface Client {
   order<T extends z.ZodObject>(id: string, shape: T, signal?: AbortSignal): Promise<z.output<T> | null>;
 }
 
+const onlyFieldsOf = ({ shape }: z.ZodObject): Query => ({
+  _fields: Object.keys(shape).join(','),
+  ...('meta_data' in shape ? { include_meta: FULFILLMENT_KEY } : {}),
+});
+
 export function wooCommerceClient(settings: WooCommerceSettings, secret: SecretReader): Client {
   const base = new URL(`${settings.url.replace(/\/+$/, '')}/wp-json/wc/v3/`);
+  let signsRequests = false;
+
+  /** WooCommerce ignores a Basic key unless it sees TLS, and answers as if none had been sent. */
+  async function withKey(url: URL, signal?: AbortSignal): ReturnType<typeof send> {
+    const [key, password] = [secret(settings.key_env), secret(settings.secret_env)];
+    const headers = { 'cache-control': 'no-cache' };
+    if (!signsRequests) {
+      const authorization = `Basic ${Buffer.from(`${key}:${password}`).toString('base64')}`;
+      const reply = await send({ url, headers: { ...headers, authorization }, signal });
+      if (Failure.safeParse(reply.body).data?.code !== 'woocommerce_rest_cannot_view') return reply;
+    }
+    const reply = await send({ url: signedUrl(url, key, password), headers, signal });
+    signsRequests = reply.status !== 401;
+    return reply;
+  }
 
   async function get(
     path: string,
@@ -32,18 +54,17 @@ export function wooCommerceClient(settings: WooCommerceSettings, secret: SecretR
     signal?: AbortSignal,
   ): Promise<{ body: unknown; headers: Headers } | null> {
     const url = new URL(path, base);
-    url.search = new URLSearchParams({ ...query, _fields: Object.keys(shape.shape).join(',') }).toString();
-    const authorization = `Basic ${Buffer.from(`${secret(settings.key_env)}:${secret(settings.secret_env)}`).toString('base64')}`;
-    const headers = { authorization, 'cache-control': 'no-cache' };
-    const reply = await patiently(() => send({ url, headers, signal }), signal);
+    url.search = new URLSearchParams({ ...query, ...onlyFieldsOf(shape) }).toString();
+    const reply = await patiently(() => withKey(url, signal), signal);
     if (reply.status === 200) return reply;
     const code = Failure.safeParse(reply.body).data?.code;
     // Any other 404 is a missing route, which says nothing about the order.
     if (reply.status === 404 && code === 'woocommerce_rest_shop_order_invalid_id') return null;
+    if (reply.status === 400 && code === 'rest_invalid_param' && query.status) return null;
     if (reply.status === 401 || (reply.status === 403 && code)) {
       throw new ShipwatchError(
         'BAD_CREDENTIALS',
-        `${url.host} refused the key. Check ${settings.key_env} and ${settings.secret_env}, that the key may read, and that the web server passes on the Authorization header.`,
+        `${url.host} refused the key. Check ${settings.key_env} and ${settings.secret_env}, and that the key may read. If they are right, the shop may not see that the request came by HTTPS: check that its proxy says so and passes on the Authorization header, and that both clocks are right.`,
       );
     }
     throw refused(
@@ -55,7 +76,12 @@ export function wooCommerceClient(settings: WooCommerceSettings, secret: SecretR
     async list(path, query, shape, signal) {
       const reply = await get(path, { per_page: String(PAGE_SIZE), ...query }, shape, signal);
       const total = reply?.headers.get('x-wp-total');
-      return { rows: expectShape(z.array(shape), reply?.body, base), total: total ? Number(total) : null };
+      // A shop refuses a status that it has not registered, and so has no order in it.
+      const isUnregistered = !reply && query.status !== undefined && query.status !== 'any';
+      return {
+        rows: isUnregistered ? [] : expectShape(z.array(shape), reply?.body, base),
+        total: total ? Number(total) : null,
+      };
     },
     async order(id, shape, signal) {
       const reply = await get(`orders/${id}`, {}, shape, signal);

@@ -2,10 +2,20 @@ import type { SecretReader } from '../../../domain/common/connection.js';
 import { emptyBatch } from '../../../domain/imports/records.js';
 import { cursorAfterPass, cursorAt, type Position, readCursor } from '../cursor.js';
 import { refused } from '../http.js';
-import type { OrderSource } from '../order-source.js';
+import { NO_ORDER_READ, type OrderSource } from '../order-source.js';
 import type { WooCommerceSettings } from '../settings.js';
 import { type Client, PAGE_SIZE, wooCommerceClient } from './client.js';
-import { addOrder, Order, orderRow, Product, type Products, type Statuses, statusOf } from './order.js';
+import {
+  addOrder,
+  lessRefunds,
+  Order,
+  orderRow,
+  Product,
+  type Products,
+  Refund,
+  type Statuses,
+  statusOf,
+} from './order.js';
 
 /** Some shops read `modified_after` in their own zone whatever they are told, and a zone is at most 14 h off. */
 const OVERLAP_MS = 15 * 3_600_000;
@@ -17,6 +27,12 @@ export function wooCommerceSource(settings: WooCommerceSettings, secret: SecretR
     Object.entries(settings.statuses ?? {}).map(([word, status]) => [word.replace(/^wc-/, ''), status]),
   );
   const paid = (order: Order): boolean => statusOf(order, statuses) === 'paid';
+
+  async function withoutRefunded(order: Order, signal?: AbortSignal): Promise<Order> {
+    if (!paid(order) || order.refunds.length === 0) return order;
+    return lessRefunds(order, (await client.list(`orders/${order.id}/refunds`, {}, Refund, signal)).rows);
+  }
+
   return {
     states: [],
     hasHolds: false,
@@ -25,11 +41,8 @@ export function wooCommerceSource(settings: WooCommerceSettings, secret: SecretR
       const { rows } = await client.list('orders', {}, Order, signal);
       await client.list('products', { per_page: '1' }, Product, signal);
       const untimed = rows.filter(paid).filter((order) => order.date_paid_gmt === null).length;
-      return untimed > 0
-        ? [
-            `Among the latest orders, ${untimed} to be shipped have no payment time, as with cash on delivery.`,
-          ]
-        : [];
+      const warning = `Among the latest orders, ${untimed} to be shipped have no payment time, as with cash on delivery. To count those: shipwatch shop set --also-count cod`;
+      return [...(rows.length === 0 ? [NO_ORDER_READ] : []), ...(untimed > 0 ? [warning] : [])];
     },
 
     async fetchPage({ since, cursor }, signal) {
@@ -38,7 +51,7 @@ export function wooCommerceSource(settings: WooCommerceSettings, secret: SecretR
       const { orders, reached } = await ordersAfter(client, passes[position.pass] ?? {}, position, signal);
       const products = await productsOf(client, orders.filter(paid), signal);
       const batch = emptyBatch();
-      for (const order of orders) addOrder(batch, order, products, statuses);
+      for (const order of orders) addOrder(batch, await withoutRefunded(order, signal), products, statuses);
       return { batch, next: reached ? cursorAt(reached) : cursorAfterPass(position.pass, passes.length) };
     },
 
@@ -47,7 +60,11 @@ export function wooCommerceSource(settings: WooCommerceSettings, secret: SecretR
       const isId = /^\d+$/.test(id);
       const order = isId ? await client.order(id, Order, signal) : null;
       if (order?.number === order_id) {
-        return orderRow(order, await productsOf(client, [order].filter(paid), signal), statuses);
+        return orderRow(
+          await withoutRefunded(order, signal),
+          await productsOf(client, [order].filter(paid), signal),
+          statuses,
+        );
       }
       // With a plug-in's own numbering, an order's number is not its id, and a miss proves nothing.
       if (!order && isId && source_id !== null) return null;
@@ -65,7 +82,8 @@ function filtersSince(since: number | null, statuses: Statuses): Record<string, 
   const passes = ['any', 'trash'].map((status) => ({ ...changed, status }));
   if (since === null) return passes;
   const open = Object.keys(statuses).filter((word) => statuses[word] === 'paid');
-  return [...passes, { status: ['processing', ...open].join(',') }];
+  // One pass each, since one status that the shop has not registered would fail a joint one.
+  return [...passes, ...[...new Set(['processing', 'on-hold', ...open])].map((status) => ({ status }))];
 }
 
 /**
