@@ -83,6 +83,29 @@ test('setup with a mistyped file makes no shop', async () => {
   expect((await shipwatch.admin('listShops', {})).items.map(({ id }) => id)).not.toContain('typo');
 });
 
+test('setup with a bad second file leaves nothing behind', async () => {
+  const files = [file('fine.csv', paidOrders(1)), file('bad.csv', 'sku,available\nMUG,many\n')];
+  expect(await shipwatch.cli(['setup', ...files, '--shop', 'half', '--tz', 'UTC'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/bad\.csv was refused.*"many"/s),
+  });
+  expect((await shipwatch.admin('listShops', {})).items.map(({ id }) => id).join()).not.toMatch(/half|trial/);
+});
+
+test('a mapping file and flags read a file together, and the import can be undone', async () => {
+  const { id } = await shipwatch.addShop();
+  const mapping = file('mapping.yaml', 'map: { order_id: Nr, status: Stand }\nstatuses: { offen*: paid }');
+  const orders = file(
+    'de.csv',
+    'Nr,Stand,paid_at,Art\n1,offen seit Mai,2026-05-01,Post\n2,offen,2026-05-01,Laden',
+  );
+  await json('import', orders, '--shop', id, '--mapping-file', mapping, '--mark', 'pickup:Art=Laden');
+  expect((await json('left-out', '--shop', id)).items).toMatchObject([
+    { order_id: '2', exemption: 'pickup' },
+  ]);
+  expect(await json('import', '--undo', '--shop', id)).toMatchObject({ removed: 2, orders_as_of: null });
+});
+
 test('setup makes the shop, imports every page of what is late, and gives a console link and MCP settings', async () => {
   const files = [file('orders.csv', paidOrders(130)), file('stock.csv', 'sku,available\nX,1')];
   const result = await json('setup', ...files, '--shop', 'mine', '--tz', 'Europe/Paris');

@@ -16,7 +16,7 @@ const inDays = (days: number) => new Date(Date.now() + days * 24 * HOUR).toISOSt
 
 /** Shopify's layout, since it can say that an order is a pre-order or a pick-up. */
 function exportOf(orders) {
-  const rows = orders.map(({ id, status = 'paid', paid, created = '', shipBy = '', exemption }) => [
+  const rows = orders.map(({ id, status = 'paid', paid, created = '', shipBy = '', opens, exemption }) => [
     id,
     { unpaid: 'pending', shipped: 'paid' }[status] ?? status,
     status === 'shipped' ? 'fulfilled' : 'unfulfilled',
@@ -26,12 +26,14 @@ function exportOf(orders) {
     exemption === 'preorder' ? 'pre-order' : '',
     exemption === 'pickup' ? 'Local pickup' : '',
     'MUG',
+    opens ?? '',
   ]);
   const header =
-    'Name,Financial Status,Fulfillment Status,Paid at,Created at,Due,Tags,Shipping Method,Lineitem sku';
+    'Name,Financial Status,Fulfillment Status,Paid at,Created at,Due,Tags,Shipping Method,Lineitem sku,Opens';
   return [header, ...rows].join('\n');
 }
-const load = (shop, orders) => shipwatch.upload(shop.id, exportOf(orders), { map: ['ship_by=Due'] });
+const load = (shop, orders) =>
+  shipwatch.upload(shop.id, exportOf(orders), { map: ['ship_by=Due', 'opens_at=Opens'] });
 
 test('an order that is snoozed, becomes a pre-order or gets a later ship-by after approval is skipped, with the reason', async () => {
   const shop = await shipwatch.addShop();
@@ -107,6 +109,7 @@ const order = fc.record({
   paid: hoursAgo(0, 200),
   created: fc.integer({ min: 0, max: 200 }),
   shipBy: fc.oneof(fc.constant(null), hoursAgo(-48, 48)),
+  opens: fc.oneof(fc.constant(null), fc.constant(null), hoursAgo(0, 200)),
   exemption: fc.constantFrom(null, null, null, null, 'preorder', 'pickup'),
   snoozeDays: fc.constantFrom(null, null, null, 2, 5),
 });
@@ -131,13 +134,23 @@ test('the list, the report, the evidence and ticketing give one answer on which 
     const { workflow_id } = early;
     await shop.approver('decide', { workflow_id, decision: 'approve' });
 
-    const changed = drawn.map(({ paid, created, shipBy, ...rest }, index) => {
-      return { ...rest, id: ids[index], paid: ago(paid), created: ago(created), shipBy: ago(shipBy) };
+    const changed = drawn.map(({ paid, created, shipBy, opens, ...rest }, index) => {
+      return {
+        ...rest,
+        id: ids[index],
+        paid: ago(paid),
+        created: ago(created),
+        shipBy: ago(shipBy),
+        opens: ago(opens),
+      };
     });
     const other = await shipwatch.addShop(rule);
     for (const each of [shop, other]) {
       const exported_at = new Date().toISOString();
-      await shipwatch.upload(each.id, exportOf(changed), { map: ['ship_by=Due'], exported_at });
+      await shipwatch.upload(each.id, exportOf(changed), {
+        map: ['ship_by=Due', 'opens_at=Opens'],
+        exported_at,
+      });
       for (const { id, snoozeDays } of changed.filter(({ snoozeDays }) => snoozeDays))
         await each.approver('snoozeOrder', { order_id: id, until: inDays(snoozeDays), reason: 'agreed' });
     }

@@ -66,12 +66,12 @@ test('syncs that are killed half-way end with the same data as clean ones', asyn
       .poll(async () => (await admin('listOverdue', { shop })).criteria.freshness.stale)
       .toBe(false);
     const { bytes } = await admin('downloadOverdue', { shop, as_of: '2026-10-01T00:00:00Z' });
-    // Every column but the last, which is the time of the sync.
+    const { orders_as_of } = (await admin('listOverdue', { shop })).criteria.freshness;
     return Buffer.from(bytes)
       .toString()
+      .replaceAll(orders_as_of, 'the time of the sync')
       .trim()
-      .split('\r\n')
-      .map((row) => row.replace(/,[^,]*$/, ''));
+      .split('\r\n');
   }
   for (const [name, open] of [
     ['shopify', 47],
@@ -93,7 +93,7 @@ describe('with a live source', async () => {
   beforeAll(async () => {
     lifetime.onStop(shopify.close);
     const A = { source: shopify.settings, desk: { kind: 'builtin', timeout: '500ms', give_up_after: '2s' } };
-    const shops = { A, late: A };
+    const shops = { A, late: A, aging: A, boxes: A };
     shipwatch = await startShipwatch(lifetime, { settings: { shops }, variables: shopify.env });
     for (const id of [1, 2, 3]) shopify.add(id);
   });
@@ -137,6 +137,52 @@ describe('with a live source', async () => {
     expect(criteria.warnings[0]).toContain('The last sync with the shop failed');
     shopify.scopes.add('read_orders');
     expect((await sync()).freshness).toMatchObject({ stale: false, sync_error: null });
+  });
+
+  test('an order that grows too old for the shop to show is left out and counted, and blocks nothing', async () => {
+    const shop = await shipwatch.addShop({ id: 'aging' });
+    const syncIt = () => shipwatch.admin('syncShop', { shop: 'aging' });
+    for (const id of [60, 61]) shopify.add(id, { raw: { createdAt: '2026-01-01T00:00:00Z' } });
+    await syncIt();
+    const { workflow_id } = await shop.agent('startInvestigation', { request_id: 'old' });
+    await shop.approver('decide', { workflow_id, decision: 'approve', order_ids: ['#1060'] });
+
+    shopify.scopes.delete('read_all_orders');
+    for (const id of [60, 61]) shopify.orders.delete(id);
+    const { status, tickets } = await shop.agent('resume', { workflow_id });
+    expect(status).not.toBe('blocked');
+    expect(tickets.find(({ order_id }) => order_id === '#1060')).toMatchObject({
+      outcome: 'skipped_changed',
+    });
+    await syncIt();
+    const { criteria } = await shop.agent('listOverdue', {});
+    expect(criteria).toMatchObject({
+      left_out: { out_of_sight: 2 },
+      warnings: [expect.stringContaining('read_all_orders')],
+    });
+    shopify.scopes.add('read_all_orders');
+  });
+
+  test('a scheduled box counts from when it opened', async () => {
+    const shop = await shipwatch.addShop({ id: 'boxes' });
+    const opened = '2026-10-01T10:00:00Z';
+    const parcel = {
+      status: 'OPEN',
+      createdAt: opened,
+      updatedAt: opened,
+      fulfillAt: opened,
+      fulfillBy: null,
+      deliveryMethod: null,
+      fulfillmentHolds: [],
+    };
+    shopify.add(70, {
+      raw: { fulfillmentOrders: { nodes: [parcel], pageInfo: { hasNextPage: false, endCursor: null } } },
+    });
+    await shipwatch.admin('syncShop', { shop: 'boxes' });
+    const listedAt = async (as_of) =>
+      (await shop.agent('listOverdue', { as_of })).items.find(({ order_id }) => order_id === '#1070');
+    expect(await listedAt('2026-10-01T11:00:00Z')).toBeUndefined();
+    expect(await listedAt('2026-10-02T11:00:00Z')).toMatchObject({ overdue_hours: 1, paid_at_is: 'opening' });
   });
 
   test.skipIf(!hasPostgres)('a sync that goes on after days of failure leaves the data fresh', async () => {

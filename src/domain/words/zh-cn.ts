@@ -206,7 +206,7 @@ export const zhCN: Words = {
       `未计入：${counts.map(([reason, count]) => `${count} 个${leftOutReason[reason]}`).join('，')}。`,
     shared: '共同发现',
     late(paidAt, hours, standIn) {
-      const since = `${shortTime(paidAt)} ${standIn ? '下单' : '付款'}`;
+      const since = `${shortTime(paidAt)} ${standIn === 'opening' ? '起可发货' : standIn ? '下单' : '付款'}`;
       return `${standIn === 'ship_by' ? '没有付款时间' : since}，已超时 ${hours} 小时。`;
     },
     advice: '建议',

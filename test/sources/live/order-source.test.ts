@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { openShop, sync } from './harness.js';
+import { openShop } from './harness.js';
 import { startShopify } from './shopify-stand-in.js';
 import { LONG_AGO } from './stand-in.js';
+import { sync } from './sync.js';
 import { startWooCommerce } from './woocommerce-stand-in.js';
 
 const FIRST_PAGE = { since: null, cursor: null };
@@ -37,7 +38,9 @@ describe.each([
     expect(orders[4].paid_at).toBeNull();
     expect(lines.map((line) => line.quantity)).toEqual([3, 1, 0, 0, 1]);
     expect(events).toEqual([]);
-    expect(shop.requests.join()).not.toMatch(/customer|address|phone|email|billing/i);
+    // Of an address, only the shop's verdict on it is asked.
+    const asked = shop.requests.join().replaceAll('shippingAddress { validationResultSummary }', '');
+    expect(asked).not.toMatch(/customer|address|phone|email|billing/i);
   });
 
   test('pick-ups and goods that need no shipping are exempt', async () => {

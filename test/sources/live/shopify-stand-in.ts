@@ -37,6 +37,8 @@ export async function startShopify() {
   const tokens = new Set([env.SHOPIFY_TOKEN]);
   const scopes = new Set(SOURCE_GUIDES.shopify.scopes.map(({ name }) => name));
   const shop = await startShop(answer, throttled);
+  /** A reply that takes the place of the usual one, by the query's name or by `grant`. */
+  const replies = new Map();
 
   const linesOf = (order) =>
     order.lines.map(({ sku, quantity }) => ({
@@ -120,7 +122,8 @@ export async function startShopify() {
   }
 
   function answer({ url, headers, body }) {
-    if (url.pathname === '/admin/oauth/access_token') return grant(new URLSearchParams(body));
+    if (url.pathname === '/admin/oauth/access_token')
+      return replies.get('grant') ?? grant(new URLSearchParams(body));
     if (url.pathname !== '/admin/api/2026-10/graphql.json')
       return { status: 404, body: { errors: 'Not Found' } };
     if (!tokens.has(headers['x-shopify-access-token']))
@@ -131,7 +134,8 @@ export async function startShopify() {
         body: { data: null, errors: [{ message: 'Access denied', extensions: { code: 'ACCESS_DENIED' } }] },
       };
     }
-    return { body: { data: dataFor(operationName, variables) } };
+    const { status, ...instead } = replies.get(operationName) ?? {};
+    return { status, body: { data: dataFor(operationName, variables), ...instead } };
   }
 
   const settings = {
@@ -140,5 +144,5 @@ export async function startShopify() {
     client_id_env: 'SHOPIFY_ID',
     client_secret_env: 'SHOPIFY_SECRET',
   };
-  return Object.assign(shop, { settings, env, tokens, scopes });
+  return Object.assign(shop, { settings, env, tokens, scopes, replies });
 }

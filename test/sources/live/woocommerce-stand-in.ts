@@ -1,6 +1,9 @@
+import { createHmac } from 'node:crypto';
 import { LONG_AGO, startShop } from './stand-in.js';
 
 const STATUSES = { unpaid: 'on-hold', paid: 'processing', shipped: 'completed', cancelled: 'cancelled' };
+const REGISTERED =
+  'any trash auto-draft pending processing on-hold completed cancelled refunded failed'.split(' ');
 /** This shop reads `modified_after` in its own zone, whatever `dates_are_gmt` says. */
 const ZONE_OFFSET = '-08:00';
 
@@ -15,6 +18,8 @@ export async function startWooCommerce() {
   }));
   /** Query parameters that a cache in front of the shop drops. */
   const ignored = new Set<string>();
+  /** What a test may change, beside the orders. `refunds` has each order's refunded units of its first line. */
+  const setup = { seesTls: true, registered: new Set(REGISTERED), outOfStock: new Set(), refunds: new Map() };
   const skus = [];
   const idOf = (sku) => skus.indexOf(sku) + 1 || skus.push(sku);
   const parentOf = (sku) => sku.split('/')[0];
@@ -28,7 +33,9 @@ export async function startWooCommerce() {
     total: '19.90',
     currency: 'USD',
     billing: { first_name: 'Private', phone: '555-0100' },
-    line_items: order.lines.map(({ sku, quantity }) => ({
+    refunds: setup.refunds.has(order.id) ? [{ id: 9000 + order.id }] : [],
+    line_items: order.lines.map(({ sku, quantity }, index) => ({
+      id: 100 * order.id + index,
       product_id: idOf(parentOf(sku)),
       variation_id: sku.includes('/') ? idOf(sku) : 0,
       sku,
@@ -42,6 +49,7 @@ export async function startWooCommerce() {
   const showProduct = (sku) => ({
     id: idOf(sku),
     virtual: shop.virtual.has(sku),
+    stock_status: setup.outOfStock.has(sku) ? 'outofstock' : 'instock',
     manage_stock: shop.stock.has(sku) || (shop.stock.has(parentOf(sku)) && 'parent'),
     stock_quantity: shop.stock.get(sku) ?? null,
   });
@@ -67,15 +75,34 @@ export async function startWooCommerce() {
       .filter(({ id }) => ids?.includes(id) ?? true);
   }
 
+  function hasKey(url, headers) {
+    if (setup.seesTls && headers.authorization === `Basic ${btoa('ck_key:cs_secret')}`) return true;
+    const { oauth_signature, ...signed } = Object.fromEntries(url.searchParams);
+    const pairs = Object.keys(signed)
+      .sort()
+      .map((name) => `${name}=${encodeURIComponent(signed[name])}`);
+    const text = ['GET', url.origin + url.pathname, pairs.join('&')].map(encodeURIComponent).join('&');
+    return oauth_signature === createHmac('sha256', 'cs_secret&').update(text).digest('base64');
+  }
+
+  function refundsOf(id) {
+    const meta_data = [{ key: '_refunded_item_id', value: String(100 * id) }];
+    return [{ line_items: [{ quantity: -setup.refunds.get(id), meta_data }] }];
+  }
+
   function answer({ url, headers }) {
+    const isKnown = hasKey(url, headers);
     const query = url.searchParams;
     for (const name of ignored) query.delete(name);
-    const route = /^\/wp-json\/wc\/v3\/(orders|products)(?:\/(\d+))?(\/variations)?$/.exec(url.pathname);
+    const route = /^\/wp-json\/wc\/v3\/(orders|products)(?:\/(\d+))?(\/variations|\/refunds)?$/.exec(
+      url.pathname,
+    );
     if (!route) return { status: 404, body: { code: 'rest_no_route' } };
-    if (headers.authorization !== `Basic ${btoa('ck_key:cs_secret')}`) {
+    if (!isKnown) {
       return { status: 401, body: { code: 'woocommerce_rest_cannot_view' } };
     }
-    const [, list, id] = route;
+    const [, list, id, part] = route;
+    if (part === '/refunds') return { body: refundsOf(Number(id)) };
     const pick = (row) =>
       Object.fromEntries(
         Object.entries(row).filter(([key]) => query.get('_fields')?.split(',').includes(key) ?? true),
@@ -87,7 +114,9 @@ export async function startWooCommerce() {
         : { status: 404, body: { code: 'woocommerce_rest_shop_order_invalid_id' } };
     }
     const size = Number(query.get('per_page') ?? 10);
-    if (size > 100) return { status: 400, body: { code: 'rest_invalid_param' } };
+    const statuses = query.get('status')?.split(',') ?? [];
+    if (size > 100 || statuses.some((status) => !setup.registered.has(status)))
+      return { status: 400, body: { code: 'rest_invalid_param' } };
     const rows = list === 'orders' ? ordersFor(query) : productsFor(query, id);
     const offset = Number(query.get('offset'));
     return {
@@ -97,5 +126,5 @@ export async function startWooCommerce() {
   }
 
   const settings = { kind: 'woocommerce', url: shop.url, key_env: 'WOO_KEY', secret_env: 'WOO_SECRET' };
-  return Object.assign(shop, { settings, env, ignored });
+  return Object.assign(shop, { settings, env, ignored, setup });
 }
