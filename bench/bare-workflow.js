@@ -1,8 +1,13 @@
-import { condition, defineSignal, proxyActivities, setHandler } from '@temporalio/workflow';
+import {
+  condition,
+  defineSignal,
+  proxyActivities,
+  proxyLocalActivities,
+  setHandler,
+} from '@temporalio/workflow';
 
-const { nothing } = proxyActivities({ startToCloseTimeout: '30s' });
-
-export async function bare() {
+export async function bare(isLocal) {
+  const { nothing } = (isLocal ? proxyLocalActivities : proxyActivities)({ startToCloseTimeout: '30s' });
   const received = new Set();
   for (const name of ['decide', 'resume']) setHandler(defineSignal(name), () => void received.add(name));
   await nothing();

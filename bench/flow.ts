@@ -39,18 +39,27 @@ export async function flow(bench: Bench) {
   }
 
   /** Its client sends both signals at once and waits only for the end, which is the quickest that it can go. */
-  async function bare() {
-    const handle = await temporal.workflow.start('bare', { workflowId: randomUUID(), taskQueue: 'bare' });
+  async function bare(isLocal = false) {
+    const handle = await temporal.workflow.start('bare', {
+      workflowId: randomUUID(),
+      taskQueue: 'bare',
+      args: [isLocal],
+    });
     await handle.signal('decide');
     await handle.signal('resume');
     await handle.result();
   }
 
   const twenty = (run) => () => timed(() => Promise.all(Array.from({ length: 20 }, run)));
-  const [oursAtOnce, bareAtOnce] = await medians(9, [twenty(() => ours(3)), twenty(bare)]);
-  const [three, bareAlone, hundred] = await medians(
+  const [oursAtOnce, bareAtOnce] = await medians(9, [twenty(() => ours(3)), twenty(() => bare())]);
+  const [three, bareAlone, bareLocal, hundred] = await medians(
     31,
-    [() => timed(() => ours(3)), () => timed(bare), () => timed(() => ours(100))],
+    [
+      () => timed(() => ours(3)),
+      () => timed(bare),
+      () => timed(() => bare(true)),
+      () => timed(() => ours(100)),
+    ],
     10,
   );
   const beside = 'a bare workflow';
@@ -62,6 +71,14 @@ export async function flow(bench: Bench) {
       theirs: bareAlone,
       unit: 'ms',
       target: 1.2,
+    },
+    {
+      work: 'the same',
+      beside: 'a bare workflow with local activities',
+      ours: three,
+      theirs: bareLocal,
+      unit: 'ms',
+      target: 1.5,
     },
     {
       work: 'the same, 20 at once',

@@ -8,7 +8,7 @@ import { type Bench, startStack } from './stack.js';
 const SPAN_MS = 3 * 365 * 86_400_000;
 
 /** Three years of orders. One in a hundred is still open, so ten times the orders have ten times the backlog. */
-function writeOrders(path: string, count: number, forCopy = false) {
+export function writeOrders(path: string, count: number, forCopy = false) {
   const prefix = forCopy ? 'bench,2026-01-01T00:00:00Z,' : '';
   if (!forCopy) appendFileSync(path, 'order_id,status,paid_at,amount,currency\n');
   for (let first = 0; first < count; first += 10_000) {

@@ -6,7 +6,7 @@ import type { Context } from '../operations/context.js';
 import { readiness } from '../operations/health.js';
 import { addMetrics } from './metrics.js';
 import { addDocs } from './openapi.js';
-import { sendProblem } from './problems.js';
+import { refuseConnection, sendProblem } from './problems.js';
 import { addRateLimit } from './rate-limit.js';
 import { addRoutes } from './routes.js';
 import { addTraces } from './traces.js';
@@ -35,6 +35,7 @@ export async function createApp(context: Context, server: Server, version: strin
     bodyLimit: MAX_JSON_BYTES,
     routerOptions: { maxParamLength: 2000 },
     frameworkErrors: sendProblem,
+    clientErrorHandler: refuseConnection,
     serverFactory: () => server,
   });
   app.addHook('onRequest', async (request, reply) => {

@@ -41,7 +41,9 @@ function responsesOf({ output }: Endpoint): object {
     '2XX': {
       description: '200: done. 201: done, and new. 202: accepted, and still being carried out.',
       content:
-        output === Download ? FILE : { 'application/json': { schema: jsonSchemaOf(output, 'output') } },
+        output === Download
+          ? { '*/*': FILE['application/octet-stream'] }
+          : { 'application/json': { schema: jsonSchemaOf(output, 'output') } },
     },
     default: {
       description: 'An error, with a stable `code` and a `detail` that says what to do.',

@@ -31,7 +31,7 @@ export const shopField = { shop: ShopId.optional().describe('Only for an admin t
 export const langField = { lang: Language.optional() };
 
 export const pageFields = {
-  limit: z.int().min(1).max(100).default(20),
+  limit: z.int().min(1).max(100).default(20).describe('Page size.'),
   offset: z.int().min(0).optional(),
 };
 

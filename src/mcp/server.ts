@@ -17,6 +17,7 @@ import { addSkillPrompt, SKILL_NAME } from './skill.js';
 import { describeTool, TOOLS, type ToolDefinition, type ToolGroup } from './tools.js';
 
 const INSTRUCTIONS = `shipwatch finds paid orders that have not shipped in time, and opens tickets once a person approves.
+- Your token settles the shop, so no call names it. Leave out each argument that the user did not ask for.
 - Read every page of a list, and pass on criteria.warnings.
 - Keep each finding's certainty: "possible" is no cause, and for "unknown" offer none.
 - A sign says how worrying a delay is, and never why it happened.
@@ -31,9 +32,11 @@ const PROGRESS_EVERY_MS = 1000;
 async function callTool(
   client: Client,
   tool: ToolDefinition,
-  { arguments: input = {}, _meta }: CallToolRequest['params'],
+  { arguments: written = {}, _meta }: CallToolRequest['params'],
   signal: AbortSignal,
 ): Promise<CallToolResult> {
+  // Models often send null for a field that they mean to leave out.
+  const input = Object.fromEntries(Object.entries(written).filter(([, value]) => value !== null));
   try {
     const output = await traced(
       `tools/call ${tool.name}`,

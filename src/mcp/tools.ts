@@ -75,7 +75,7 @@ export const TOOLS: ToolDefinition[] = [
     name: 'list_due_soon_orders',
     group: 'orders',
     endpoint: 'listDueSoon',
-    description: 'Orders that are not yet overdue, but soon will be.',
+    description: 'Orders that are not overdue yet. For late ones, use list_overdue_orders.',
   },
   {
     name: 'get_scorecard',

@@ -14,7 +14,14 @@ export async function connectDatabase(
 ): Promise<{ db: Db; changes: Changes; applied: string[] }> {
   const changes = new Changes();
   const db = openDb(
-    { max: 10, connectionTimeoutMillis: 10_000, application_name: 'shipwatch', ...config },
+    {
+      max: 10,
+      keepAlive: true,
+      keepAliveInitialDelayMillis: 30_000,
+      connectionTimeoutMillis: 10_000,
+      application_name: 'shipwatch',
+      ...config,
+    },
     (err) => lifetime.isStopping || lifetime.log.warn({ err }, 'Lost a database connection'),
     changes,
   );

@@ -173,6 +173,11 @@ test('the tool list is under 14 KB without output schemas', async () => {
   expect(await bytesOfTools(clients.http)).toBeLessThan(14_000);
 });
 
+test('a null argument counts as left out', async () => {
+  const { text } = await useTool(clients.http, 'list_overdue_orders', { ...BASELINE, cursor: null });
+  expect(JSON.parse(text).total).toBe(3);
+});
+
 test('an agent given only `orders` gets under 5 KB, and can call no other tool', async () => {
   const stdio = await connect(
     overStdio(shipwatch.environment.dataDir, '--shop', 'A', '--tools', 'orders'),

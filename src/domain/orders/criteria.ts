@@ -20,7 +20,9 @@ export const periodFields = {
 /** Narrows a list, an investigation or a sweep. */
 export const focusFields = {
   priority: Priority.optional(),
-  fulfiller: text(MAX_ID_LENGTH).optional().describe('A warehouse, location, vendor or seller.'),
+  fulfiller: text(MAX_ID_LENGTH)
+    .optional()
+    .describe('Only this warehouse, vendor or seller. Never the shop.'),
 };
 
 export interface Focus {
