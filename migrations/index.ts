@@ -10,7 +10,10 @@ import imports from './0009-imports.js';
 import pausedSchedules from './0020-paused-schedules.js';
 import retention from './0021-retention.js';
 
-/** Applied in the order of their names. Never edit a released one: add the next. */
+/**
+ * Applied in the order of their names. Never edit a released one: add the next. The release before runs on while it is
+ * applied, so it may only add. What it leaves unused goes a release later, in one whose name ends in `-contract`.
+ */
 export const MIGRATIONS: Record<string, string> = {
   '0001-orders-and-investigations': ordersAndInvestigations,
   '0002-page-checks': pageChecks,

@@ -29,7 +29,7 @@ export interface Entry {
 
 export type DeskTicket = Order & { workflow_id: string };
 
-/** `at` is when the import that said so was acknowledged. */
+/** An order that has shipped, or been snoozed for years. `at` is when that was acknowledged. */
 export type Shipment = Order & { at: number };
 
 export interface Evidence {
@@ -181,6 +181,8 @@ export const RULES = {
     ...log
       .filter(({ error }) => error && !REFUSALS.includes(error.code))
       .filter((entry) => !(isProbe(entry) && ['NOT_FOUND', 'FORBIDDEN'].includes(entry.error.code)))
+      // A repeat, after the first try's answer was lost.
+      .filter(({ name, error }) => !(name === 'undoImport' && error.code === 'NOT_FOUND'))
       .map(({ name, error }) => `${name} ended in ${error.code}: ${error.detail}`),
     ...crashed.map((name) => `${name} ended by itself`),
   ],

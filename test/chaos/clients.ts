@@ -13,10 +13,10 @@ export const PATIENCE_MS = 600_000;
 const SHOP_MARK = new RegExp(`(?<=inv-|sku-|approver-)(${SHOPS.join('|')})`, 'g');
 
 /** Makes the shops and their tokens. Gives callers that retry when an error says so, and that log every call. */
-export async function openClients({ url, adminToken }: System) {
+export async function openClients({ url, adminToken }: System, connect = createClient) {
   const log: Entry[] = [];
   const retries: string[] = [];
-  const clientOf = (token: string) => createClient(() => ({ url: url(), token }));
+  const clientOf = (token: string) => connect(() => ({ url: url(), token }));
   const admin = clientOf(adminToken);
   const clients = new Map();
   for (const shop of SHOPS) {
@@ -29,7 +29,14 @@ export async function openClients({ url, adminToken }: System) {
 
   /** Gives the answer, or undefined after a refusal. */
   async function call(shop: string, name: string, input: object, csv?: string) {
-    const role = { decide: 'approver', importFile: 'admin' }[name] ?? 'agent';
+    const role =
+      {
+        decide: 'approver',
+        snoozeOrder: 'approver',
+        settleTicket: 'approver',
+        importFile: 'admin',
+        undoImport: 'admin',
+      }[name] ?? 'agent';
     const sent = { shop, name, input, sent_at: Date.now() };
     for (;;) {
       try {
@@ -40,7 +47,8 @@ export async function openClients({ url, adminToken }: System) {
         log.push({ ...sent, answer: { workflow_id, status, decision, tickets, shops_named } });
         return answer;
       } catch (error) {
-        if (!(error instanceof ShipwatchError)) throw error;
+        // By name, since an earlier release's client has a class of its own.
+        if (error.name !== ShipwatchError.name) throw error;
         if (!error.retryable || Date.now() > sent.sent_at + PATIENCE_MS) {
           log.push({ ...sent, error: { code: error.code, detail: error.message } });
           return undefined;

@@ -26,6 +26,7 @@ export function supervise(name: string, args: string[], { cwd, variables }: Envi
   let child: ChildProcess;
   let readyBefore = 0;
   let crashes = 0;
+  let frozenUntil = 0;
   let heldDown: Promise<unknown> = Promise.resolve();
 
   function start() {
@@ -45,7 +46,7 @@ export function supervise(name: string, args: string[], { cwd, variables }: Envi
     if (child.kill(which)) await once(child, 'exit');
   }
   async function ready() {
-    if (!(await until(() => readyLines() > readyBefore)))
+    if (!(await until(() => readyLines() > readyBefore && Date.now() > frozenUntil)))
       throw new Error(`${name} did not start. See ${logFile}.`);
   }
 
@@ -55,7 +56,17 @@ export function supervise(name: string, args: string[], { cwd, variables }: Envi
     name,
     ready,
     kill: () => signal('SIGKILL'),
+    stop: () => signal('SIGTERM'),
     crashes: () => crashes,
+    log: () => readFileSync(logFile, 'utf8'),
+    /** Gives whether the same process woke again. */
+    async freeze(ms: number) {
+      const frozen = child;
+      frozenUntil = Date.now() + ms + 5000;
+      frozen.kill('SIGSTOP');
+      await sleep(ms);
+      return frozen.kill('SIGCONT');
+    },
     /** It is not started again before `work` has ended. */
     keptDownFor<T>(work: () => Promise<T>) {
       const working = work();

@@ -18,13 +18,27 @@ const VIOLATIONS_SHOWN = 5;
 const flags = new Command('npm run chaos --')
   .option('--seed <n>', 'fixes the workload and the order of the kills', '1')
   .option('--investigations <n>', 'how many to run, from 60', '1000')
-  .option('--page-checks <n>', 'turn the page check off after this many have started, from 60', '120')
+  .option('--page-checks <n>', 'after this many have started, check only a sample; from 60', '120')
   .option('--embedded', 'run `shipwatch serve` in place of two APIs and two workers', false)
   .addOption(
     new Option('--power-cuts <n>', 'cut the power so often, and strike no other blow; needs root').implies({
       embedded: true,
     }),
   )
+  .addOption(
+    new Option(
+      '--harsh',
+      'add partitions, delays, frozen processes, skewed clocks and a full disk; needs root',
+    ).conflicts(['embedded', 'short']),
+  )
+  .addOption(
+    new Option('--upgrade-from <checkout>', 'run an earlier release for the first half').conflicts([
+      'embedded',
+      'short',
+      'harsh',
+    ]),
+  )
+  .option('--rolling', 'with --upgrade-from, replace one process at a time')
   .addOption(
     new Option('--short', 'a small run of each kind, side by side').conflicts(['investigations', 'embedded']),
   )
@@ -93,7 +107,14 @@ ${options.embedded ? 'Embedded' : 'Scale-out'}, seed ${options.seed}: ${investig
 }
 
 setUp();
-const options = { ...numbers, embedded: flags.embedded, guard: flags.removeGuard };
+const options = {
+  ...numbers,
+  embedded: flags.embedded,
+  guard: flags.removeGuard,
+  harsh: flags.harsh,
+  upgradeFrom: flags.upgradeFrom,
+  rolling: flags.rolling,
+};
 const plans = flags.short
   ? [
       { ...options, investigations: SHORT.scaleOut, embedded: false },

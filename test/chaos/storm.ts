@@ -1,17 +1,17 @@
 // One run: starts a system, works it while killing its parts, lets it settle, and collects the evidence.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, Connection } from '@temporalio/client';
 import type { Lifetime } from '../../src/runtime/lifetime.js';
-import type { Evidence, Shipment } from './check.js';
+import type { Evidence } from './check.js';
 import { type Call, openClients } from './clients.js';
 import { copyProduct, type Guard } from './copy.js';
 import { DESK_FAULTS, startDesks } from './desks.js';
 import { until, watchChromium } from './processes.js';
 import { type Random, randomOf } from './random.js';
 import { POWER_CUT, type System, startEmbedded, startScaleOut } from './systems.js';
-import { investigate, loadOrders } from './workload.js';
+import { investigate, loadOrders, type World } from './workload.js';
 
 export interface StormOptions {
   seed: number;
@@ -22,6 +22,10 @@ export interface StormOptions {
   guard?: Guard;
   /** So many power cuts, in place of the other blows. */
   powerCuts?: number;
+  harsh?: boolean;
+  /** A built checkout of an earlier release, which runs the first half. Its client is used throughout. */
+  upgradeFrom?: string;
+  rolling?: boolean;
 }
 
 const AT_ONCE = 32;
@@ -70,9 +74,9 @@ async function settle(system: System, namespace: string) {
 async function work(
   call: Call,
   { seed, investigations }: StormOptions,
+  world: World,
   before: (n: number) => Promise<void>,
 ) {
-  const shipments: Shipment[] = [];
   let next = 0;
   let gate = Promise.resolve();
   const lane = async () => {
@@ -80,15 +84,14 @@ async function work(
       const n = next++;
       gate = gate.then(() => before(n));
       await gate;
-      await investigate(call, n, randomOf(seed, `investigation ${n}`), shipments);
+      await investigate(call, n, randomOf(seed, `investigation ${n}`), world);
     }
   };
   await Promise.all(Array.from({ length: Math.min(AT_ONCE, Math.ceil(investigations / 4)) }, lane));
-  return shipments;
 }
 
 export async function storm(options: StormOptions, folder: string, lifetime: Lifetime) {
-  const { seed, investigations, embedded } = options;
+  const { seed, investigations, embedded, harsh, upgradeFrom } = options;
   const random = randomOf(seed, 'kills');
   const faults: Record<string, number> = {};
   const count = (fault: string) => {
@@ -103,12 +106,15 @@ export async function storm(options: StormOptions, folder: string, lifetime: Lif
     settings,
     variables: desks.variables,
     random,
-    ownDisk: options.powerCuts !== undefined,
+    ownDisk: harsh || options.powerCuts !== undefined,
+    harsh,
+    earlierCli: upgradeFrom && resolve(upgradeFrom, 'dist/src/cli/main.js'),
   };
   const system = await (embedded ? startEmbedded : startScaleOut)(plan, lifetime);
   const allReady = () => Promise.all(system.processes.map(({ ready }) => ready()));
   await allReady();
-  const { call, log, retries } = await openClients(system);
+  const earlier = upgradeFrom && (await import(resolve(upgradeFrom, 'dist/src/client/client.js')));
+  const { call, log, retries } = await openClients(system, earlier?.createClient);
   await loadOrders(call, investigations);
 
   const kinds = Object.keys(system.faults);
@@ -117,15 +123,27 @@ export async function storm(options: StormOptions, folder: string, lifetime: Lif
     options.powerCuts
       ? spread(0, investigations, Array(options.powerCuts).fill(POWER_CUT))
       : [
-          ...killsBetween(Math.ceil(checked / 6), checked, [...kinds, CHROMIUM, CHROMIUM], random),
-          ...killsBetween(checked, investigations, kinds, random),
+          ...killsBetween(
+            Math.ceil(checked / 6),
+            checked,
+            [...kinds.filter((kind) => kind.endsWith('killed')), CHROMIUM, CHROMIUM],
+            random,
+          ),
+          ...killsBetween(checked, investigations, [...kinds, CHROMIUM], random),
         ],
   );
-  for (const fault of [...killBefore.values(), ...DESK_FAULTS]) faults[fault] ??= 0;
+  for (const fault of [...killBefore.values(), ...DESK_FAULTS, ...(upgradeFrom ? ['upgrade'] : [])])
+    faults[fault] ??= 0;
   let isOver = false;
   let hunting: Promise<unknown> = Promise.resolve();
 
-  const shipments = await work(call, options, async (n) => {
+  const isOnDesk = (shop, order) =>
+    desks.tickets().some(({ shop_id, order_id }) => shop_id === shop && order_id === order);
+  const world: World = { shipments: [], harsh, isOnDesk, imports: {} };
+  const lasting: Promise<unknown>[] = [];
+  await work(call, options, world, async (n) => {
+    if (upgradeFrom && n === Math.floor(investigations / 2))
+      lasting.push(system.upgrade(options.rolling).then(() => count('upgrade')));
     if (n === checked) await endPageChecks(system, folder);
     const kind = killBefore.get(n);
     if (!kind) return;
@@ -140,17 +158,21 @@ export async function storm(options: StormOptions, folder: string, lifetime: Lif
     }
     const blow = await system.faults[kind]();
     await desks.worstMoment();
-    if ((await blow()) !== false) count(kind);
+    // The work goes on while a fault lasts, so faults may overlap.
+    lasting.push(blow().then((hit) => hit === false || count(kind)));
   });
   isOver = true;
   desks.calm();
-  await Promise.all([hunting, allReady()]);
+  await Promise.all([hunting, ...lasting]);
+  await allReady();
+  for (const name of harsh ? ['snoozeOrder', 'settleTicket', 'undoImport'] : [])
+    faults[name] = log.filter((entry) => entry.name === name && entry.answer).length;
 
   const runningWorkflows = await settle(system, embedded ? 'default' : 'chaos');
   const select = await system.openDatabase();
   const evidence: Evidence = {
     log,
-    shipments,
+    shipments: world.shipments,
     runningWorkflows,
     onDesks: desks.tickets(),
     crashed: system.processes.filter(({ crashes }) => crashes() > 0).map(({ name }) => name),

@@ -1,6 +1,6 @@
 // The two ways to run shipwatch, each with the parts that can be killed.
 import { randomBytes } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
@@ -16,6 +16,7 @@ import { type Environment, readEnvironment } from '../../src/runtime/environment
 import { allStarted, Lifetime } from '../../src/runtime/lifetime.js';
 import { query, startPostgres } from '../support/postgres.js';
 import { mountDisk } from './disk.js';
+import { startLink } from './link.js';
 import { startBalancer, supervise, until } from './processes.js';
 import type { Random } from './random.js';
 
@@ -27,8 +28,12 @@ interface Plan {
   settings: object;
   variables: Record<string, string>;
   random: Random;
-  /** Whether the embedded data folder is on a disk of its own, which can fail. */
+  /** Whether the stored state is on a disk of its own, which can fail. */
   ownDisk: boolean;
+  /** Adds faults of the network, the disk and the clock, and frozen processes. */
+  harsh?: boolean;
+  /** The CLI of an earlier release, which runs until `upgrade`. */
+  earlierCli?: string;
 }
 
 export interface System {
@@ -37,6 +42,8 @@ export interface System {
   adminToken: string;
   /** Each waits until its victim is up, and gives the blow, which says if it missed. The victim recovers by itself. */
   faults: Record<string, () => Promise<() => Promise<unknown>>>;
+  /** Starts this release in each process's place: all at once, or `rolling`, one at a time. */
+  upgrade?: (rolling?: boolean) => Promise<unknown>;
   processes: ReturnType<typeof supervise>[];
   /** The embedded database opens only once its server has stopped, so this comes last. */
   openDatabase: () => Promise<(sql: string) => Promise<object[]>>;
@@ -63,30 +70,66 @@ const oneOf = (processes: System['processes'], random: Random) => async () => {
 const temporalOf = (environment: Environment) => async () => () =>
   until(() => killEmbeddedTemporal(environment));
 
+/** Longer than a ticket's lease and an activity's heartbeat. */
+const OUTAGE_MS = 20_000;
+const SLOW_MS = 8000;
+const SKEW_MS = 10 * 60_000;
+const NO_SPACE = /No space left|disk is full|could not extend/g;
+
 /** Two APIs behind a load balancer and two workers, on PostgreSQL and a separate Temporal server. */
 export async function startScaleOut(plan: Plan, lifetime: Lifetime): Promise<System> {
-  const { cli, folder, random } = plan;
+  const { folder, random, harsh } = plan;
+  const cli = plan.earlierCli ?? plan.cli;
   const program = await ensureTemporal(readEnvironment(), console.error);
+  const stateDir = plan.ownDisk ? join(folder, 'disk') : folder;
+  const disk = plan.ownDisk && (await mountDisk(stateDir, lifetime));
+  // PostgreSQL runs as another user.
+  if (disk) chmodSync(folder, 0o755);
   const [postgres, { address }] = await allStarted([
-    startPostgres(lifetime, { durable: true }),
-    startTemporalServer({ program, dataDir: folder, namespace: 'chaos', port: 0 }, lifetime),
+    startPostgres(lifetime, { durable: true, ...(disk && { parent: stateDir }) }),
+    startTemporalServer({ program, dataDir: stateDir, namespace: 'chaos', port: 0 }, lifetime),
   ]);
   const ports = await Promise.all([freePort(), freePort()]);
-  const url = await startBalancer(ports, lifetime);
+  const links: Record<string, Awaited<ReturnType<typeof startLink>>[]> = {};
+  /** In a harsh run, the same address by way of a link that can fail. */
+  async function across(pair: string, to: string) {
+    if (!harsh) return to;
+    const [port] = /(?<=:)\d+/.exec(to);
+    const link = await startLink(port, lifetime);
+    links[pair] = [...(links[pair] ?? []), link];
+    return to.replace(`:${port}`, `:${link.port}`);
+  }
+  const url = await across('callers and an api', await startBalancer(ports, lifetime));
   write(folder, 'temporal.yaml', { env: { cluster: { address, namespace: 'chaos' } } });
   write(folder, 'shipwatch.yaml', { ...plan.settings, public_url: url });
-  const environment = environmentOf(plan, {
+  const shared = {
     DATABASE_URL: postgres.url,
     TEMPORAL_ENV: 'cluster',
     SHIPWATCH_SECRET: randomBytes(32).toString('hex'),
-  });
+  };
+  const environment = environmentOf(plan, shared);
 
-  const apis = ports.map((port, n) =>
-    supervise(`api-${n}`, [cli, 'api', `--port=${port}`], environment, lifetime),
+  const commands = new Map<string, string[]>();
+  async function startPart(kind: string, n: number, flag: string, skewMs: number) {
+    const own = environmentOf(plan, {
+      ...shared,
+      DATABASE_URL: await across(`the ${kind} and PostgreSQL`, postgres.url),
+      TEMPORAL_ADDRESS: await across(`the ${kind} and Temporal`, address),
+      ...(harsh &&
+        n === 1 && {
+          NODE_OPTIONS: `--import=${new URL('skewed-clock.js', import.meta.url)}`,
+          CLOCK_SKEW_MS: `${skewMs}`,
+        }),
+    });
+    const name = `${kind}-${n}`;
+    commands.set(name, [cli, kind, flag]);
+    return supervise(name, commands.get(name), own, lifetime);
+  }
+  const apis = await Promise.all(ports.map((port, n) => startPart('api', n, `--port=${port}`, -SKEW_MS)));
+  const workers = await Promise.all(
+    [0, 1].map((n) => startPart('worker', n, '--queues=main,pages', SKEW_MS)),
   );
-  const workers = [0, 1].map((n) =>
-    supervise(`worker-${n}`, [cli, 'worker', '--queues=main,pages'], environment, lifetime),
-  );
+  const processes = [...apis, ...workers];
   const admin = await execa(process.execPath, [cli, 'token', 'create', '--role=admin', '--name=admin'], {
     cwd: folder,
     env: environment.variables,
@@ -95,15 +138,64 @@ export async function startScaleOut(plan: Plan, lifetime: Lifetime): Promise<Sys
   let postgresIsUp: Promise<unknown> = Promise.resolve();
   lifetime.onStop(() => postgresIsUp);
 
+  async function fillDisk() {
+    const complaints = () => processes.flatMap(({ log }) => log().match(NO_SPACE) ?? []).length;
+    const before = complaints();
+    await postgresIsUp;
+    const { release } = await disk.fill();
+    const wasMet = await until(() => complaints() > before, OUTAGE_MS);
+    await sleep(3000);
+    release();
+    // PostgreSQL stops if it cannot write its own log, and a supervisor would start it again.
+    if (!(await until(() => query(postgres.url, 'select 1').catch(() => false), 5000)))
+      await postgres.kill().then(postgres.start);
+    return wasMet === true;
+  }
+
+  const frozen = (group) => async () => {
+    const victim = random.pick(group);
+    await victim.ready();
+    return () => victim.freeze(OUTAGE_MS);
+  };
+  /** The skew lasts for the whole run. This only reads it from the process's newest log line. */
+  const skewOf = (victim, skewMs) => async () => async () => {
+    const times = victim.log().match(/(?<="time":")[^"]+/g);
+    const offset = Date.parse(times.at(-1)) - Date.now();
+    return Math.abs(offset - skewMs) < SKEW_MS / 2;
+  };
+  const harshFaults = () => ({
+    ...Object.fromEntries(
+      Object.entries(links).flatMap(([pair, each]) => [
+        [`partition between ${pair}`, async () => () => random.pick(each).partition(OUTAGE_MS)],
+        [`delay between ${pair}`, async () => () => random.pick(each).delay(SLOW_MS)],
+      ]),
+    ),
+    'worker frozen past its lease': frozen(workers),
+    'api frozen': frozen(apis),
+    'worker seen 10 minutes ahead': skewOf(workers[1], SKEW_MS),
+    'api seen 10 minutes behind': skewOf(apis[1], -SKEW_MS),
+    'full disk': async () => () => (postgresIsUp = fillDisk()),
+  });
+
   return {
     url: () => url,
     temporalAddress: () => address,
     adminToken: admin.stdout,
-    processes: [...apis, ...workers],
+    processes,
+    async upgrade(rolling) {
+      for (const group of rolling ? random.shuffle(processes).map((one) => [one]) : [processes]) {
+        for (const one of group) commands.get(one.name)[0] = plan.cli;
+        const stopped = Promise.all(group.map(({ stop }) => stop()));
+        await Promise.all(group.map(({ keptDownFor }) => keptDownFor(() => stopped)));
+        await Promise.all(group.map(({ ready }) => ready()));
+        if (rolling) await sleep(SLOW_MS);
+      }
+    },
     faults: {
+      ...(harsh && harshFaults()),
       'api killed': oneOf(apis, random),
       'worker killed': oneOf(workers, random),
-      'Temporal killed': temporalOf({ ...environment, dataDir: folder }),
+      'Temporal killed': temporalOf({ ...environment, dataDir: stateDir }),
       async 'PostgreSQL killed'() {
         await postgresIsUp;
         return async () => {

@@ -7,6 +7,8 @@ import type { Random } from './random.js';
 
 const INVESTIGATIONS_A_DAY = 12;
 const ORDERS_A_DAY = 2;
+/** So that pages are looked at until the end of a run. */
+const CHECKED_SHARE = 0.15;
 
 /** Each is what several people ask for at once. */
 const RACES = [
@@ -59,10 +61,11 @@ function probe(call: Call, shop: string, workflow_id: string, random: Random) {
  * Follows `next_step` until there is nothing to do. A request that was accepted is never sent again, so one that
  * the product loses leaves the investigation stuck.
  */
-async function follow(ask, first, isDone: (status: string) => boolean) {
+async function follow(ask, first, isDone: (status: string) => boolean, settle = async (_view) => {}) {
   let view = first;
   let hasResumed = first?.auto_resume;
   for (const deadline = Date.now() + PATIENCE_MS; view && !isDone(view.status) && Date.now() < deadline; ) {
+    if (view.status === 'blocked') await settle(view);
     const mustResume = view.status === 'blocked' || (view.status === 'approved' && !hasResumed);
     hasResumed ||= mustResume;
     if (!mustResume) await sleep(500);
@@ -72,8 +75,24 @@ async function follow(ask, first, isDone: (status: string) => boolean) {
   return view;
 }
 
+/** What the investigations of a run share. */
+export interface World {
+  shipments: Shipment[];
+  /** Whether people also snooze orders, settle tickets and undo imports. */
+  harsh?: boolean;
+  isOnDesk: (shop: string, orderId: string) => boolean;
+  /** A shop's imports take turns, so that an undo takes back the import that was meant. */
+  imports: Record<string, Promise<unknown>>;
+}
+
+function inTurn({ imports }: World, shop: string, work: () => Promise<unknown>) {
+  imports[shop] = (imports[shop] ?? Promise.resolve()).then(work);
+  return imports[shop];
+}
+
 /** One investigation, from its start to its end. */
-export async function investigate(call: Call, n: number, random: Random, shipments: Shipment[]) {
+export async function investigate(call: Call, n: number, random: Random, world: World) {
+  const { shipments, harsh } = world;
   const shop = SHOPS[n % SHOPS.length];
   const day = Math.floor(n / INVESTIGATIONS_A_DAY) + random.below(2);
   const request = {
@@ -95,8 +114,22 @@ export async function investigate(call: Call, n: number, random: Random, shipmen
   if (random.chance(0.25)) await probe(call, shop, started.workflow_id, random);
   if (random.chance(0.06)) {
     const order_id = random.pick(orderIds);
-    if (await call(shop, 'importFile', {}, `order_id,status\n${order_id},shipped`))
+    if (await inTurn(world, shop, () => call(shop, 'importFile', {}, `order_id,status\n${order_id},shipped`)))
       shipments.push({ shop_id: shop, order_id, at: Date.now() });
+  }
+  if (harsh && random.chance(0.03)) {
+    const order_id = random.pick(orderIds);
+    if (await call(shop, 'snoozeOrder', { order_id, until: '2099-01-01', reason: 'agreed' }))
+      shipments.push({ shop_id: shop, order_id, at: Date.now() });
+  }
+  if (harsh && random.chance(0.03)) {
+    const order_id = `${random.pick(orderIds)}-copy`;
+    // A report may take it in before the undo, and then it rightly gets a ticket or none.
+    shipments.push({ shop_id: shop, order_id, at: Number.MAX_SAFE_INTEGER });
+    const mistake = `order_id,status,paid_at\n${order_id},paid,${request.paid_from}T13:00:00Z`;
+    await inTurn(world, shop, () =>
+      call(shop, 'importFile', {}, mistake).then(() => call(shop, 'undoImport', {})),
+    );
   }
   const subset = random.shuffle(orderIds).slice(0, 1 + random.below(orderIds.length - 1));
   const moves = {
@@ -107,7 +140,12 @@ export async function investigate(call: Call, n: number, random: Random, shipmen
     cancel: () => ask('cancel'),
   };
   await Promise.all(random.pick(RACES).map((move) => sleep(random.below(400)).then(moves[move])));
-  await follow(ask, await ask('getInvestigation'), (status) =>
-    ['completed', 'rejected', 'cancelled', 'expired', 'failed'].includes(status),
-  );
+  async function settle({ tickets }) {
+    for (const { order_id } of tickets.filter(({ outcome }) => harsh && outcome === 'unknown'))
+      await call(shop, 'settleTicket', { order_id, on_desk: world.isOnDesk(shop, order_id) });
+  }
+  const hasEnded = (status) => ['completed', 'rejected', 'cancelled', 'expired', 'failed'].includes(status);
+  const ended = await follow(ask, await ask('getInvestigation'), hasEnded, settle);
+  if (ended?.status === 'completed' && shop !== 'webhook' && random.chance(CHECKED_SHARE))
+    await follow(ask, await ask('verifyInvestigation'), hasEnded);
 }

@@ -64,9 +64,12 @@ export async function newDatabase(serverUrl: string) {
 }
 
 /** A real PostgreSQL on a free loopback port. `durable` keeps its defaults, fsync included. */
-export async function startPostgres(lifetime: Lifetime, { durable = false, tls = undefined } = {}) {
+export async function startPostgres(
+  lifetime: Lifetime,
+  { durable = false, tls = undefined, parent = tmpdir() } = {},
+) {
   const programs = await postgresPrograms();
-  const folder = mkdtempSync(join(tmpdir(), 'shipwatch-postgres-'));
+  const folder = mkdtempSync(join(parent, 'shipwatch-postgres-'));
   lifetime.onStop(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   // PostgreSQL refuses to run as root.
   const user = isRoot ? { uid: NOBODY, gid: NOBODY, cwd: folder } : {};

@@ -1,9 +1,10 @@
 import { sql } from 'kysely';
 import { describe, expect, inject, test } from 'vitest';
+import { MIGRATIONS } from '../../migrations/index.js';
 import { perform } from '../../src/operations/index.js';
 import { connectDatabase } from '../../src/runtime/connections.js';
 import { Settings } from '../../src/settings/settings.js';
-import { openDb } from '../../src/store/db.js';
+import { migrate, openDb } from '../../src/store/db.js';
 import { emptyPglite, hasPostgres, testLifetime } from '../support/harness.js';
 import { newDatabase } from '../support/postgres.js';
 import { migrationHashes, readFixture, readLines, releases } from './releases.js';
@@ -42,4 +43,27 @@ describe.each(releases())('release %s', (release) => {
         expect(await perform(call, name, input), `${name} ${JSON.stringify(input)}`).toMatchObject(answer);
     },
   );
+});
+
+const CONTRACTS =
+  /\b(drop (table|column)|rename|set not null)\b|\bdrop (?!index|constraint|trigger|function|not null|default)\w|\balter \w+ type\b|\badd (?![^,;]*default)\w+ [^,;(]*not null/i;
+
+test('a migration only adds, unless its name says that it contracts', () => {
+  const contracting = Object.keys(MIGRATIONS).filter(
+    (name) => CONTRACTS.test(MIGRATIONS[name]) && !name.endsWith('-contract'),
+  );
+  // Which is why 0.1.0 has to stop for its upgrade.
+  expect(contracting).toEqual(['0007-reasons']);
+});
+
+test("this release starts on a later one's database, until that has contracted", async () => {
+  const lifetime = testLifetime();
+  const config = await (hasPostgres ? EMPTY_DATABASES.PostgreSQL() : emptyPglite(lifetime));
+  const { db } = await connectDatabase(config, lifetime);
+  const apply = (name) =>
+    db.insertInto('kysely_migration').values({ name, timestamp: new Date().toISOString() }).execute();
+  await apply('9998-more');
+  expect(await migrate(db)).toEqual([]);
+  await apply('9999-less-contract');
+  await expect(migrate(db)).rejects.toThrow('upgrade');
 });
