@@ -1,7 +1,6 @@
 // Decides how fresh a staged file is, merges it, and says what it did.
 
 import { isDeepStrictEqual } from 'node:util';
-import { sql } from 'kysely';
 import { formatTime } from '../domain/common/time.js';
 import type { ExportFormat } from '../domain/imports/export-format.js';
 import {
@@ -15,7 +14,13 @@ import { type Remark, remarkWithFlags } from '../domain/imports/remarks.js';
 import { periodOf } from '../domain/orders/criteria.js';
 import type { Shop } from '../domain/shops/shop.js';
 import type { Db } from '../store/db.js';
-import { beginJournal, countOpenOrders, countOpenTickets, latestImport } from '../store/imports/journal.js';
+import {
+  beginJournal,
+  countOpenOrders,
+  countOpenTickets,
+  dropSinceJournal,
+  latestImport,
+} from '../store/imports/journal.js';
 import { markLoaded, mergeStaged } from '../store/imports/merge.js';
 import { timeOfOlderExport } from '../store/imports/merge-orders.js';
 import { beginMerge, type Merge } from '../store/imports/merge-step.js';
@@ -81,7 +86,6 @@ export async function mergeFile(tx: Db, load: Load): Promise<Omit<ImportSummary,
   const complete = load.complete && !seemsOlder;
   const before = { orders: await countOpenOrders(tx, shopId), tickets: await countOpenTickets(tx, shopId) };
 
-  await sql`savepoint before_merge`.execute(tx);
   await beginJournal(tx, shopId, { ...load, kind: reading.kind, exportedAt });
   const { counts, hasNews } = await mergeStaged(merge, staged, { kind: reading.kind, complete });
   const hasRows = reading.read > reading.skipped;
@@ -89,7 +93,7 @@ export async function mergeFile(tx: Db, load: Load): Promise<Omit<ImportSummary,
   const isFresher = dated ? hasRows || complete || reading.kind !== 'orders' : hasRows && hasNews;
   if (isFresher) await markLoaded(merge, staged.lines ? [reading.kind, 'items'] : [reading.kind]);
   // A file that did nothing must not confirm old orders as still open, nor take the place of one to undo.
-  else if (!hasNews) await sql`rollback to savepoint before_merge`.execute(tx);
+  else if (!hasNews) await dropSinceJournal(tx);
 
   const tickets_resolved = Math.max(0, before.tickets - (await countOpenTickets(tx, shopId)));
   const unusual = unusualShares(reading.read - reading.skipped, before, {

@@ -210,7 +210,7 @@ export const en = {
       `The order data dates from ${shortTime(asOf)}. Newer orders are missing, and listed ones may have shipped. Load fresh data.`,
     syncFailed: (cause: string): string => `The last sync with the shop failed: ${cause}`,
     noPaymentTime: (count: number): string =>
-      `Not judged, for want of a payment time: ${plural(count, 'paid order')}. \`shipwatch shop set --use-order-time\` counts from the order's time instead.`,
+      `Not judged, for want of a payment time: ${plural(count, 'paid order')}. \`shipwatch shop set --use-order-time\` counts from the order's time instead, and \`--also-count cod\` does so for cash on delivery alone.`,
     alsoCount: (terms: Terms[]): string =>
       `If they ship before that, count them with \`shipwatch shop set --also-count ${terms.join(',')}\`.`,
   },

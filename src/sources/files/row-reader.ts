@@ -24,6 +24,9 @@ const EXPENDABLE: Partial<Record<Field, RemarkCode>> = {
 
 const CLOCK_OF: Partial<Record<Field, Field>> = CLOCK_FIELDS;
 
+/** Such as 2026-0 or 2026-09-10 09:1. */
+const HALF_A_TIME = /^\d{1,4}(-\d{0,2}(-0?)?)?$|\d[ T]\d\d?(:\d?|:\d\d:\d?)?$/;
+
 /** A status word is shown whole, so that it can be copied into a mapping. */
 const LONGEST_WORD = 300;
 
@@ -79,15 +82,23 @@ export class RowReader {
     if (cell === undefined) return null;
     const value = this.rules[field](this.withClock(field, cell));
     if (!(value instanceof Refusal)) return value;
-    const remark = EXPENDABLE[field];
-    if (matters || !remark || this.layout.name === null || this.options.map?.[field])
-      return this.refuse(field, value.fault);
+    const remark =
+      matters || this.layout.name === null || this.options.map?.[field] ? undefined : EXPENDABLE[field];
+    if (!remark) return this.refuse(this.fieldAtFault(field, cell), value.fault);
     this.note(remark);
     return null;
   }
 
   required<F extends ValueField>(field: F): FieldValues[F] | null {
     return this.cell(field) === undefined ? this.refuse(field, { code: 'empty' }) : this.optional(field);
+  }
+
+  /** Where a date is sound by itself, the fault lies in the column that has its time. */
+  private fieldAtFault(field: ValueField, day: Cell): Field {
+    const clockField = CLOCK_OF[field];
+    return clockField && this.has(clockField) && !(this.rules[field](day) instanceof Refusal)
+      ? clockField
+      : field;
   }
 
   private withClock(field: Field, day: Cell): Cell {
@@ -116,10 +127,8 @@ export class RowReader {
 
   refuse(field: Field | null, fault: ValueFault): null {
     const { cells, position, isUnended } = this.row;
-    // The file stops within this value, with no line break after it.
-    const isCutOff =
-      isUnended && field && this.columns.get(field) === cells.length - 1 && fault.code === 'not_a_time';
-    if (isCutOff && /^\d[\d\W]*$/.test(String(cells.at(-1))))
+    const isLastOfFile = isUnended && field && this.columns.get(field) === cells.length - 1;
+    if (isLastOfFile && fault.code === 'not_a_time' && HALF_A_TIME.test(String(cells.at(-1))))
       throw refuseFile({ code: 'ends_early', line: position });
     const cell = field ? this.cell(field) : undefined;
     const isWord = fault.code === 'unknown_status' || fault.code === 'unknown_fulfillment';

@@ -69,6 +69,7 @@ export async function beginJournal(
   shopId: string,
   file: { kind: RecordKind; digest: string; format: ExportFormat; exportedAt: Date },
 ): Promise<void> {
+  await sql`savepoint before_journal`.execute(tx);
   await forgetUndo(tx, shopId);
   await sql`
     with logged as (
@@ -78,6 +79,11 @@ export async function beginJournal(
     )
     select set_config('shipwatch.import_id', id::text, true) from logged
   `.execute(tx);
+}
+
+/** Leaves the transaction as it was before `beginJournal`. */
+export async function dropSinceJournal(tx: Db): Promise<void> {
+  await sql`rollback to savepoint before_journal`.execute(tx);
 }
 
 export function undoableImport(db: Db, shopId: string): Promise<LoggedImport | undefined> {
