@@ -86,6 +86,7 @@ export interface Tables extends NotebookTables {
     error: Json<Reason | null>;
     verification: Json<Verification | null>;
     sweep_id: string | null;
+    pruned_at: Date | null;
     cancel_owed: Generated<boolean>;
     created_at: Generated<Date>;
     expires_at: Date | null;
@@ -143,7 +144,7 @@ export interface Tables extends NotebookTables {
     expires_at: Date;
   };
   syncs: { shop_id: string; since: Date | null; started_at: Date | null; cursor: string | null };
-  schedules: Required<Focus> & { shop_id: string; name: string; cron: string };
+  schedules: Required<Focus> & { shop_id: string; name: string; cron: string; paused: boolean };
   sweeps: Required<Focus> & {
     sweep_id: string;
     shop_id: string;
