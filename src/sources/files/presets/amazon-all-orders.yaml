@@ -27,7 +27,7 @@ mapping:
   marks:
     # Amazon ships these itself.
     - { as: no_shipping, when: { fulfillment-channel: [Amazon, AFN] } }
-    - { as: cancel_requested, when: { is-buyer-requested-cancellation: ['true', 'yes'] } }
+    - { as: cancel_requested, when: { is-buyer-requested-cancellation: ["true", "yes"] } }
   paid_when_ordered: true
   row_per_line: true
   unquoted: true

@@ -11,11 +11,11 @@ mapping:
     name: [product-name]
     quantity: quantity-to-ship
     quantity_shipped: [quantity-shipped]
-  statuses: { '*': paid }
+  statuses: { "*": paid }
   marks:
-    - { as: shipped, when: { quantity: ['0'] } }
-    - { as: cancel_requested, when: { is-buyer-requested-cancellation: ['true', 'yes'] } }
-    - { as: pickup, when: { is-ispu-order: ['true', 'yes'] } }
+    - { as: shipped, when: { quantity: ["0"] } }
+    - { as: cancel_requested, when: { is-buyer-requested-cancellation: ["true", "yes"] } }
+    - { as: pickup, when: { is-ispu-order: ["true", "yes"] } }
     - { as: cod, when: { payment-method: [COD] } }
   row_per_line: true
   unquoted: true

@@ -30,7 +30,7 @@ mapping:
     Refunded: cancelled
   marks:
     # These two say nothing of shipping.
-    - { as: shipped, when: { status: [Disputed, Partially Refunded], shipped_at: ['*'] } }
+    - { as: shipped, when: { status: [Disputed, Partially Refunded], shipped_at: ["*"] } }
     - { as: on_hold, when: { status: [Manual Verification Required, Disputed] } }
   paid_when_ordered: true
 sample: |
@@ -41,8 +41,8 @@ sample: |
   4,Partially Refunded,"Thu, 10 Sep 2026 09:00:00 +0000","Fri, 11 Sep 2026 09:00:00 +0000"
   5,Awaiting Payment,"Thu, 10 Sep 2026 09:00:00 +0000",
 answer:
-  '1': { is: paid, paid_at: 2026-09-10 09:00:00 }
-  '2': { is: paid pickup }
-  '3': { is: paid partly_shipped }
-  '4': { is: shipped, shipped_at: 2026-09-11 09:00:00 }
-  '5': { is: unpaid }
+  "1": { is: paid, paid_at: 2026-09-10 09:00:00 }
+  "2": { is: paid pickup }
+  "3": { is: paid partly_shipped }
+  "4": { is: shipped, shipped_at: 2026-09-11 09:00:00 }
+  "5": { is: unpaid }

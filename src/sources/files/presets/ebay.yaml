@@ -15,11 +15,11 @@ mapping:
     name: [Item Title]
     quantity: [Quantity]
     shipping_method: [Shipping Service, Delivery Service, Postage Service]
-  statuses: { '*': by_dates }
+  statuses: { "*": by_dates }
   marks:
     # A sale gets its order number when it is paid. The last two lines are a footer.
-    - { as: skip, when: { order_id: [''], paid_at: [''] } }
-    - { as: skip, when: { order_id: ['record(s) downloaded'] } }
+    - { as: skip, when: { order_id: [""], paid_at: [""] } }
+    - { as: skip, when: { order_id: ["record(s) downloaded"] } }
   row_per_line: true
   first_row_only: true
 sample: |
@@ -38,6 +38,6 @@ sample: |
   4,record(s) downloaded,
   Seller ID : a_seller
 answer:
-  11-1: { is: paid, ship_by: 2026-09-10 23:59:59, fulfiller: Dover, to_ship: '1 LENS, 2 CAP' }
+  11-1: { is: paid, ship_by: 2026-09-10 23:59:59, fulfiller: Dover, to_ship: "1 LENS, 2 CAP" }
   11-2: { is: shipped, shipped_at: 2026-09-09 00:00:00, deliver_by: 2026-09-15 23:59:59 }
   11-3: { is: shipped }

@@ -10,7 +10,7 @@ mapping:
     sku: [SKU]
     name: [Item Name]
     quantity: [Quantity]
-  statuses: { '*': by_dates }
+  statuses: { "*": by_dates }
   marks:
     - { as: no_shipping, when: { Order Type: [inperson] } }
   row_per_line: true
@@ -21,6 +21,6 @@ sample: |
   09/02/26,Scarf,1,09/02/2026,09/03/2026,3002,online,SCARF
   09/02/26,Scarf,1,,,3003,online,SCARF
 answer:
-  '3001': { is: paid, paid_at: 2026-09-14 00:00:00, to_ship: '1 SCARF, 2 HAT' }
-  '3002': { is: shipped, shipped_at: 2026-09-03 00:00:00 }
-  '3003': { is: unpaid }
+  "3001": { is: paid, paid_at: 2026-09-14 00:00:00, to_ship: "1 SCARF, 2 HAT" }
+  "3002": { is: shipped, shipped_at: 2026-09-03 00:00:00 }
+  "3003": { is: unpaid }

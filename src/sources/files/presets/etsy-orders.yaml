@@ -14,7 +14,7 @@ mapping:
     quantity: [Number of Items]
   # The status says nothing of shipping.
   statuses:
-    '': paid
+    "": paid
     Open: paid
     Completed: paid
     Partially Refunded: paid
@@ -23,9 +23,9 @@ mapping:
     Fully Refunded: cancelled
   marks:
     - { as: cancelled, when: { status: [Canceled, Cancelled] } }
-    - { as: shipped, when: { shipped_at: ['*'] } }
+    - { as: shipped, when: { shipped_at: ["*"] } }
     - { as: no_shipping, when: { Order Type: [inperson] } }
-  sku_separator: ','
+  sku_separator: ","
   paid_when_ordered: true
 sample: |
   Sale Date,Order ID,Number of Items,Date Shipped,Status,SKU
@@ -34,7 +34,7 @@ sample: |
   09/02/26,3003,3,,,SCARF
   09/02/26,3004,1,,Canceled,SCARF
 answer:
-  '3001': { is: paid, paid_at: 2026-09-14 00:00:00, to_ship: '1 SCARF, 1 HAT' }
-  '3002': { is: shipped, shipped_at: 2026-09-03 00:00:00 }
-  '3003': { is: paid, to_ship: 3 SCARF }
-  '3004': { is: cancelled }
+  "3001": { is: paid, paid_at: 2026-09-14 00:00:00, to_ship: "1 SCARF, 1 HAT" }
+  "3002": { is: shipped, shipped_at: 2026-09-03 00:00:00 }
+  "3003": { is: paid, to_ship: 3 SCARF }
+  "3004": { is: cancelled }

@@ -38,6 +38,6 @@ sample: |
   4,902,confirmed,10 Sep 2026 09:00,12 Sep 2026 09:00,dropshipping,CASE,5.00
   5,903,returned,10 Sep 2026 09:00,12 Sep 2026 09:00,dropshipping,CASE,5.00
 answer:
-  '901': { is: paid, paid_at: 2026-09-10 09:00:00, ship_by: 2026-09-12 09:00:00, to_ship: '1 CASE, 1 CASE' }
-  '902': { is: shipped }
-  '903': { is: cancelled }
+  "901": { is: paid, paid_at: 2026-09-10 09:00:00, ship_by: 2026-09-12 09:00:00, to_ship: "1 CASE, 1 CASE" }
+  "902": { is: shipped }
+  "903": { is: cancelled }

@@ -22,7 +22,7 @@ mapping:
     Complete: shipped
     Closed: cancelled
   marks:
-    - { as: pickup, when: { Pickup Location Code: ['*'] } }
+    - { as: pickup, when: { Pickup Location Code: ["*"] } }
     - { as: on_hold, when: { status: [On Hold, holded] } }
     - { as: fraud_review, when: { status: [Suspected Fraud, fraud] } }
     - { as: cod, when: { Payment Method: [Cash On Delivery] } }
@@ -35,8 +35,8 @@ sample: |
   000000014,"Sep 10, 2026, 9:00:00 AM",Pending,Cash On Delivery,,
   000000015,"Sep 10, 2026, 9:00:00 AM",Closed,Card,,
 answer:
-  '000000011': { is: paid, paid_at: 2026-09-10 09:00:00, fulfiller: East }
-  '000000012': { is: paid pickup }
-  '000000013': { is: shipped }
-  '000000014': { is: unpaid cod }
-  '000000015': { is: cancelled }
+  "000000011": { is: paid, paid_at: 2026-09-10 09:00:00, fulfiller: East }
+  "000000012": { is: paid pickup }
+  "000000013": { is: shipped }
+  "000000014": { is: unpaid cod }
+  "000000015": { is: cancelled }

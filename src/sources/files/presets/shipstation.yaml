@@ -31,7 +31,7 @@ sample: |
   3,shipped,9/2/2026 9:10:00 AM,9/3/2026
   4,awaiting_payment,,
 answer:
-  '1': { is: paid, paid_at: 2026-09-02 13:10:00 }
-  '2': { is: paid on_hold }
-  '3': { is: shipped, shipped_at: 2026-09-03 00:00:00 }
-  '4': { is: unpaid }
+  "1": { is: paid, paid_at: 2026-09-02 13:10:00 }
+  "2": { is: paid on_hold }
+  "3": { is: shipped, shipped_at: 2026-09-03 00:00:00 }
+  "4": { is: unpaid }

@@ -41,7 +41,7 @@ mapping:
     not_eligible: cancelled
     restocked: cancelled
   marks:
-    - { as: cod, when: { Payment Method: ['*cash on delivery*', '*(COD)*', COD, '*货到付款*'] } }
+    - { as: cod, when: { Payment Method: ["*cash on delivery*", "*(COD)*", COD, "*货到付款*"] } }
     - { as: on_hold, when: { fulfillment: [on_hold] } }
     - { as: fulfillment_declined, when: { fulfillment: [request_declined] } }
     - { as: fraud_review, when: { Risk Level: [High] } }
@@ -57,9 +57,9 @@ sample: |
   #5,authorized,,unfulfilled,,2026-09-10 11:00:00 -0400,1,Mug,MUG,true,pending,,Shopify Payments,High,North
   #6,partially_paid,,unfulfilled,,2026-09-10 11:00:00 -0400,1,Mug,MUG,true,pending,,Shopify Payments,Low,North
 answer:
-  '#1': { is: paid partly_shipped, paid_at: 2026-09-10 13:14:22, fulfiller: North, to_ship: 2 MUG }
-  '#2': { is: shipped, shipped_at: 2026-09-11 14:00:00 }
-  '#3': { is: unpaid cod }
-  '#4': { is: unpaid }
-  '#5': { is: unpaid authorized fraud_review }
-  '#6': { is: unpaid deposit }
+  "#1": { is: paid partly_shipped, paid_at: 2026-09-10 13:14:22, fulfiller: North, to_ship: 2 MUG }
+  "#2": { is: shipped, shipped_at: 2026-09-11 14:00:00 }
+  "#3": { is: unpaid cod }
+  "#4": { is: unpaid }
+  "#5": { is: unpaid authorized fraud_review }
+  "#6": { is: unpaid deposit }

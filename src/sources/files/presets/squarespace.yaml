@@ -17,6 +17,6 @@ sample: |
   00012,PAID,2026-09-10 09:00:00 +0000,pending,,2026-09-10 09:00:00 +0000,1,CLASS,false,pending,
   00013,PAID,2026-09-10 09:00:00 +0000,cancelled,,2026-09-10 09:00:00 +0000,1,TEA,true,cancelled,
 answer:
-  '00011': { is: paid, paid_at: 2026-09-10 09:00:00, to_ship: '1 TEA, 2 TIN' }
-  '00012': { is: paid no_shipping }
-  '00013': { is: cancelled }
+  "00011": { is: paid, paid_at: 2026-09-10 09:00:00, to_ship: "1 TEA, 2 TIN" }
+  "00012": { is: paid no_shipping }
+  "00013": { is: cancelled }

@@ -17,4 +17,4 @@ sample: |
   4012345678901234561,2,CUP,买家已付款，等待卖家发货,2026-09-10 09:00:00,退款中
   4012345678901234561,1,POT,卖家已发货，等待买家确认,2026-09-10 09:00:00,没有申请退款
 answer:
-  '4012345678901234561': { is: paid partly_shipped refund_requested, to_ship: 2 CUP }
+  "4012345678901234561": { is: paid partly_shipped refund_requested, to_ship: 2 CUP }

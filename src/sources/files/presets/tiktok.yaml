@@ -38,7 +38,8 @@ sample: |
   577000000000000013	,Completed,Normal,HAT,1,IDR 45.000,13/09/2026 09:00:00	,13/09/2026 09:01:00	,14/09/2026 09:00:00	,Main,Card
   577000000000000014	,To ship,Normal,HAT,1,IDR 45.000,02/09/2026 09:00:00	,,,Main,Cash on delivery
 answer:
-  '577000000000000011': { is: paid, paid_at: 2026-09-02 09:01:00, amount: '45000', fulfiller: Main, to_ship: 2 HAT }
-  '577000000000000012': { is: paid preorder }
-  '577000000000000013': { is: shipped, shipped_at: 2026-09-14 09:00:00 }
-  '577000000000000014': { is: paid cod }
+  "577000000000000011":
+    { is: paid, paid_at: 2026-09-02 09:01:00, amount: "45000", fulfiller: Main, to_ship: 2 HAT }
+  "577000000000000012": { is: paid preorder }
+  "577000000000000013": { is: shipped, shipped_at: 2026-09-14 09:00:00 }
+  "577000000000000014": { is: paid cod }

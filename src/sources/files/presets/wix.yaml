@@ -39,8 +39,15 @@ sample: |
   104,"Sep 10, 2026",9:00:00 AM,,Print,PRINT,1,0,Store Pickup,Paid,Unfulfilled,
   105,"Sep 10, 2026",9:00:00 AM,,Print,PRINT,1,0,Standard,Paid,Canceled,
 answer:
-  '101': { is: paid, paid_at: 2026-09-10 23:30:00, ship_by: 2026-09-12 23:59:59, fulfiller: Studio, to_ship: 2 PRINT }
-  '102': { is: shipped }
-  '103': { is: unpaid }
-  '104': { is: paid pickup }
-  '105': { is: cancelled }
+  "101":
+    {
+      is: paid,
+      paid_at: 2026-09-10 23:30:00,
+      ship_by: 2026-09-12 23:59:59,
+      fulfiller: Studio,
+      to_ship: 2 PRINT,
+    }
+  "102": { is: shipped }
+  "103": { is: unpaid }
+  "104": { is: paid pickup }
+  "105": { is: cancelled }

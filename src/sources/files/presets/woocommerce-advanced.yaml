@@ -3,7 +3,13 @@ headers: second-hand
 known_by:
   - Order Number
   - Order Status
-  - [Quantity (- Refund), Shipping Method Title, Order Total Amount, First Name (Billing), Payment Method Title]
+  - [
+      Quantity (- Refund),
+      Shipping Method Title,
+      Order Total Amount,
+      First Name (Billing),
+      Payment Method Title,
+    ]
 outranks: [woocommerce]
 like: woocommerce
 mapping:
@@ -19,7 +25,7 @@ mapping:
     shipping_method: [Shipping Method Title, Shipping Method]
   marks:
     - { as: cod, when: { Payment Method Title: [Cash on delivery], status: [processing] } }
-    - { as: no_shipping, when: { shipping_method: [''], Address 1&2 (Shipping): [''] } }
+    - { as: no_shipping, when: { shipping_method: [""], Address 1&2 (Shipping): [""] } }
   paid_when_ordered: true
   row_per_line: true
   first_row_only: true
@@ -31,7 +37,7 @@ sample: |
   23,On hold,2026-09-10 09:00,Flat rate,CUP,Cup,1
   24,Processing,2026-09-10 09:00,Free local pickup,CUP,Cup,1
 answer:
-  '21': { is: paid, paid_at: 2026-09-10 09:00:00, to_ship: '2 CUP, 1 POT' }
-  '22': { is: paid no_shipping }
-  '23': { is: unpaid }
-  '24': { is: paid pickup }
+  "21": { is: paid, paid_at: 2026-09-10 09:00:00, to_ship: "2 CUP, 1 POT" }
+  "22": { is: paid no_shipping }
+  "23": { is: unpaid }
+  "24": { is: paid pickup }

@@ -1,6 +1,6 @@
 title: WooCommerce, products
 headers: second-hand
-known_by: ['In stock?']
+known_by: ["In stock?"]
 mapping:
   kind: stock
   map:

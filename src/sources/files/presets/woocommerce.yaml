@@ -11,9 +11,9 @@ mapping:
     shipped_at: [completed_date, date_completed]
     amount: [order_total]
     currency: [order_currency]
-    sku: [sku, 'Product Item {n} SKU']
-    quantity: [quantity, 'Product Item {n} Quantity']
-    name: ['Product Item {n} Name']
+    sku: [sku, "Product Item {n} SKU"]
+    quantity: [quantity, "Product Item {n} Quantity"]
+    name: ["Product Item {n} Name"]
     shipping_method: [shipping_method]
   statuses:
     pending: unpaid
@@ -32,9 +32,9 @@ mapping:
   marks:
     - { as: on_hold, when: { status: [on-hold] } }
     - { as: cod, when: { payment_method: [cod], status: [processing] } }
-    - { as: pickup, when: { shipping_items: ['method_id:local_pickup*', 'method_id:pickup_location*'] } }
+    - { as: pickup, when: { shipping_items: ["method_id:local_pickup*", "method_id:pickup_location*"] } }
     # An order of virtual goods has neither a shipping method nor an address.
-    - { as: no_shipping, when: { shipping_method: [''], shipping_items: [''], shipping_address_1: [''] } }
+    - { as: no_shipping, when: { shipping_method: [""], shipping_items: [""], shipping_address_1: [""] } }
 sample: |
   order_id,order_number,order_date,paid_date,status,payment_method,shipping_method,shipping_address_1,shipping_items,Product Item 1 SKU,Product Item 1 Quantity,Product Item 2 SKU,Product Item 2 Quantity
   71,W-1,2026-09-10 09:00:00,2026-09-10 09:01:00,wc-processing,stripe,Flat rate,1 Road,total:5|method_id:flat_rate,CUP,1,POT,3
@@ -44,7 +44,7 @@ sample: |
   75,W-5,2026-09-10 09:00:00,2026-09-10 09:01:00,processing,stripe,,,,COURSE,1,,
   76,W-6,2026-09-10 09:00:00,,processing,cod,Flat rate,1 Road,method_id:flat_rate,CUP,1,,
 answer:
-  W-1: { is: paid, paid_at: 2026-09-10 09:01:00, to_ship: '1 CUP, 3 POT' }
+  W-1: { is: paid, paid_at: 2026-09-10 09:01:00, to_ship: "1 CUP, 3 POT" }
   W-2: { is: unpaid }
   W-3: { is: paid on_hold }
   W-4: { is: paid pickup }
