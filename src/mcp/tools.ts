@@ -68,7 +68,7 @@ export const TOOLS: ToolDefinition[] = [
     name: 'list_left_out_orders',
     group: 'orders',
     endpoint: 'listLeftOut',
-    description: 'The open orders that criteria.left_out counts.',
+    description: 'Orders that were not judged, as criteria.left_out counts them. Never the overdue ones.',
     unlisted: ['paid_from', 'paid_to', 'fulfiller', 'limit'],
   },
   {
