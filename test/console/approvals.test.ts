@@ -130,10 +130,16 @@ describe('an investigation', () => {
     expect(
       await page.locator('.screenshot').evaluate((image: HTMLImageElement) => image.naturalWidth),
     ).toBeGreaterThan(0);
+    const inbox = `/console/${shop.id}/investigations`;
+    await page.goto(inbox);
+    expect(await textOf(page, '#stuck')).toContain('Written, not verified');
+
+    // Looking again uses the sign-in of whoever asks, which is still good.
+    await page.goto(console_url);
     await press(page, 'Look again');
     expect(await textOf(page, '.timeline')).toMatch(/page check: session.*page check: passed/s);
-    await page.goto(`/console/${shop.id}/investigations`);
-    expect(await textOf(page, '#stuck')).toContain('Written, not verified');
+    await page.goto(inbox);
+    expect(await page.locator('#stuck').count()).toBe(0);
   });
 
   test('an order whose text is HTML shows as text, from its report to its ticket', async () => {
