@@ -25,6 +25,11 @@ const MAY_IMPORT = {
 const inRooms = (rooms) => `^src/(notebook/)?(${rooms.join('|')})[/.]`;
 const NOTEBOOK_DOMAIN = '^src/notebook/(schemas|settings)\\.ts';
 
+// dependency-cruiser never tells swc that a file holds JSX, and its other parser needs an older TypeScript.
+const swc = require('@swc/core');
+const { parseFileSync } = swc;
+swc.parseFileSync = (path, options) => parseFileSync(path, { ...options, tsx: path.endsWith('.tsx') });
+
 module.exports = {
   forbidden: [
     { name: 'no-circle', severity: 'error', from: {}, to: { circular: true } },

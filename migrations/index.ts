@@ -7,6 +7,8 @@ import announceChanges from './0006-announce-changes.js';
 import reasons from './0007-reasons.js';
 import history from './0008-history.js';
 import imports from './0009-imports.js';
+import people from './0030-people.js';
+import ticketLife from './0031-ticket-life.js';
 
 /** Applied in the order of their names. Never edit a released one: add the next. */
 export const MIGRATIONS: Record<string, string> = {
@@ -19,4 +21,6 @@ export const MIGRATIONS: Record<string, string> = {
   '0007-reasons': reasons,
   '0008-history': history,
   '0009-imports': imports,
+  '0030-people': people,
+  '0031-ticket-life': ticketLife,
 };

@@ -13,7 +13,7 @@ try {
   execFileSync(process.execPath, [tsc, '--noCheck', '--outDir', scratch], { cwd: root, stdio: 'inherit' });
   cpSync(join(root, 'src'), join(scratch, 'src'), {
     recursive: true,
-    filter: (path) => !path.endsWith('.ts'),
+    filter: (path) => !/\.tsx?$/.test(path),
   });
 
   // Bundling here saves three seconds at every start.

@@ -9,6 +9,7 @@ import {
   tokenIdOfProof,
 } from '../domain/investigations/decision.js';
 import type { Status } from '../domain/investigations/status.js';
+import { mayActAs } from '../domain/shops/access.js';
 import { audit, SYSTEM } from '../store/audit.js';
 import { findHead, type InvestigationHead, markExpired, move } from '../store/investigations.js';
 import { callerByTokenId } from '../store/tokens.js';
@@ -48,7 +49,8 @@ async function check(
   const coversNote = isValidProof(secret, { ...subject, note }, proof);
   // A note may be added to a printed signal, but it is then not known to be the approver's.
   if (!coversNote && !isValidProof(secret, subject, proof)) return { refusal: { code: 'wrong_proof' } };
-  if (!(await callerByTokenId(db, tokenId))) return { refusal: { code: 'token_revoked' } };
+  const signer = await callerByTokenId(db, tokenId);
+  if (!signer || !mayActAs(signer, ['approver'])) return { refusal: { code: 'token_revoked' } };
   return { decision: { ...decision, note_unsigned: !coversNote }, tokenId };
 }
 

@@ -1,6 +1,7 @@
 import { failNotebookRequest } from '../notebook/activities/drive.js';
 import type { Bound } from './bind.js';
 import * as closing from './closing.js';
+import * as connections from './connections.js';
 import * as decision from './decision.js';
 import * as looks from './looks.js';
 import * as notices from './notices.js';
@@ -20,6 +21,7 @@ export const STEPS = {
   ...closing,
   failNotebookRequest,
   ...notices,
+  ...connections,
   ...looks,
   ...sync,
   ...sweep,

@@ -2,7 +2,7 @@ import { Context } from '@temporalio/activity';
 import { CONSOLE } from '../contract/console.js';
 import type { Notice } from '../desks/notices/notice.js';
 import { sendNotice } from '../desks/notices/send-notice.js';
-import { askingText, dueSoonText, resultText, sweepText } from '../desks/notices/text.js';
+import { askingText, dueSoonText, resultText, stillLateText, sweepText } from '../desks/notices/text.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { type Reason, reasonOf } from '../domain/common/reasons.js';
 import type { InvestigationEvent } from '../domain/investigations/start.js';
@@ -15,6 +15,7 @@ import { outcomesOf } from '../store/outcomes.js';
 import { selectDueSoon } from '../store/overdue.js';
 import { getShop } from '../store/shops.js';
 import { findSweep, type SweepKey } from '../store/sweeps.js';
+import { raiseLateTickets } from '../store/ticket-life.js';
 import type { Dependencies } from './dependencies.js';
 import { withHeartbeat } from './heartbeat.js';
 
@@ -120,6 +121,15 @@ export async function notifySweep(dependencies: Dependencies, key: SweepKey): Pr
   // Both end before a failure is thrown, so that the retry knows what was sent.
   await Promise.allSettled(sends);
   await Promise.all(sends);
+}
+
+export async function notifyStillLate(dependencies: Dependencies, key: InvestigationKey): Promise<void> {
+  const { db, links } = dependencies;
+  const shop = await getShop(db, key.shop_id);
+  const tickets = await raiseLateTickets(db, shop, key.workflow_id);
+  if (tickets.length === 0) return;
+  const link = (await links()).publicUrl + CONSOLE.ticketsOf(key.shop_id, key.workflow_id);
+  await broadcast(dependencies, key, { event: 'still_late' }, { link, ...stillLateText(shop, tickets) });
 }
 
 export function recordNoticeFailure(

@@ -108,6 +108,14 @@ function renderScorecard({ total, items, rule, warnings }: Output<'getScorecard'
 }
 
 export function addHistoryCommands(program: Command): void {
+  shopCommand(program, 'backlog', 'how many orders were waiting and overdue on each day')
+    .option('--days <n>', 'how far back (default: 60)', parseNumber)
+    .action(
+      apiCommand('getBacklog', 'agent', ({ items, warnings }) => {
+        const rows = items.map(({ day, waiting, overdue }) => [day, String(waiting), String(overdue)]);
+        return [table(['day', 'waiting', 'overdue'], rows), ...warningLines(warnings)].join('\n');
+      }),
+    );
   shopCommand(program, 'due-soon', 'list the orders that are about to be overdue')
     .option('--within <time>', 'such as 4h or 2d', '24h')
     .option('--as-of <time>', 'the clock for the rule, with an offset (default: now)')

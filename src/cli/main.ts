@@ -7,6 +7,7 @@ import { addAdminCommands } from './admin.js';
 import { addAgentCommands } from './agents.js';
 import { addCheckCommands } from './checks.js';
 import { EXIT } from './command.js';
+import { addConnectionCommands } from './connections.js';
 import { addDoctorCommand } from './doctor.js';
 import { addHistoryCommands } from './history.js';
 import { addImportCommands } from './imports.js';
@@ -15,6 +16,7 @@ import { addMcpCommands } from './mcp.js';
 import { addOrderCommands } from './orders.js';
 import { say, show } from './output.js';
 import { addPageCommands } from './pages.js';
+import { addPeopleCommands } from './people.js';
 import { addServerCommands } from './servers.js';
 import { addSetupCommand } from './setup.js';
 import { addSourceCommands } from './sources.js';
@@ -40,7 +42,7 @@ const GROUPS = {
   'Investigations:': [addInvestigationCommands, addTicketCommands, addSweepCommands],
   'Pages:': [addPageCommands, addCheckCommands, addNotebookCommands],
   'Agents:': [addMcpCommands, addWrapCommand, addAgentCommands],
-  'Admin:': [addAdminCommands],
+  'Admin:': [addAdminCommands, addPeopleCommands, addConnectionCommands],
 };
 for (const [heading, adders] of Object.entries(GROUPS)) {
   program.commandsGroup(heading);

@@ -3,8 +3,13 @@ import { Argument, type Command } from 'commander';
 import { type Client, createClient } from '../client/client.js';
 import { localConnection, readLocalServer } from '../client/local.js';
 import { ENDPOINTS } from '../contract/index.js';
-import { clientSettings, MCP_CLIENTS, type McpClientName, TOKEN_VARIABLE } from '../mcp/client-settings.js';
-import type { Launch } from '../mcp/connect.js';
+import {
+  clientSettings,
+  type Launch,
+  MCP_CLIENTS,
+  type McpClientName,
+  TOKEN_VARIABLE,
+} from '../contract/mcp-clients.js';
 import type { Environment } from '../runtime/environment.js';
 import { CLI_PATH, VERSION } from '../runtime/package.js';
 import {

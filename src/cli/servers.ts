@@ -4,7 +4,7 @@ import { parseInput } from '../domain/common/text.js';
 import { type CommonOptions, commaList, command, environmentOf, localCommand, parsePort } from './command.js';
 import { runUntilStopped, withLifetime } from './lifetime.js';
 import { print, say, show } from './output.js';
-import { followTour, welcome } from './welcome.js';
+import { followTour, ownerInvitation, welcome } from './welcome.js';
 
 interface ListenOptions extends CommonOptions {
   host: string;
@@ -35,7 +35,9 @@ export function addServerCommands(program: Command): void {
       return runUntilStopped(environment, 'warn', async (lifetime) => {
         const { serve } = await import('../runtime/serve.js');
         const server = await serve(environment, { ...options, say }, lifetime);
+        const invitation = await ownerInvitation(server);
         print(welcome(server, environment));
+        if (invitation) print(invitation);
         if (server.hasDemo) followTour(server, environment, lifetime);
       });
     });

@@ -1,26 +1,28 @@
 import { type Command, Option } from 'commander';
 import { allPages } from '../client/client.js';
+import type { Output } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { shortTime } from '../domain/common/time.js';
-import { Ticket } from '../domain/tickets/ticket.js';
-import { type CommonOptions, clientOf, shopCommand } from './command.js';
+import { Cause, Ticket } from '../domain/tickets/ticket.js';
+import { apiCommand, type CommonOptions, clientOf, shopCommand } from './command.js';
 import { showResult } from './investigations.js';
 import { show, table } from './output.js';
 
-async function list(options: CommonOptions & { status?: Ticket['status'] }): Promise<void> {
-  const { shop, status } = options;
+async function list(options: CommonOptions & { status?: Ticket['status']; owner?: string }): Promise<void> {
+  const { shop, status, owner } = options;
   const items = await allPages((page) =>
-    clientOf(options, 'agent')('listTickets', { shop, status, ...page }),
+    clientOf(options, 'agent')('listTickets', { shop, status, owner, ...page }),
   );
   const rows = items.map((item) => [
     item.ticket_id,
-    item.status,
+    item.cause ? `${item.status}, closed (${item.cause})` : item.status,
+    item.owner ?? '',
     item.approver,
     shortTime(item.created_at),
     item.url ?? '',
   ]);
   show(options, { total: items.length, items }, () =>
-    rows.length > 0 ? table(['ticket', 'status', 'approver', 'opened', ''], rows) : 'No tickets.',
+    rows.length > 0 ? table(['ticket', 'status', 'owner', 'approver', 'opened', ''], rows) : 'No tickets.',
   );
 }
 
@@ -35,12 +37,48 @@ async function settle(
   showResult(options, await clientOf(options, 'approver')('settleTicket', asked));
 }
 
+function renderTicket({ ticket_id, status, owner, cause, events }: Output<'getTicket'>): string {
+  const head = `${ticket_id}: ${status}${cause ? `, closed (${cause})` : ''}. Owner: ${owner ?? 'nobody'}.`;
+  const rows = events.map((event) => [
+    shortTime(event.at),
+    event.actor,
+    event.kind,
+    [event.owner, event.cause, event.note].filter(Boolean).join(': '),
+  ]);
+  return rows.length > 0 ? `${head}\n\n${table(['when', 'who', 'what', ''], rows)}` : head;
+}
+
+function addLifeCommands(ticket: Command): void {
+  shopCommand(ticket, 'show <order>', "an order's ticket, with all that has happened to it").action(
+    apiCommand('getTicket', 'agent', renderTicket, 'order_id'),
+  );
+  shopCommand(ticket, 'assign <order> [owner]', 'give it an owner, or take its owner off').action(
+    apiCommand('assignTicket', 'approver', renderTicket, 'order_id', 'owner'),
+  );
+  shopCommand(ticket, 'note <order> <note>', 'add a note').action(
+    apiCommand('noteTicket', 'approver', renderTicket, 'order_id', 'note'),
+  );
+  shopCommand(ticket, 'close <order>', 'close it')
+    .addOption(
+      new Option('--cause <cause>', 'what the cause turned out to be')
+        .choices(Cause.options)
+        .makeOptionMandatory(),
+    )
+    .option('--note <text>', 'a last note')
+    .action(apiCommand('closeTicket', 'approver', renderTicket, 'order_id'));
+  shopCommand(ticket, 'reopen <order>', 'reopen it').action(
+    apiCommand('reopenTicket', 'approver', renderTicket, 'order_id'),
+  );
+}
+
 export function addTicketCommands(program: Command): void {
   shopCommand(program, 'tickets', 'list tickets')
     .addOption(
       new Option('--status <status>', 'only those with this status').choices(Ticket.shape.status.options),
     )
+    .option('--owner <name>', 'only those of this owner')
     .action(list);
+  addLifeCommands(program.command('ticket').description("one ticket's owner, notes and closing"));
   shopCommand(program, 'settle <order>', "say whether the desk has an order's ticket that is in doubt")
     .option('--found <id>', 'it is there, with this id')
     .option('--send-again', 'it is not there: send it again, if it is still wanted')

@@ -31,6 +31,14 @@ export function welcome(
   ].join('\n');
 }
 
+/** Until someone has joined, each start makes a link by which the first owner does. */
+export async function ownerInvitation({ url, admin_token }: LocalServer): Promise<string | undefined> {
+  const admin = createClient(() => ({ url, token: admin_token }));
+  if ((await admin('listPeople', {})).items.length > 0) return undefined;
+  const link = await admin('invitePerson', { rights: 'owner' });
+  return `\nTo run it from a browser, open this link and choose a password. It makes you the owner:\n  ${link.url}`;
+}
+
 /** Starts the demo's first investigation, or finds it again, and prints its progress until it closes. */
 export function followTour({ url, shops }: LocalServer, { dataDir }: Environment, lifetime: Lifetime): void {
   const agent = createClient(() => ({ url, token: shops.tour?.agent_token ?? '' }));
@@ -56,7 +64,7 @@ export function followTour({ url, shops }: LocalServer, { dataDir }: Environment
         `\nA tour: an agent has just investigated the demo shop "tour".\n\n${await renderInvestigation(agent, tour)}`,
       );
       print(
-        `\nApprove it in any one of these ways, and the tickets appear here.\n\nIn the console:\n  ${link.url}\n\nOn the command line:\n  ${approve}\n\n${renderSignal(signal, 'approve')}`,
+        `\nApprove it in any one of these ways, and the tickets appear here.\n\nIn the console:\n  ${link.url}&next=${new URL(tour.console_url).pathname}\n\nOn the command line:\n  ${approve}\n\n${renderSignal(signal, 'approve')}`,
       );
       stage = 'waiting';
     } else if (!OPEN.includes(status)) {

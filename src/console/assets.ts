@@ -1,7 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import type { FastifyInstance } from 'fastify';
 
-const ASSETS = { 'console.css': 'text/css; charset=utf-8', 'icon.svg': 'image/svg+xml' };
+const ASSETS = {
+  'console.css': 'text/css; charset=utf-8',
+  'console.js': 'text/javascript; charset=utf-8',
+  'icon.svg': 'image/svg+xml',
+};
 
 export function addAssets(app: FastifyInstance): void {
   for (const [name, type] of Object.entries(ASSETS)) {

@@ -1,7 +1,11 @@
 import type { CookieSerializeOptions } from '@fastify/cookie';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { CONSOLE, SESSION_COOKIE } from '../contract/console.js';
+import { DAY_MS } from '../domain/common/time.js';
+import type { ConsoleSession } from '../operations/console-sessions.js';
 import type { Context } from '../operations/context.js';
+
+export const CSRF_COOKIE = 'shipwatch_csrf';
 
 export const isHttps = ({ publicUrl }: Context): boolean => publicUrl.startsWith('https:');
 
@@ -13,4 +17,16 @@ export function cookieOptions(context: Context): CookieSerializeOptions {
 /** Never empty, because a form's token is signed together with it. */
 export function sessionCodeOf(request: FastifyRequest): string {
   return request.cookies[SESSION_COOKIE] || 'signed-out';
+}
+
+/** The cookie outlives its session, so that a page left open still has a form's token that fits it. */
+export function setSessionCookie(
+  reply: FastifyReply,
+  context: Context,
+  session: ConsoleSession | null,
+): void {
+  const expires = new Date(session ? session.expires_at.getTime() + 30 * DAY_MS : 0);
+  reply.setCookie(SESSION_COOKIE, session?.code ?? '', { ...cookieOptions(context), expires });
+  // Any form in this very answer belongs to the new session.
+  reply.request.cookies[SESSION_COOKIE] = session?.code;
 }

@@ -1,23 +1,26 @@
 import { z } from 'zod';
-import { parseInput } from '../domain/common/text.js';
 
-const Sent = z.record(z.string(), z.union([z.string(), z.array(z.string())])).default({});
+/** Anything but a form or a query, such as a JSON body, has no fields. */
+const Sent = z.record(z.string(), z.union([z.string(), z.array(z.string())])).catch({});
 
 export type Fields = Partial<Record<string, string>>;
 
-/** A form's or a query's fields. A browser sends a field left blank as empty text, which here means not given. */
-export function fieldsOf(sent: unknown): Fields {
-  const fields = Object.entries(parseInput(Sent, sent));
-  return Object.fromEntries(
-    fields.flatMap(([name, value]) => (typeof value === 'string' && value !== '' ? [[name, value]] : [])),
+/** Every name and value, in a form that can be sent again. */
+export function entriesOf(sent: unknown): [string, string][] {
+  return Object.entries(Sent.parse(sent)).flatMap(([name, values]) =>
+    [values].flat().map((value): [string, string] => [name, value]),
   );
 }
 
-/** Every value of a field that may repeat, such as a tick. */
-export function valuesOf(sent: unknown, name: string): string[] {
-  return [parseInput(Sent, sent)[name] ?? []].flat();
+/** A form's or a query's fields. A browser sends a field left blank as empty text, which here means not given. */
+export function fieldsOf(sent: unknown): Fields {
+  return Object.fromEntries(entriesOf(sent).filter(([, value]) => value !== ''));
 }
 
-export function pagingOf(query: unknown, limit: number): { limit: number; offset: number } {
-  return { limit, offset: Number(fieldsOf(query).offset ?? 0) };
+export function valuesOf(sent: unknown, name: string): string[] {
+  return entriesOf(sent).flatMap(([each, value]) => (each === name ? value : []));
+}
+
+export function pagingOf({ offset }: Fields, limit: number): { limit: number; offset: number } {
+  return { limit, offset: Number(offset ?? 0) };
 }

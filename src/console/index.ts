@@ -7,21 +7,19 @@ import { CONSOLE } from '../contract/console.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { Context } from '../operations/context.js';
 import { addAssets } from './assets.js';
-import { cookieOptions, isHttps, sessionCodeOf } from './cookies.js';
+import { CSRF_COOKIE, cookieOptions, isHttps, sessionCodeOf } from './cookies.js';
+import { answerRepeatsAlike } from './double-click.js';
 import { showError } from './errors.js';
 import { addLanguageSwitch } from './language.js';
-import { addInbox } from './pages/inbox.js';
-import { addInvestigation } from './pages/investigation.js';
-import { addOrder } from './pages/order.js';
-import { addOverdue } from './pages/overdue.js';
-import { addShopPicker } from './pages/shops.js';
-import { addSignIn } from './pages/sign-in.js';
-import { addSweeps } from './pages/sweeps.js';
-import { addTickets } from './pages/tickets.js';
+import { addPages } from './page.js';
+import { accountPage } from './pages/account.js';
+import { SHOP_PAGES } from './pages/index.js';
+import { joinPage } from './pages/join.js';
+import { shopPages } from './pages/shops.js';
+import { signInPage } from './pages/sign-in.js';
 import { addUpload } from './pages/upload.js';
-import { requireSession, requireShop } from './visit.js';
-
-const SHOP_PAGES = [addOverdue, addOrder, addInbox, addInvestigation, addSweeps, addTickets, addUpload];
+import { requireSession } from './session.js';
+import { requireShop, shopVisitOf, signedInVisitOf, visitOf } from './visit.js';
 
 async function addGuards(app: FastifyInstance, context: Context): Promise<void> {
   const self = ["'self'"];
@@ -31,6 +29,7 @@ async function addGuards(app: FastifyInstance, context: Context): Promise<void> 
       useDefaults: false,
       directives: {
         defaultSrc: none,
+        scriptSrc: self,
         styleSrc: self,
         imgSrc: self,
         formAction: self,
@@ -45,18 +44,19 @@ async function addGuards(app: FastifyInstance, context: Context): Promise<void> 
   await app.register(formbody);
   // Tied to the session, since any other port of the same host can plant a cookie.
   await app.register(csrf, {
-    cookieKey: 'shipwatch_csrf',
+    cookieKey: CSRF_COOKIE,
     cookieOpts: cookieOptions(context),
     getUserInfo: sessionCodeOf,
     csrfOpts: { hmacKey: context.secret },
   });
   app.addHook('onRequest', async (_request, reply) => void reply.header('cache-control', 'no-store'));
+  answerRepeatsAlike(app);
   app.addHook('preHandler', (request, reply, done) =>
     request.method === 'POST' && !request.is404 ? app.csrfProtection(request, reply, done) : done(),
   );
 }
 
-async function addPages(app: FastifyInstance, context: Context): Promise<void> {
+async function addEverything(app: FastifyInstance, context: Context): Promise<void> {
   app.decorateRequest('call', null);
   app.decorateRequest('shop', null);
   await addGuards(app, context);
@@ -66,14 +66,15 @@ async function addPages(app: FastifyInstance, context: Context): Promise<void> {
   });
   addAssets(app);
   addLanguageSwitch(app, context);
-  addSignIn(app, context);
+  addPages(app, [signInPage(context), joinPage(context)], visitOf);
   app.register(async (signedIn) => {
-    signedIn.addHook('onRequest', requireSession(context));
-    addShopPicker(signedIn);
+    requireSession(signedIn, context);
+    addPages(signedIn, [...shopPages, accountPage], signedInVisitOf);
     signedIn.register(
       async (inShop) => {
-        inShop.addHook('onRequest', requireShop);
-        for (const add of SHOP_PAGES) add(inShop);
+        inShop.addHook('preValidation', requireShop);
+        addPages(inShop, SHOP_PAGES, shopVisitOf);
+        addUpload(inShop);
       },
       { prefix: '/:shop' },
     );
@@ -83,5 +84,5 @@ async function addPages(app: FastifyInstance, context: Context): Promise<void> {
 /** A plug-in of its own, so that its cookies, parsers and headers never touch the API. */
 export function addConsole(app: FastifyInstance, context: Context): void {
   app.get('/', (_request, reply) => reply.redirect(CONSOLE.home));
-  app.register((pages) => addPages(pages, context), { prefix: CONSOLE.home });
+  app.register((pages) => addEverything(pages, context), { prefix: CONSOLE.home });
 }

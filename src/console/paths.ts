@@ -3,14 +3,22 @@ import { CONSOLE } from '../contract/console.js';
 
 type Query = Record<string, string | number | null | undefined>;
 
-export function withQuery(path: string, query: Query): string {
-  const pairs = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
-  return pairs.length > 0 ? `${path}?${new URLSearchParams(pairs)}` : path;
+const BASE = 'http://console.invalid';
+
+/** An address with these fields set in its query. A field with no value is taken out. */
+export function withQuery(address: string, query: Query): string {
+  const { pathname, searchParams } = new URL(address, BASE);
+  for (const [name, value] of Object.entries(query)) {
+    if (value) searchParams.set(name, String(value));
+    else searchParams.delete(name);
+  }
+  return searchParams.size > 0 ? `${pathname}?${searchParams}` : pathname;
 }
 
 export interface ShopPaths {
   page: (name: string, query?: Query) => string;
   order: (orderId: string) => string;
+  ticket: (orderId: string) => string;
   investigation: (workflowId: string) => string;
   sweep: (sweepId: string) => string;
 }
@@ -21,6 +29,7 @@ export function pathsOf(shop: string): ShopPaths {
     page,
     // In the query, because a browser would fold an id such as `..` out of a path.
     order: (id) => page('order', { id }),
+    ticket: (id) => page('ticket', { id }),
     investigation: (id) => CONSOLE.investigation(shop, id),
     sweep: (id) => CONSOLE.sweep(shop, id),
   };
@@ -28,13 +37,12 @@ export function pathsOf(shop: string): ShopPaths {
 
 /** The console page that an address names, or else the first page. It never leads to another site. */
 export function localPath(address: string | undefined): string {
-  const base = 'http://console.invalid';
-  if (!address || !URL.canParse(address, base)) return CONSOLE.home;
-  const { pathname, search } = new URL(address, base);
+  if (!address || !URL.canParse(address, BASE)) return CONSOLE.home;
+  const { pathname, search } = new URL(address, BASE);
   return pathname.startsWith(`${CONSOLE.home}/`) ? pathname + search : CONSOLE.home;
 }
 
-/** The page to come back to: this one, or the one whose form was sent. */
-export function returnPath({ method, url, headers }: FastifyRequest): string {
-  return localPath(method === 'POST' ? headers.referer : url);
+/** The page to come back to. A form is sent to its own page, so this holds for forms too. */
+export function returnPath({ url }: FastifyRequest): string {
+  return withQuery(localPath(url), { do: null, done: null });
 }

@@ -1,35 +1,54 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { CONSOLE } from '../contract/console.js';
 import { ENDPOINTS, type EndpointName, type Output } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { Language } from '../domain/common/text.js';
+import { mayActAs } from '../domain/shops/access.js';
+import type { Words } from '../domain/words/en.js';
+import { WORDS_ON_PAGES } from '../domain/words/on-pages.js';
 import { shopIdOf } from '../operations/access.js';
-import { callerOfSession } from '../operations/console-sessions.js';
-import type { Call, Context } from '../operations/context.js';
+import type { Call } from '../operations/context.js';
 import { perform } from '../operations/index.js';
 import { sessionCodeOf } from './cookies.js';
-import { fieldsOf } from './forms.js';
+import { type Fields, fieldsOf, valuesOf } from './forms.js';
 import { languageOf } from './language.js';
-import { pathsOf, returnPath, type ShopPaths, withQuery } from './paths.js';
+import { pathsOf, returnPath, type ShopPaths } from './paths.js';
+import { CONSOLE_WORDS, type Say } from './words/index.js';
 
 export type ShopInfo = Output<'listShops'>['items'][number];
 
-/** A signed-in person's request for a page of one shop. */
+/** Anyone's request for a page. */
 export interface Visit {
-  call: Call;
-  shop: ShopInfo;
+  reply: FastifyReply;
+  call: Call | null;
+  shop: ShopInfo | null;
   lang: Language;
-  to: ShopPaths;
-  /** Performs an operation in this shop, with this person's rights and language. */
+  /** The pages' own words, and the words that reports share. */
+  say: Say;
+  words: Words;
+  /** This page's address, to come back to. */
+  here: string;
+  /** The fields of the address: those in its path, and its query. */
+  query: Fields;
+  /** What a form has sent. Empty when the page is only read. */
+  form: Fields;
+  /** Every value of a field that may repeat, such as a tick. */
+  valuesOf: (name: string) => string[];
+  /** Why the form was refused, when its page is shown again. */
+  refusal?: ShipwatchError;
+  csrfToken: () => string;
+  /** Whether to offer an operation's form. `perform` is what enforces it. */
+  may: (name: EndpointName) => boolean;
+}
+
+export interface SignedInVisit extends Visit {
+  call: Call;
+  /** Performs an operation with this person's rights and language, and in this shop if the page is a shop's. */
   ask: <N extends EndpointName>(name: N, input?: object) => Promise<Output<N>>;
 }
 
-export function requireSession(context: Context) {
-  return async (request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply | undefined> => {
-    const caller = await callerOfSession(context, sessionCodeOf(request));
-    if (!caller) return reply.redirect(withQuery(CONSOLE.signIn, { next: returnPath(request) }), 303);
-    request.setDecorator<Call>('call', { ...context, log: request.log, caller, markAs: () => {} });
-  };
+export interface ShopVisit extends SignedInVisit {
+  shop: ShopInfo;
+  to: ShopPaths;
 }
 
 export async function requireShop(request: FastifyRequest): Promise<void> {
@@ -40,25 +59,41 @@ export async function requireShop(request: FastifyRequest): Promise<void> {
   request.setDecorator('shop', shop);
 }
 
-export function visitOf(request: FastifyRequest): Visit {
-  const call = request.getDecorator<Call>('call');
-  const shop = request.getDecorator<ShopInfo>('shop');
-  const lang = languageOf(request, shop.language);
+export function visitOf(reply: FastifyReply): Visit {
+  const { request } = reply;
+  const call = request.getDecorator<Call | null>('call');
+  const shop = request.getDecorator<ShopInfo | null>('shop');
+  const lang = languageOf(request, shop?.language);
+  let csrfToken: string | undefined;
   return {
+    reply,
     call,
     shop,
     lang,
-    to: pathsOf(shop.id),
-    ask: (name, input) =>
-      perform(call, name, {
-        ...input,
-        shop: shop.id,
-        ...('lang' in ENDPOINTS[name].input.shape && { lang }),
-      }),
+    say: CONSOLE_WORDS[lang],
+    words: WORDS_ON_PAGES[lang],
+    here: returnPath(request),
+    query: { ...fieldsOf(request.query), ...fieldsOf(request.params) },
+    form: fieldsOf(request.body),
+    valuesOf: (name) => valuesOf(request.body, name),
+    // One for the whole page: in a browser that has no secret yet, each call would set another.
+    csrfToken: () => (csrfToken ??= reply.generateCsrf({ userInfo: sessionCodeOf(request) })),
+    may: (name) => call !== null && !call.caller.read_only && mayActAs(call.caller, ENDPOINTS[name].roles),
   };
 }
 
-/** Whether to offer an operation's form. `perform` is what enforces it. */
-export function may(call: Call | null, name: EndpointName): boolean {
-  return call !== null && !call.caller.read_only && ENDPOINTS[name].roles.includes(call.caller.role);
+export function signedInVisitOf(reply: FastifyReply): SignedInVisit {
+  const visit = visitOf(reply);
+  const call = reply.request.getDecorator<Call>('call');
+  const ask: SignedInVisit['ask'] = (name, input) => {
+    const { shape } = ENDPOINTS[name].input;
+    const shop = 'shop' in shape && visit.shop && { shop: visit.shop.id };
+    return perform(call, name, { ...shop, ...('lang' in shape && { lang: visit.lang }), ...input });
+  };
+  return { ...visit, call, ask };
+}
+
+export function shopVisitOf(reply: FastifyReply): ShopVisit {
+  const shop = reply.request.getDecorator<ShopInfo>('shop');
+  return { ...signedInVisitOf(reply), shop, to: pathsOf(shop.id) };
 }

@@ -1,11 +1,18 @@
 import { z } from 'zod';
-import { text } from '../domain/common/text.js';
+import { text, writtenText } from '../domain/common/text.js';
 import { Freshness } from '../domain/orders/criteria.js';
 import { Role, TokenInfo } from '../domain/shops/access.js';
 import { ShopId, ShopRules } from '../domain/shops/shop.js';
 import { ANY_ROLE, type Endpoint, shopField } from './endpoint.js';
 
-const ShopInfo = z.object({ id: z.string(), ...ShopRules.shape, freshness: Freshness });
+const ShopName = writtenText(100).trim().optional().describe('What the console calls it.');
+
+const ShopInfo = z.object({
+  id: z.string(),
+  name: z.string().nullable(),
+  ...ShopRules.shape,
+  freshness: Freshness,
+});
 
 export const adminEndpoints = {
   listShops: {
@@ -21,7 +28,12 @@ export const adminEndpoints = {
     path: '/v1/shops',
     summary: 'Add a shop',
     roles: ['admin'],
-    input: z.strictObject({ id: ShopId, ...ShopRules.partial().shape, time_zone: ShopRules.shape.time_zone }),
+    input: z.strictObject({
+      id: ShopId,
+      name: ShopName,
+      ...ShopRules.partial().shape,
+      time_zone: ShopRules.shape.time_zone,
+    }),
     output: ShopInfo,
   },
   setShop: {
@@ -29,7 +41,7 @@ export const adminEndpoints = {
     path: '/v1/shops/{shop}',
     summary: "Change a shop's rules",
     roles: ['admin'],
-    input: z.strictObject({ shop: ShopId, ...ShopRules.partial().shape }),
+    input: z.strictObject({ shop: ShopId, name: ShopName, ...ShopRules.partial().shape }),
     output: ShopInfo,
   },
   createToken: {

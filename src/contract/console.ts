@@ -5,6 +5,9 @@ export const SESSION_COOKIE = 'shipwatch_session';
 export const CONSOLE = {
   home: '/console',
   signIn: '/console/sign-in',
+  join: '/console/join',
+  shops: '/console/shops',
+  account: '/console/account',
   investigation: (shop: string, workflowId: string): string =>
     `/console/${shop}/investigations/${workflowId}`,
   sweep: (shop: string, sweepId: string): string => `/console/${shop}/sweeps/${encodeURIComponent(sweepId)}`,

@@ -60,3 +60,12 @@ export async function followCursor<T>(
 /** An answer that is a file rather than JSON. */
 export const Download = z.object({ name: z.string(), type: z.string(), bytes: z.instanceof(Uint8Array) });
 export type Download = z.infer<typeof Download>;
+
+export const sheetFields = {
+  local_times: z
+    .boolean()
+    .optional()
+    .describe(
+      "In a CSV, write times on the shop's clock with no offset, which a spreadsheet reads as dates.",
+    ),
+};

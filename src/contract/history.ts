@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DurationText } from '../domain/common/duration.js';
+import { BacklogPoint } from '../domain/history/backlog.js';
 import { Backtest } from '../domain/history/backtest.js';
 import { Score } from '../domain/history/scorecard.js';
 import { Criteria, Freshness, focusFields, periodFields } from '../domain/orders/criteria.js';
@@ -34,6 +35,7 @@ export const historyEndpoints = {
     output: z.object({
       ...pageShape,
       items: z.array(DueOrder.extend({ hours_left: z.number() })),
+      overdue_total: z.int().describe('How many are overdue already.'),
       criteria: Criteria,
     }),
   },
@@ -44,6 +46,14 @@ export const historyEndpoints = {
     roles: ANY_ROLE,
     input: z.strictObject({ ...shopField, ...langField }),
     output: Backtest.extend(Basis),
+  },
+  getBacklog: {
+    method: 'GET',
+    path: '/v1/backlog',
+    summary: 'How many orders were waiting and overdue on each day',
+    roles: ANY_ROLE,
+    input: z.strictObject({ ...shopField, days: z.int().min(2).max(3650).default(60), ...langField }),
+    output: z.object({ items: z.array(BacklogPoint), rule: z.string(), ...Basis }),
   },
   getScorecard: {
     method: 'GET',

@@ -4,23 +4,31 @@ import { notebookEndpoints } from '../notebook/contract.js';
 import { adminEndpoints } from './admin.js';
 import { agentEndpoints } from './agents.js';
 import { checkEndpoints } from './checks.js';
+import { connectionEndpoints } from './connections.js';
 import type { Endpoint } from './endpoint.js';
 import { historyEndpoints } from './history.js';
 import { investigationEndpoints } from './investigations.js';
 import { orderEndpoints } from './orders.js';
 import { pageEndpoints } from './pages.js';
+import { peopleEndpoints } from './people.js';
+import { searchEndpoints } from './search.js';
 import { sweepEndpoints } from './sweeps.js';
+import { ticketEndpoints } from './tickets.js';
 
 const all = {
   ...orderEndpoints,
+  ...searchEndpoints,
   ...historyEndpoints,
   ...investigationEndpoints,
+  ...ticketEndpoints,
   ...agentEndpoints,
   ...pageEndpoints,
   ...checkEndpoints,
   ...sweepEndpoints,
   ...notebookEndpoints,
   ...adminEndpoints,
+  ...peopleEndpoints,
+  ...connectionEndpoints,
 };
 
 export type EndpointName = keyof typeof all;

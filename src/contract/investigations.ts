@@ -4,7 +4,6 @@ import { DecideSignal, decisionFields } from '../domain/investigations/decision.
 import { Investigation, InvestigationSummary } from '../domain/investigations/investigation.js';
 import { STATUSES } from '../domain/investigations/status.js';
 import { focusFields, periodFields } from '../domain/orders/criteria.js';
-import { Ticket } from '../domain/tickets/ticket.js';
 import {
   ANY_ROLE,
   Download,
@@ -12,6 +11,7 @@ import {
   langField,
   pageFields,
   pageShape,
+  sheetFields,
   shopField,
 } from './endpoint.js';
 
@@ -42,7 +42,13 @@ export const investigationEndpoints = {
     path: '/v1/investigations',
     summary: 'List investigations, newest first',
     roles: ANY_ROLE,
-    input: z.strictObject({ ...shopField, ...pageFields, status: z.enum(STATUSES).optional(), ...langField }),
+    input: z.strictObject({
+      ...shopField,
+      ...pageFields,
+      status: z.enum(STATUSES).optional(),
+      order_id: OrderId.optional(),
+      ...langField,
+    }),
     output: z.object({
       ...pageShape,
       items: z.array(InvestigationSummary),
@@ -64,6 +70,7 @@ export const investigationEndpoints = {
     roles: ANY_ROLE,
     input: InvestigationRef.extend({
       format: z.enum(['markdown', 'csv', 'xlsx']).default('markdown'),
+      ...sheetFields,
       ...langField,
     }),
     output: Download,
@@ -76,7 +83,13 @@ export const investigationEndpoints = {
     input: InvestigationRef.extend(langField),
     output: z.object({
       items: z.array(
-        z.object({ at: z.string(), actor: z.string(), action: z.string(), detail: z.string().nullable() }),
+        z.object({
+          at: z.string(),
+          actor: z.string(),
+          action: z.string(),
+          detail: z.string().nullable(),
+          note: z.string().optional().describe("The approver's note, on a decision."),
+        }),
       ),
     }),
   },
@@ -112,20 +125,6 @@ export const investigationEndpoints = {
     roles: ANY_ROLE,
     input: InvestigationRef,
     output: Investigation,
-  },
-  listTickets: {
-    method: 'GET',
-    path: '/v1/tickets',
-    summary: 'List tickets, oldest first',
-    roles: ANY_ROLE,
-    input: z.strictObject({
-      ...shopField,
-      ...pageFields,
-      status: Ticket.shape.status.optional(),
-      order_id: OrderId.optional(),
-      workflow_id: text(200).optional().describe("Only the tickets of this investigation's orders."),
-    }),
-    output: z.object({ ...pageShape, items: z.array(Ticket) }),
   },
   settleTicket: {
     method: 'POST',

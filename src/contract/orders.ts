@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { OrderId, text } from '../domain/common/text.js';
+import { OrderId, text, writtenText } from '../domain/common/text.js';
 import { Day, Instant } from '../domain/common/time.js';
 import { Priority, Ranking } from '../domain/history/signs.js';
 import { ExportFormat } from '../domain/imports/export-format.js';
@@ -12,7 +12,14 @@ import {
   RecordKind,
   Terms,
 } from '../domain/imports/records.js';
-import { Criteria, Freshness, focusFields, LeftOutReason, periodFields } from '../domain/orders/criteria.js';
+import {
+  Criteria,
+  Freshness,
+  focusFields,
+  LeftOutReason,
+  OverdueSort,
+  periodFields,
+} from '../domain/orders/criteria.js';
 import { FulfilmentEvent, OrderLine, OverdueOrder } from '../domain/orders/order.js';
 import { Standing } from '../domain/orders/standing.js';
 import { Assessment, Finding, SignsInWords } from '../domain/reports/report.js';
@@ -23,10 +30,17 @@ import {
   langField,
   pageFields,
   pageShape,
+  sheetFields,
   shopField,
 } from './endpoint.js';
 
 const OrderRef = z.strictObject({ ...shopField, order_id: OrderId });
+
+export const narrowingFields = {
+  search: OrderId.optional().describe('Only orders whose id holds this text, in either case.'),
+  ticketed: z.boolean().optional().describe('A ticket in doubt counts as one.'),
+  sort: OverdueSort.optional(),
+};
 
 const Inventory = z.object({ lines: z.array(OrderLine), freshness: Freshness, notes: z.array(z.string()) });
 const Fulfilment = z.object({
@@ -35,7 +49,7 @@ const Fulfilment = z.object({
   notes: z.array(z.string()),
 });
 
-const OrderFacts = z.object({
+export const OrderFacts = z.object({
   order_id: z.string(),
   status: OrderStatus,
   ...mapFields<Record<OrderField, z.ZodNullable<z.ZodString>>>(() => z.string().nullable()),
@@ -137,8 +151,9 @@ export const orderEndpoints = {
       ...shopField,
       ...periodFields,
       ...focusFields,
-      sort: z.enum(['paid_at', 'priority']).optional(),
+      ...narrowingFields,
       format: z.enum(['csv', 'xlsx']).default('csv'),
+      ...sheetFields,
       ...langField,
     }),
     output: Download,
@@ -179,7 +194,7 @@ export const orderEndpoints = {
     path: '/v1/orders/{order_id}/snooze',
     summary: 'Raise no alarm for an order before a day',
     roles: ['approver', 'admin'],
-    input: OrderRef.extend({ until: Day, reason: text(500) }),
+    input: OrderRef.extend({ until: Day, reason: writtenText(500) }),
     output: OrderFacts,
   },
   wakeOrder: {

@@ -3,13 +3,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { CallToolResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { Connection } from '../client/client.js';
-
-/** How a client starts the stdio server. */
-export interface Launch {
-  command: string;
-  args: string[];
-  env?: Record<string, string>;
-}
+import type { Launch } from '../contract/mcp-clients.js';
 
 /** A real MCP client of our own server, over either transport. */
 export async function connectMcp(target: Launch | Connection): Promise<Client> {

@@ -1,8 +1,9 @@
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { ENDPOINTS } from '../contract/index.js';
+import type { Launch } from '../contract/mcp-clients.js';
 import { messageOf } from '../domain/common/errors.js';
 import { plural } from '../domain/common/text.js';
-import { connectMcp, type Launch, useTool } from './connect.js';
+import { connectMcp, useTool } from './connect.js';
 import { TOOLS } from './tools.js';
 
 type Step = (client: Client) => Promise<string>;

@@ -36,10 +36,15 @@ export async function shopOf({ db, caller }: Call, named: string | undefined): P
   throw new ShipwatchError('NOT_FOUND', `There is no shop ${id}. \`shipwatch shop list\` shows the shops.`);
 }
 
+/** The same, but null where an admin of every shop names none. */
+export async function shopOrAll(call: Call, named: string | undefined): Promise<string | null> {
+  return named === undefined ? call.caller.shop_id : (await shopOf(call, named)).id;
+}
+
 /** Puts what a caller has done in the audit log. */
 export function logAction(
   { db, caller }: Call,
-  shop_id: string,
+  shop_id: string | null,
   action: string,
   detail?: string,
 ): Promise<void> {

@@ -4,12 +4,12 @@ import { freshnessOf } from '../domain/orders/criteria.js';
 import { type Shop, ShopRules } from '../domain/shops/shop.js';
 import { allShops, insertShop, updateShop } from '../store/shops.js';
 import { insertToken, revoke, tokensOf } from '../store/tokens.js';
-import { logAction, shopOf } from './access.js';
+import { logAction, shopOf, shopOrAll } from './access.js';
 import type { Operation } from './context.js';
 import { moveSchedulesToZone } from './schedules.js';
 
 function shopInfo(shop: Shop): Output<'addShop'> {
-  return { id: shop.id, ...ShopRules.parse(shop), freshness: freshnessOf(shop) };
+  return { id: shop.id, name: shop.name, ...ShopRules.parse(shop), freshness: freshnessOf(shop) };
 }
 
 export const listShops: Operation<'listShops'> = async (call) => {
@@ -55,8 +55,7 @@ export const createToken: Operation<'createToken'> = async (call, { shop, role, 
 };
 
 export const listTokens: Operation<'listTokens'> = async (call, { shop }) => {
-  const shopId = shop === undefined ? call.caller.shop_id : (await shopOf(call, shop)).id;
-  return { items: await tokensOf(call.db, shopId) };
+  return { items: await tokensOf(call.db, await shopOrAll(call, shop)) };
 };
 
 export const revokeToken: Operation<'revokeToken'> = async ({ db, caller }, { id }) => {

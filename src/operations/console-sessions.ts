@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { CONSOLE } from '../contract/console.js';
-import { ShipwatchError } from '../domain/common/errors.js';
+import { ReasonError } from '../domain/common/reasons.js';
 import { HOUR_MS } from '../domain/common/time.js';
 import type { Caller } from '../domain/shops/access.js';
 import { callerBySession, insertConsoleSession, takeConsoleSession } from '../store/console-sessions.js';
-import { authenticate } from './access.js';
+import { callerByToken } from '../store/tokens.js';
 import type { Context, Operation } from './context.js';
 
 const LIFE_MS = { link: HOUR_MS / 2, person: 12 * HOUR_MS };
@@ -15,7 +15,11 @@ export interface ConsoleSession {
   expires_at: Date;
 }
 
-async function open({ db }: Context, caller: Caller, kind: 'link' | 'person'): Promise<ConsoleSession> {
+export async function openSession(
+  { db }: Context,
+  caller: Caller,
+  kind: 'link' | 'person' = 'person',
+): Promise<ConsoleSession> {
   const session = {
     code: randomBytes(24).toString('base64url'),
     expires_at: new Date(Date.now() + LIFE_MS[kind]),
@@ -25,16 +29,15 @@ async function open({ db }: Context, caller: Caller, kind: 'link' | 'person'): P
 }
 
 export async function signInWithToken(context: Context, token: string): Promise<ConsoleSession> {
-  return open(context, await authenticate(context, token), 'person');
+  const caller = await callerByToken(context.db, token);
+  if (caller) return openSession(context, caller);
+  throw new ReasonError('UNAUTHENTICATED', { code: 'wrong_token' });
 }
 
 export async function signInWithLink(context: Context, code: string): Promise<ConsoleSession> {
   const caller = await takeConsoleSession(context.db, code, 'link');
-  if (caller) return open(context, caller, 'person');
-  throw new ShipwatchError(
-    'UNAUTHENTICATED',
-    'This link is used up or has expired. `shipwatch console` prints a new one.',
-  );
+  if (caller) return openSession(context, caller);
+  throw new ReasonError('UNAUTHENTICATED', { code: 'link_spent' });
 }
 
 /** Undefined once the session has expired, or its token has been revoked. */
@@ -47,7 +50,7 @@ export async function signOut({ db }: Context, code: string): Promise<void> {
 }
 
 export const createConsoleLink: Operation<'createConsoleLink'> = async (call) => {
-  const { code, expires_at } = await open(call, call.caller, 'link');
+  const { code, expires_at } = await openSession(call, call.caller, 'link');
   call.markAs('created');
   return { url: `${call.publicUrl}${CONSOLE.signIn}?code=${code}`, expires_at: expires_at.toISOString() };
 };

@@ -29,6 +29,8 @@ export interface Context {
 /** One request by one caller. */
 export interface Call extends Context {
   caller: Caller;
+  /** The answer is for a person at a page, so its words name no command. */
+  isFromPage?: boolean;
   /** The body of an upload. */
   file?: Readable;
   /** Says that the answer is a new thing, or that the work is accepted but not finished. */

@@ -1,7 +1,8 @@
 import { nextOffset } from '../contract/endpoint.js';
 import { Duration } from '../domain/common/duration.js';
 import { parseInput } from '../domain/common/text.js';
-import { hoursBetween } from '../domain/common/time.js';
+import { DAY_MS, hoursBetween } from '../domain/common/time.js';
+import { backlogOf } from '../domain/history/backlog.js';
 import { type Known, replayRules } from '../domain/history/backtest.js';
 import { tenths } from '../domain/history/pace.js';
 import { scorecard } from '../domain/history/scorecard.js';
@@ -10,19 +11,21 @@ import { overdueOrderOf } from '../domain/orders/order.js';
 import { describeCriteria } from '../domain/reports/report.js';
 import type { Shop } from '../domain/shops/shop.js';
 import type { Words } from '../domain/words/en.js';
-import { WORDS } from '../domain/words/index.js';
 import type { Db } from '../store/db.js';
-import { pastOrders, surveyHistory } from '../store/history.js';
+import { latestActivity, pastOrders, surveyHistory } from '../store/history.js';
 import { countByFulfiller, countOverdue, selectDueSoon } from '../store/overdue.js';
 import { shopOf } from './access.js';
 import type { Operation } from './context.js';
+import { wordsFor } from './words.js';
+
+const QUIET_END_MS = 7 * DAY_MS;
 
 export const listDueSoon: Operation<'listDueSoon'> = async (call, input) => {
   const { limit, offset = 0 } = input;
   const now = new Date();
   const period = periodOf(input, now);
   const shop = await shopOf(call, input.shop);
-  const [orders, { leftOut }] = await Promise.all([
+  const [orders, { leftOut, total: overdue_total }] = await Promise.all([
     selectDueSoon(call.db, shop, period, parseInput(Duration, input.within)),
     countOverdue(call.db, shop, period),
   ]);
@@ -45,10 +48,11 @@ export const listDueSoon: Operation<'listDueSoon'> = async (call, input) => {
   });
   const criteria = describeCriteria(
     criteriaOf(shop, period, leftOut, now),
-    WORDS[input.lang ?? shop.language],
+    wordsFor(call, input.lang ?? shop.language),
   );
   return {
     total: orders.length,
+    overdue_total,
     items,
     next_offset: nextOffset(offset, items.length, orders.length),
     criteria,
@@ -70,7 +74,7 @@ async function basisOf(db: Db, shop: Shop, words: Words): Promise<{ known: Known
 
 export const backtest: Operation<'backtest'> = async (call, input) => {
   const shop = await shopOf(call, input.shop);
-  const words = WORDS[input.lang ?? shop.language];
+  const words = wordsFor(call, input.lang ?? shop.language);
   const { known, criteria } = await basisOf(call.db, shop, words);
   const result = await replayRules(shop, known, pastOrders(call.db, shop), dataReachesTo(shop, new Date()));
   const { freshness, warnings } = criteria;
@@ -79,11 +83,25 @@ export const backtest: Operation<'backtest'> = async (call, input) => {
   return { ...result, freshness, warnings };
 };
 
+export const getBacklog: Operation<'getBacklog'> = async (call, { shop: named, days, lang }) => {
+  const { db } = call;
+  const shop = await shopOf(call, named);
+  const [{ criteria }, latest] = await Promise.all([
+    basisOf(db, shop, wordsFor(call, lang ?? shop.language)),
+    latestActivity(db, shop),
+  ]);
+  const { freshness, warnings, rule } = criteria;
+  if (!latest) return { items: [], rule, freshness, warnings };
+  // An old export that was loaded today would otherwise end in a long flat line.
+  const until = Math.min(dataReachesTo(shop, new Date()), latest.getTime() + QUIET_END_MS);
+  return { items: await backlogOf(shop, pastOrders(db, shop), { days, until }), rule, freshness, warnings };
+};
+
 export const getScorecard: Operation<'getScorecard'> = async (call, input) => {
   const { db } = call;
   const { fulfiller, limit, offset = 0 } = input;
   const shop = await shopOf(call, input.shop);
-  const words = WORDS[input.lang ?? shop.language];
+  const words = wordsFor(call, input.lang ?? shop.language);
   const { freshness, warnings, rule } = (await basisOf(db, shop, words)).criteria;
   const openLate = await countByFulfiller(db, shop, periodOf({}, new Date()));
   const all = await scorecard(shop, pastOrders(db, shop), openLate);

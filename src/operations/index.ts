@@ -1,6 +1,7 @@
 import { ENDPOINTS, type EndpointName, type Output } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { parseInput } from '../domain/common/text.js';
+import { mayActAs } from '../domain/shops/access.js';
 import { isOutage } from '../store/db.js';
 import * as operations from './all.js';
 import type { Call, Operation } from './context.js';
@@ -16,7 +17,7 @@ export async function perform<N extends EndpointName>(
   const { roles, method } = ENDPOINTS[name];
   if (call.caller.read_only && method !== 'GET')
     throw new ShipwatchError('FORBIDDEN', 'This session is read-only.');
-  if (!roles.includes(call.caller.role)) {
+  if (!mayActAs(call.caller, roles)) {
     throw new ShipwatchError(
       'FORBIDDEN',
       `This needs the role ${roles.join(' or ')}, and the token's role is ${call.caller.role}. Ask a person who has that role.`,

@@ -11,12 +11,12 @@ import { fulfillerOf, type Order } from '../domain/orders/order.js';
 import { asPaid, standingOf } from '../domain/orders/standing.js';
 import { describeCriteria, describeFinding, describeSigns, gapQuestions } from '../domain/reports/report.js';
 import type { Shop } from '../domain/shops/shop.js';
-import { WORDS } from '../domain/words/index.js';
 import { findOrder, loadEvidence, updateOrder } from '../store/orders.js';
 import { countOverdue, selectLeftOut } from '../store/overdue.js';
 import { withSigns } from '../store/ranked.js';
 import { logAction, shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
+import { wordsFor } from './words.js';
 
 interface OrderRef {
   shop?: string;
@@ -34,7 +34,7 @@ async function orderOf(call: Call, ref: OrderRef): Promise<{ shop: Shop; order: 
   );
 }
 
-function factsOf(shop: Shop, stored: Order, asOf = new Date()): Output<'snoozeOrder'> {
+export function factsOf(shop: Shop, stored: Order, asOf = new Date()): Output<'snoozeOrder'> {
   const { order_id, status, terms, absent, exemption, snoozed_until, snooze_reason } = stored;
   const paid = asPaid(shop, stored);
   const order = { ...(paid ?? stored), fulfiller: fulfillerOf(stored) };
@@ -63,7 +63,7 @@ async function evidenceOf(
   topic?: 'stock' | 'events',
 ): Promise<Output<'getEvidence'>> {
   const { shop, order } = await orderOf(call, ref);
-  const words = WORDS[ref.lang ?? shop.language];
+  const words = wordsFor(call, ref.lang ?? shop.language);
   const evidence = (await loadEvidence(call.db, shop, [order.order_id]))(order.order_id);
   const findings = awaitsShipping(order) && !order.absent ? findingsOf({ ...order, ...evidence }) : [];
   const questions = gapQuestions(gapsOf(evidence, shop.events_as_of !== null), words);
@@ -109,7 +109,10 @@ export const listLeftOut: Operation<'listLeftOut'> = async (call, input) => {
     total,
     items: orders.map((order) => ({ ...factsOf(shop, order, period.as_of), reason: order.reason })),
     next_offset: nextOffset(input.offset ?? 0, orders.length, total),
-    criteria: describeCriteria(criteriaOf(shop, period, leftOut, now), WORDS[input.lang ?? shop.language]),
+    criteria: describeCriteria(
+      criteriaOf(shop, period, leftOut, now),
+      wordsFor(call, input.lang ?? shop.language),
+    ),
   };
 };
 
@@ -121,7 +124,9 @@ async function changeSnooze(
   const { shop, order } = await orderOf(call, ref);
   const snoozed_until = snooze && startOfDay(snooze.until, shop.time_zone);
   if (snoozed_until && snoozed_until <= new Date()) {
-    throw new ShipwatchError('VALIDATION_FAILED', 'until: must be a day that has not begun yet.');
+    throw new ShipwatchError('VALIDATION_FAILED', 'until: must be a day that has not begun yet.', {
+      fields: ['until'],
+    });
   }
   const changed = { snoozed_until, snooze_reason: snooze?.reason ?? null };
   await updateOrder(call.db, order, changed);

@@ -6,12 +6,12 @@ import { Priority } from '../domain/history/signs.js';
 import { criteriaOf, periodOf } from '../domain/orders/criteria.js';
 import { overdueOrderOf } from '../domain/orders/order.js';
 import { describeCriteria, describeItem, itemFactsOf, type RankedOrder } from '../domain/reports/report.js';
-import { WORDS } from '../domain/words/index.js';
 import { loadEvidence } from '../store/orders.js';
 import { countByAge } from '../store/overdue.js';
 import { findOverdue, type RankedSlice } from '../store/ranked.js';
 import { shopOf } from './access.js';
 import type { Operation } from './context.js';
+import { wordsFor } from './words.js';
 
 const Cursor = z.tuple([Instant, OrderId, Priority.optional()]);
 
@@ -45,7 +45,7 @@ export const listOverdue: Operation<'listOverdue'> = async (call, input) => {
   const byPriority = input.sort === 'priority';
   const after = cursor === undefined ? undefined : positionOf(cursor, byPriority);
   const shop = await shopOf(call, input.shop);
-  const words = WORDS[input.lang ?? shop.language];
+  const words = wordsFor(call, input.lang ?? shop.language);
 
   // The count may see another moment than the page does, so one more row says whether a next page exists.
   const slice = { limit: limit + 1, offset, after, byPriority };

@@ -1,22 +1,51 @@
 import Papa from 'papaparse';
 import type { Download } from '../contract/endpoint.js';
 
-export type Cell = string | number | null;
+/** A `time` is in ISO 8601, with the shop's offset. */
+export type Cell = string | number | { time: string } | null;
+
+export const timeCell = (time: string | null): Cell => (time === null ? null : { time });
+
+export interface SheetFormat {
+  format: 'csv' | 'xlsx';
+  local_times?: boolean;
+}
+
+/** A spreadsheet's dates have no zone, so they are given as the shop's clock showed them. */
+const onTheClock = (time: string): string => time.slice(0, 19);
+
+function xlsxCellOf(cell: Cell) {
+  if (typeof cell === 'string') return { value: cell, type: String, format: '@' };
+  if (cell === null || typeof cell === 'number') return cell;
+  return { value: new Date(`${onTheClock(cell.time)}Z`), type: Date, format: 'yyyy-mm-dd hh:mm' };
+}
+
+/** Wide enough for a date, which a narrow column would show as ####. */
+const COLUMN_WIDTH = 18;
 
 /** In both formats a cell that starts like a formula stays text. */
-export async function spreadsheetOf(name: string, format: 'csv' | 'xlsx', rows: Cell[][]): Promise<Download> {
+export async function spreadsheetOf(
+  name: string,
+  { format, local_times }: SheetFormat,
+  rows: Cell[][],
+): Promise<Download> {
   if (format === 'csv') {
+    const timeOf = (time: string): string => (local_times ? onTheClock(time).replace('T', ' ') : time);
+    const plain = rows.map((row) => row.map((cell) => (cell instanceof Object ? timeOf(cell.time) : cell)));
     // The byte order mark is how Excel knows that it is UTF-8.
-    const csv = `\uFEFF${Papa.unparse(rows, { escapeFormulae: /^\s*[=+\-@]|^[\t\r]/ })}\r\n`;
+    const csv = `\uFEFF${Papa.unparse(plain, { escapeFormulae: /^\s*[=+\-@]|^[\t\r]/ })}\r\n`;
     return { name: `${name}.csv`, type: 'text/csv; charset=utf-8', bytes: Buffer.from(csv) };
   }
   const { default: writeXlsx } = await import('write-excel-file/node');
-  const cells = rows.map((row) =>
-    row.map((value) => (typeof value === 'string' ? { value, type: String, format: '@' } : value)),
-  );
+  const options = { stickyRowsCount: 1, columns: rows[0]?.map(() => ({ width: COLUMN_WIDTH })) };
   return {
     name: `${name}.xlsx`,
     type: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
-    bytes: new Uint8Array(await writeXlsx(cells, { stickyRowsCount: 1 }).toBuffer()),
+    bytes: new Uint8Array(
+      await writeXlsx(
+        rows.map((row) => row.map(xlsxCellOf)),
+        options,
+      ).toBuffer(),
+    ),
   };
 }

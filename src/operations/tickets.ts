@@ -1,6 +1,5 @@
 import { nextOffset } from '../contract/endpoint.js';
-import { ShipwatchError } from '../domain/common/errors.js';
-import type { Reason } from '../domain/common/reasons.js';
+import { type Reason, ReasonError } from '../domain/common/reasons.js';
 import { formatTime } from '../domain/common/time.js';
 import type { Ticket } from '../domain/tickets/ticket.js';
 import { settingsOfShop } from '../settings/settings.js';
@@ -12,7 +11,7 @@ import type { Operation } from './context.js';
 import { viewOf } from './investigations/read.js';
 import { resume } from './investigations/resume.js';
 
-function ticketOf(row: StoredTicket, zone: string): Ticket {
+export function ticketOf(row: StoredTicket, zone: string): Ticket {
   const { ticket_id, order_id, workflow_id, approver, desk, external_id, url } = row;
   return {
     ticket_id,
@@ -25,6 +24,10 @@ function ticketOf(row: StoredTicket, zone: string): Ticket {
     status: row.delivery === 'unknown' ? 'in_doubt' : row.resolved_at ? 'resolved' : 'open',
     created_at: formatTime(row.created_at, zone),
     resolved_at: formatTime(row.resolved_at, zone),
+    owner: row.owner,
+    closed_at: formatTime(row.closed_at, zone),
+    cause: row.cause,
+    raised_at: formatTime(row.raised_at, zone),
   };
 }
 
@@ -44,19 +47,12 @@ export const settleTicket: Operation<'settleTicket'> = async (call, input) => {
   const shop_id = (await shopOf(call, input.shop)).id;
   const lease = await takeLease(db, { shop_id, order_id }, SETTLE_WITHIN_MS, { byPerson: true });
   try {
-    if (lease?.delivery !== 'unknown')
-      throw new ShipwatchError(
-        'WRONG_STATUS',
-        'This order has no ticket in doubt, or one is being sent this moment. Look at the tickets in doubt again.',
-      );
+    if (lease?.delivery !== 'unknown') throw new ReasonError('WRONG_STATUS', { code: 'nothing_in_doubt' });
     // A webhook's receiver drops a repeat. Any other desk could end up with two tickets.
     const waitMs =
       lease.desk === 'webhook' ? 0 : settingsOfShop(call.settings, shop_id).desk.settle_after - lease.quietMs;
     if (!on_desk && waitMs > 0)
-      throw new ShipwatchError(
-        'WRONG_STATUS',
-        `The last request may still reach the desk. Look there again in ${Math.ceil(waitMs / 1000)} s.`,
-      );
+      throw new ReasonError('WRONG_STATUS', { code: 'may_still_arrive', seconds: Math.ceil(waitMs / 1000) });
     await (on_desk ? confirmTicket(db, lease, lease.desk, { external_id, url }) : markNotOnDesk(db, lease));
   } finally {
     if (lease) await releaseLease(db, lease);

@@ -3,7 +3,7 @@ import type {
   InvestigationInput,
   InvestigationStart,
 } from '../domain/investigations/start.js';
-import { type Settings, settingsOfShop } from './settings.js';
+import { raiseAfterOf, type Settings, settingsOfShop } from './settings.js';
 
 interface Claimed extends Pick<InvestigationInput, 'shop_id' | 'request_id' | 'auto_resume'> {
   workflow_id: string;
@@ -21,6 +21,7 @@ export function startOf(claimed: Claimed, settings: Settings, searchable: boolea
   const { expires_after, remind_before } = settings.approval;
   const times = {
     expires_after_ms: expires_after,
+    raise_after_ms: raiseAfterOf(settingsOfShop(settings, shop_id)),
     remind_after_ms: Math.max(expires_after - remind_before, Math.ceil(expires_after / 2)),
   };
   return {

@@ -21,6 +21,10 @@ const ShopSettings = z.strictObject({
   notices: z.array(NoticeSettings).default([]),
   /** Each sweep then also tells of the orders that fall due within so long. */
   due_soon: Duration.optional(),
+  /** A ticket whose order is still late so long after it was opened is raised again, by notice. */
+  raise_after: z
+    .union([Duration, z.literal('never')], 'Give a length of time such as 3d, or never')
+    .prefault('3d'),
   /** The id of the notebook that holds the shop's playbook. */
   playbook: z.guid().optional(),
 });
@@ -56,4 +60,9 @@ const PLAIN_SHOP = ShopSettings.parse({});
 
 export function settingsOfShop({ shops }: Settings, shopId: string): ShopSettings {
   return (Object.hasOwn(shops, shopId) && shops[shopId]) || PLAIN_SHOP;
+}
+
+/** Undefined where no ticket is raised again: by choice, or as there is nobody to tell. */
+export function raiseAfterOf({ raise_after, notices }: ShopSettings): number | undefined {
+  return raise_after === 'never' || notices.length === 0 ? undefined : raise_after;
 }

@@ -23,15 +23,20 @@ function callerOf({ kind, token_id, shop_id, name, role }: Row): Caller {
   return { token_id: token_id ?? '', shop_id, name, role, read_only: kind === 'check' };
 }
 
+/** A person's rights are read afresh, so that a change holds at once. A check has only those that it was given. */
 export async function callerBySession(db: Db, code: string): Promise<Caller | undefined> {
   const row = await db
     .selectFrom('console_sessions')
-    .selectAll()
-    .where('hash', '=', hashToken(code))
+    .leftJoin('tokens as own', (join) => join.onRef('own.id', '=', 'token_id').on('kind', '=', 'person'))
+    .selectAll('console_sessions')
+    .select(['own.role as present_role', 'own.also_approver'])
+    .where('console_sessions.hash', '=', hashToken(code))
     .where('kind', '<>', 'link')
     .where(isLive)
     .executeTakeFirst();
-  return row && callerOf(row);
+  return (
+    row && { ...callerOf(row), role: row.present_role ?? row.role, also_approver: row.also_approver === true }
+  );
 }
 
 /** Ends a session or uses up a link. Gives whose it was, if it was still good. */

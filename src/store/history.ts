@@ -112,3 +112,10 @@ export function surveyHistory(db: Db, shop: Shop): Promise<Known & { untimed: nu
   `,
   );
 }
+
+/** The time of the last payment or shipment. */
+export async function latestActivity(db: Db, shop: Shop): Promise<Date | null> {
+  const latest = sql<{ at: Date | null }>`
+    select greatest(max(${paidAt(shop)}), max(shipped_at)) as at from orders where ${isOrdinary(shop)}`;
+  return (await onlyRow(db, latest)).at;
+}

@@ -169,10 +169,11 @@ export function noLongerBlocked(db: Db): Promise<{ workflow_id: string }[]> {
 export async function pageOfInvestigations(
   db: Db,
   shopId: string,
-  { status, limit, offset }: { status?: Status; limit: number; offset: number },
+  { status, order_id, limit, offset }: { status?: Status; order_id?: string; limit: number; offset: number },
 ): Promise<{ total: number; rows: InvestigationHead[] }> {
-  const all = db.selectFrom('investigations').where('shop_id', '=', shopId);
-  const chosen = status ? all.where('status', '=', status) : all;
+  let chosen = db.selectFrom('investigations').where('shop_id', '=', shopId);
+  if (status) chosen = chosen.where('status', '=', status);
+  if (order_id) chosen = chosen.where(sql<boolean>`${order_id} = any(order_ids)`);
   const [{ total }, rows] = await Promise.all([
     chosen.select(countAll.as('total')).executeTakeFirstOrThrow(),
     chosen

@@ -18,6 +18,22 @@ export async function findOrder(db: Db, shopId: string, orderId: string): Promis
   return (await findOrders(db, shopId, [orderId]))[0];
 }
 
+/** Each beginning is one short walk along the key, however many orders the shop has. */
+export async function ordersBeginningWith(
+  db: Db,
+  shopId: string,
+  beginnings: string[],
+  limit: number,
+): Promise<Order[]> {
+  const { rows } = await sql<Order>`
+    select distinct on (order_id) orders.* from unnest(${beginnings}::text[]) as beginning, lateral (
+      select * from orders where shop_id = ${shopId} and order_id >= beginning order by order_id limit ${limit}
+    ) as orders
+    where starts_with(order_id, beginning) order by order_id limit ${limit}
+  `.execute(db);
+  return rows;
+}
+
 /** Those of the orders that are not overdue at `asOf`, each with the reason. */
 export async function changesOf(
   db: Db,
@@ -46,6 +62,12 @@ export async function updateOrder(
     .set(changes)
     .where((where) => where.and({ shop_id, order_id }))
     .execute();
+}
+
+function byOrder<Row extends { order_id: string }>(rows: Row[]): (orderId: string) => Row[] {
+  const groups = new Map<string, Row[]>();
+  for (const row of rows) groups.set(row.order_id, [...(groups.get(row.order_id) ?? []), row]);
+  return (orderId) => groups.get(orderId) ?? [];
 }
 
 /** Loads the evidence of any number of orders in two statements, and gives a look-up by order id. */
@@ -84,17 +106,18 @@ export async function loadEvidence(
       .orderBy('type', 'desc')
       .execute(),
   ]);
+  const [linesOf, eventsOf] = [byOrder(lines), byOrder(events)];
   return (orderId) => ({
-    lines: lines
-      .filter((line) => line.order_id === orderId)
-      .map(({ order_id: _, ...line }) => ({
-        ...line,
-        net_of_orders: line.net_of_orders ?? false,
-        ship_by: formatTime(line.ship_by, shop.time_zone),
-        counted_at: formatTime(line.counted_at, shop.time_zone),
-      })),
-    events: events
-      .filter((event) => event.order_id === orderId)
-      .map(({ type, at, note }) => ({ type, at: formatTime(at, shop.time_zone), note })),
+    lines: linesOf(orderId).map(({ order_id: _, ...line }) => ({
+      ...line,
+      net_of_orders: line.net_of_orders ?? false,
+      ship_by: formatTime(line.ship_by, shop.time_zone),
+      counted_at: formatTime(line.counted_at, shop.time_zone),
+    })),
+    events: eventsOf(orderId).map(({ type, at, note }) => ({
+      type,
+      at: formatTime(at, shop.time_zone),
+      note,
+    })),
   });
 }

@@ -2,7 +2,7 @@
 
 import { type RawBuilder, type SqlBool, sql } from 'kysely';
 import { startOfDay } from '../domain/common/time.js';
-import type { LeftOut, LeftOutReason, Period } from '../domain/orders/criteria.js';
+import type { LeftOut, LeftOutReason, OverdueSort, Period } from '../domain/orders/criteria.js';
 import { dueAt, paymentCutoff } from '../domain/orders/due.js';
 import type { Order, PaidOrder } from '../domain/orders/order.js';
 import { asPaid } from '../domain/orders/standing.js';
@@ -49,6 +49,10 @@ const waitsAt = (fulfiller: string): Condition => sql`(${FULFILLER} = ${fulfille
   select fulfiller from order_lines where shop_id = orders.shop_id and order_id = orders.order_id and quantity > 0
 ))`;
 
+/** Inside `coalesce` this is one hashed look-up, and never a join that stale statistics could spoil. */
+const hasTicket = (shop: Shop): Condition =>
+  sql`orders.order_id in (select order_id from tickets where shop_id = ${shop.id} and delivery <> 'pending' and resolved_at is null)`;
+
 /** Null for an order that has no time to count from, and no ship-by. */
 function isPastDue(shop: Shop, asOf: Date): Condition {
   const pastThreshold = sql<SqlBool>`${paidAt(shop)} < ${paymentCutoff(shop, asOf)}`;
@@ -62,7 +66,7 @@ function isPastDue(shop: Shop, asOf: Date): Condition {
 }
 
 /** Open, paid within the period, and past its due time. Snoozes and exemptions are not yet applied. */
-function isLate(shop: Shop, { paid_from, paid_to, as_of, fulfiller }: Period): Condition {
+function isLate(shop: Shop, { paid_from, paid_to, as_of, fulfiller, search, ticketed }: Period): Condition {
   const paid = listedAt(shop);
   const conditions = [
     isOpen(shop.id),
@@ -71,6 +75,8 @@ function isLate(shop: Shop, { paid_from, paid_to, as_of, fulfiller }: Period): C
     ...(paid_from ? [sql`${paid} >= ${startOfDay(paid_from, shop.time_zone)}`] : []),
     ...(paid_to ? [sql`${paid} < ${startOfDay(paid_to, shop.time_zone, 1)}`] : []),
     ...(fulfiller ? [waitsAt(fulfiller)] : []),
+    ...(search ? [sql`strpos(lower(orders.order_id), lower(${search} collate "C")) > 0`] : []),
+    ...(ticketed === undefined ? [] : [sql`coalesce(${hasTicket(shop)}, false) = ${ticketed}`]),
   ];
   return sql`${sql.join(conditions, sql` and `)}`;
 }
@@ -143,6 +149,8 @@ export interface Slice {
   limit?: number;
   offset?: number;
   after?: Position;
+  /** Other orders than by payment go with `offset`, and never with `after`. */
+  sort?: OverdueSort;
   /** Only these orders. */
   among?: string[];
   /** Only those that were paid by then, and not yet due. */
@@ -150,12 +158,14 @@ export interface Slice {
 }
 
 export async function selectOverdue(db: Db, shop: Shop, period: Period, slice: Slice): Promise<PaidOrder[]> {
+  const direction = slice.sort === 'newest' ? 'desc' : 'asc';
   let query = db
     .selectFrom('orders')
     .selectAll()
     .where(isOverdue(shop, period))
-    .orderBy(listedAt(shop))
-    .orderBy('order_id');
+    .$if(slice.sort === 'amount', (all) => all.orderBy(sql`amount desc nulls last`))
+    .orderBy(listedAt(shop), direction)
+    .orderBy('order_id', direction);
   if (slice.after) query = query.where(isAfter(shop, slice.after));
   if (slice.among) query = query.where('order_id', '=', anyOf(slice.among));
   if (slice.notDueAt)

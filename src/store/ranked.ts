@@ -23,6 +23,8 @@ export async function withSigns(db: Db, shop: Shop, orders: PaidOrder[], asOf: D
 
 export interface RankedSlice extends Slice {
   byPriority?: boolean;
+  /** Where priorities are needed, works out only those of so many orders. */
+  rankAtMost?: number;
   after?: Position & { priority?: Priority };
 }
 
@@ -42,15 +44,15 @@ export async function findOverdue(
   shop: Shop,
   period: Period,
   slice: RankedSlice,
-): Promise<OverdueCounts & { orders: RankedOrder[] }> {
-  const { after, among, byPriority, offset = 0, limit = Infinity } = slice;
+): Promise<OverdueCounts & { orders: RankedOrder[]; ranked: number; unranked: number }> {
+  const { after, among, byPriority, rankAtMost, sort, offset = 0, limit = Infinity } = slice;
   const needsAll = byPriority || period.priority;
   const [counts, rows] = await Promise.all([
     countOverdue(db, shop, period, after),
-    selectOverdue(db, shop, period, needsAll ? { among } : slice),
+    selectOverdue(db, shop, period, needsAll ? { among, sort, limit: rankAtMost } : slice),
   ]);
   const ranked = await withSigns(db, shop, rows, period.as_of);
-  if (!needsAll) return { ...counts, orders: ranked };
+  if (!needsAll) return { ...counts, orders: ranked, ranked: rows.length, unranked: 0 };
 
   const placed = ranked
     .filter(({ priority }) => priority === (period.priority ?? priority))
@@ -59,9 +61,17 @@ export async function findOverdue(
       paid_at: each.order.paid_at,
       order_id: each.order.order_id,
       priority: each.priority,
-    }))
-    .sort((a, b) => compare(a, b, byPriority));
+    }));
+  if (byPriority) placed.sort((a, b) => compare(a, b, true));
   const rest = placed.filter((place) => !after || compare(place, after, byPriority) > 0);
   const orders = rest.slice(offset, offset + limit).map(({ each }) => each);
-  return { total: placed.length, remaining: rest.length, leftOut: counts.leftOut, orders };
+  const unranked = rows.length === rankAtMost ? Math.max(0, counts.total - rows.length) : 0;
+  return {
+    total: placed.length,
+    remaining: rest.length,
+    leftOut: counts.leftOut,
+    orders,
+    ranked: rows.length,
+    unranked,
+  };
 }

@@ -18,7 +18,7 @@ export function allShops(db: Db): Promise<Shop[]> {
 /** Gives undefined if the id is taken. */
 export function insertShop(
   db: Db,
-  shop: Partial<ShopRules> & Pick<Shop, 'id' | 'time_zone'>,
+  shop: Partial<ShopRules & Pick<Shop, 'name'>> & Pick<Shop, 'id' | 'time_zone'>,
 ): Promise<Shop | undefined> {
   return db
     .insertInto('shops')

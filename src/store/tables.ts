@@ -10,10 +10,11 @@ import type { CheckJob, CheckJobResult } from '../domain/page-checks/job.js';
 import type { Verification } from '../domain/page-checks/verification.js';
 import type { ItemFacts } from '../domain/reports/report.js';
 import type { Role } from '../domain/shops/access.js';
+import type { Rights } from '../domain/shops/people.js';
 import type { Shop } from '../domain/shops/shop.js';
 import type { DeliveryState } from '../domain/tickets/delivery.js';
 import type { DeskTicket } from '../domain/tickets/desk-ticket.js';
-import type { Outcome } from '../domain/tickets/ticket.js';
+import type { Cause, Outcome, TicketEvent } from '../domain/tickets/ticket.js';
 import type { NotebookTables } from '../notebook/store/tables.js';
 import type { Json } from './json.js';
 
@@ -35,6 +36,18 @@ export interface Tables extends NotebookTables {
     name: string;
     created_at: Generated<Date>;
     revoked_at: Date | null;
+    also_approver: Generated<boolean>;
+  };
+  people: { token_id: string; login: string | null; password_hash: string | null };
+  invitations: {
+    id: string;
+    hash: string;
+    shop_id: string | null;
+    rights: Rights;
+    name: string | null;
+    person_id: string | null;
+    invited_by: string;
+    expires_at: Date;
   };
   orders: Order;
   order_lines: {
@@ -102,6 +115,16 @@ export interface Tables extends NotebookTables {
     last_error: Reason | null;
     /** When to look for it again, while it is in doubt. Null once it waits for a person. */
     look_at: Date | null;
+    owner: string | null;
+    closed_at: Date | null;
+    cause: Cause | null;
+    raised_at: Date | null;
+  };
+  ticket_events: Omit<TicketEvent, 'at'> & {
+    id: Generated<string>;
+    shop_id: string;
+    order_id: string;
+    at: Generated<Date>;
   };
   outcomes: { workflow_id: string; order_id: string; outcome: Outcome; reason: Reason | null };
   screenshots: { id: string; shop_id: string; png: Buffer; for_people: boolean; created_at: Generated<Date> };

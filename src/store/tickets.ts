@@ -1,7 +1,7 @@
 import { type RawBuilder, type Selectable, sql } from 'kysely';
 import type { Shop } from '../domain/shops/shop.js';
 import type { Ticket } from '../domain/tickets/ticket.js';
-import { countAll, type Db } from './db.js';
+import { anyOf, countAll, type Db } from './db.js';
 import { isOver, listedAt } from './overdue.js';
 import type { Tables } from './tables.js';
 
@@ -11,6 +11,10 @@ export interface TicketFilter {
   status?: Ticket['status'];
   order_id?: string;
   workflow_id?: string;
+  owner?: string;
+  closed?: boolean;
+  raised?: boolean;
+  newest_first?: boolean;
   limit: number;
   offset: number;
 }
@@ -23,7 +27,7 @@ const ofItsOrder = (value: RawBuilder<unknown>): RawBuilder<unknown> =>
 export async function pageOfTickets(
   db: Db,
   shop: Shop,
-  { status, order_id, workflow_id, limit, offset }: TicketFilter,
+  { status, order_id, workflow_id, owner, closed, raised, newest_first, limit, offset }: TicketFilter,
 ): Promise<{ total: number; rows: StoredTicket[] }> {
   let chosen = db
     .selectFrom('tickets')
@@ -32,6 +36,9 @@ export async function pageOfTickets(
   if (status === 'open' || status === 'resolved')
     chosen = chosen.where('resolved_at', status === 'open' ? 'is' : 'is not', null);
   if (order_id) chosen = chosen.where('tickets.order_id', '=', order_id);
+  if (owner) chosen = chosen.where('owner', '=', owner);
+  if (closed !== undefined) chosen = chosen.where('closed_at', closed ? 'is not' : 'is', null);
+  if (raised !== undefined) chosen = chosen.where('raised_at', raised ? 'is not' : 'is', null);
   if (workflow_id) {
     const ticketed = db
       .selectFrom('outcomes')
@@ -44,7 +51,7 @@ export async function pageOfTickets(
     chosen.select(countAll.as('total')).executeTakeFirstOrThrow(),
     chosen
       .selectAll()
-      .orderBy('tickets.created_at')
+      .orderBy('tickets.created_at', newest_first ? 'desc' : 'asc')
       .orderBy(ofItsOrder(listedAt(shop)))
       .orderBy('tickets.order_id')
       .limit(limit)
@@ -57,6 +64,22 @@ export async function pageOfTickets(
 export function findTicket(db: Db, shop_id: string, order_id: string): Promise<StoredTicket | undefined> {
   const chosen = db.selectFrom('tickets').where((where) => where.and({ shop_id, order_id }));
   return chosen.selectAll().where('delivery', '=', 'confirmed').executeTakeFirst();
+}
+
+/** By order id: those that are confirmed or in doubt. */
+export async function ticketsOfOrders(
+  db: Db,
+  shopId: string,
+  orderIds: string[],
+): Promise<Map<string, StoredTicket>> {
+  const rows = await db
+    .selectFrom('tickets')
+    .selectAll()
+    .where('shop_id', '=', shopId)
+    .where('order_id', '=', anyOf(orderIds))
+    .where('delivery', '<>', 'pending')
+    .execute();
+  return new Map(rows.map((row) => [row.order_id, row]));
 }
 
 /** A ticket is resolved while its order is shipped, cancelled or no longer among the shop's open orders. */

@@ -4,6 +4,7 @@ import type { SignalRef } from '../activities/signal-time.js';
 import type { InvestigationEvent, InvestigationInput } from '../domain/investigations/start.js';
 import type { Status } from '../domain/investigations/status.js';
 import { causeOf } from './failure.js';
+import { startFollowUp } from './follow-up.js';
 import { Inbox } from './inbox.js';
 import { sendNotice } from './notices.js';
 import { freezeReport, record } from './steps.js';
@@ -14,6 +15,7 @@ interface Run extends InvestigationInput {
   inbox: Inbox;
   /** Notices go out beside the work, and are waited for only at the end. */
   noticesUnderWay: Promise<void>[];
+  hasTicketed?: boolean;
 }
 
 /** Each step gives the status that the database now holds, and that status chooses the next step. */
@@ -27,6 +29,7 @@ export async function investigation(input: InvestigationInput): Promise<Status> 
     // A lost workflow task repeats its local steps, so an earlier one may find that ticketing has already begun.
     while (status === 'approved' || status === 'blocked' || status === 'ticketing') {
       const resume = await waitForResume(run, status);
+      run.hasTicketed ||= resume !== 'expired';
       status = resume === 'expired' ? await record.expire(key) : await openAndVerifyTickets(run, resume);
     }
     return await finish(run, status);
@@ -97,6 +100,7 @@ async function waitForResume(run: Run, status: Status): Promise<SignalRef | 'exp
 async function finish(run: Run, status: Status): Promise<Status> {
   run.inbox.show(status);
   if (status !== 'no_action') tell(run, 'result');
+  if (run.hasTicketed && run.raise_after_ms !== undefined) await startFollowUp(run.key, run.raise_after_ms);
   await Promise.all(run.noticesUnderWay);
   return status;
 }

@@ -1,7 +1,16 @@
 import { describe, expect, test } from 'vitest';
-import { daysAgo, press, shopWithLateOrders, startConsole, textOf } from './people.js';
+import {
+  daysAgo,
+  enter,
+  follow,
+  PASSWORD,
+  press,
+  shopWithLateOrders,
+  startConsole,
+  textOf,
+} from './people.js';
 
-const { shipwatch, newPage, signedIn } = await startConsole({ settings: { verify_tickets: true } });
+const { shipwatch, newPage, signedIn, joined } = await startConsole({ settings: { verify_tickets: true } });
 
 const APPROVE = 'Approve and open tickets';
 
@@ -16,14 +25,18 @@ describe('an investigation', () => {
     const page = await signedIn(shop.tokens.approver, '/', { javaScriptEnabled: false });
     await page.getByRole('link', { name: 'Approvals' }).click();
     await page.locator('#waiting').getByRole('link', { name: '3 orders' }).click();
-    await page.getByLabel('Open a ticket for N1001').uncheck();
     await page.getByLabel('Note for the record').fill('N1001 leaves today');
+    for (const button of ['Untick these', 'Tick all']) await press(page, button);
+    await page.getByLabel('Open a ticket for N1001').uncheck();
+    await press(page, 'By fulfiller');
     await press(page, APPROVE);
 
     expect(await shop.agent('getInvestigation', { workflow_id })).toMatchObject({
       status: 'completed',
       decision: { note: 'N1001 leaves today', order_ids: ['N1000', 'N1002'] },
     });
+    expect(await page.getByRole('status').innerText()).toBe('2 tickets opened.');
+    expect(await textOf(page, '.timeline')).toMatch(/Approved.*2 orders.*N1001 leaves today/s);
     expect(await textOf(page, '#page-check')).toContain('Passed');
     expect(await page.locator('.outcomes .badge').allInnerTexts()).toEqual([
       'created',
@@ -42,10 +55,12 @@ describe('an investigation', () => {
     const ticks = await page.locator('.tick input').evaluateAll((boxes) => boxes.map((box) => box.checked));
     expect(ticks).toEqual([true, false, true]);
     expect(await textOf(page, '.orders li:nth-child(2)')).toContain('now snoozed until 2999-01-01');
+    expect(await textOf(page, '.changes')).toMatch(/1 order changed since the report.*N1001/s);
   });
 
   test('the keyboard alone approves, and Enter on a tick decides nothing', async () => {
     const { shop, console_url, workflow_id } = await awaitingApproval();
+    const { login } = await joined({ shop: shop.id, rights: 'approver', name: 'Typist' });
     const page = await newPage();
     const tabTo = async (selector: string) => {
       for (let presses = 0; presses < 40; presses++) {
@@ -54,18 +69,23 @@ describe('an investigation', () => {
       }
       throw new Error(`Tab never reached ${selector}`);
     };
-    const enter = () => Promise.all([page.waitForEvent('load'), page.keyboard.press('Enter')]);
     await page.goto(console_url);
-    await page.locator('[name=token]:focus').waitFor();
-    await page.keyboard.insertText(shop.tokens.approver);
-    await enter();
+    await page.locator('[name=login]:focus').waitFor();
+    await page.keyboard.insertText(login);
+    await page.keyboard.press('Tab');
+    await page.keyboard.insertText(PASSWORD);
+    await enter(page);
+    await tabTo('[name=untick]');
+    await page.keyboard.press('Enter');
+    await page.keyboard.press('Shift+Tab');
+    await page.keyboard.press('Enter');
     await tabTo('[value=N1000]');
     await page.keyboard.press('Enter');
     await page.keyboard.press('Space');
     await tabTo('[value=approve]');
-    await enter();
+    await enter(page);
     await tabTo('a.primary');
-    await enter();
+    await enter(page);
 
     expect(await page.locator('.ticket-id').allInnerTexts()).toEqual(['TK-N1001', 'TK-N1002']);
     expect(await shipwatch.statusOf(workflow_id)).toBe('completed');
@@ -73,7 +93,8 @@ describe('an investigation', () => {
 
   test('approving with no tick is refused and keeps the note, and rejecting needs no tick', async () => {
     const { shop, console_url, statusOf } = await awaitingApproval();
-    const page = await signedIn(shop.tokens.approver, `${console_url}?ticks=none`);
+    const page = await signedIn(shop.tokens.approver, console_url);
+    await page.getByRole('button', { name: 'Tick none' }).click();
     await page.getByLabel('Note for the record').fill('not these');
     await press(page, APPROVE);
     expect(await page.getByRole('alert').innerText()).toContain('No order is ticked');
@@ -107,13 +128,20 @@ describe('an investigation', () => {
     const { shop, console_url, workflow_id, statusOf } = await awaitingApproval();
     const agent = await signedIn(shop.tokens.agent, console_url);
     expect(await agent.content()).not.toMatch(/proof|name="decision"/);
+    expect((await agent.request.get(`${console_url}/signal`)).status()).toBe(403);
 
     const page = await signedIn(shop.tokens.approver, console_url);
+    await follow(page, 'Answer through Temporal instead');
     const json = await page.locator('pre').nth(1).textContent();
     await shipwatch.temporal.workflow.getHandle(workflow_id).signal('decide', JSON.parse(json ?? ''));
     await expect.poll(statusOf).toBe('approved');
-    await page.reload();
-    await press(page, 'Cancel the investigation');
+    await page.goto(console_url);
+    await page.getByText('Cancel the investigation').click();
+    expect([await textOf(page, '.confirm'), await statusOf()]).toEqual([
+      expect.stringContaining('cannot be undone'),
+      'approved',
+    ]);
+    await press(page, 'Yes, cancel it');
     expect(await statusOf()).toBe('cancelled');
   });
 
@@ -153,8 +181,9 @@ describe('an investigation', () => {
     const page = await signedIn(shop.tokens.approver, console_url);
     const expectText = async (...texts: string[]) => {
       for (const text of texts) expect(await textOf(page)).toContain(text);
-      expect(await page.locator('main img, script').count()).toBe(0);
+      expect(await page.locator('main img, body script').count()).toBe(0);
     };
+    await page.getByText('Evidence and advice').last().click();
     await expectText(id, note);
     await press(page, APPROVE);
     expect(await statusOf()).toBe('completed');
@@ -175,7 +204,7 @@ describe('a sweep', () => {
     const page = await signedIn(shop.tokens.approver, console_url);
     expect(await textOf(page)).toContain('100 orders have no known cause');
 
-    await page.locator('summary', { hasText: '100 orders' }).click();
+    await page.locator('summary', { hasText: 'The 100 orders' }).click();
     for (const id of ['N1000', 'N1100', 'N1101']) await page.getByLabel(`Open a ticket for ${id}`).uncheck();
     await press(page, 'Approve this batch', 1);
     expect(await page.getByLabel('Open a ticket for N1000').isChecked()).toBe(false);

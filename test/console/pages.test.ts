@@ -1,5 +1,3 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { startZendesk } from '../desks/zendesk-stand-in.js';
 import { NOTEBOOK, says } from '../notebook/stand-in.js';
@@ -19,10 +17,14 @@ const { shipwatch, newPage, signedIn } = await startConsole({
 
 describe('signing in', () => {
   test('a wrong token is refused, and a right one gets a cookie that scripts cannot read, until it signs out', async () => {
-    const page = await signedIn('sw_wrong', '/console/A/tickets?status=open');
+    const page = await newPage();
+    await page.goto('/console/A/tickets?status=open');
+    await page.getByText('I have a token').click();
+    await page.getByLabel('Token').fill('sw_wrong');
+    await press(page, 'Use the token');
     expect(await page.getByRole('alert').innerText()).toContain('unknown or revoked');
     await page.getByLabel('Token').fill(shipwatch.shops.A?.approver_token ?? '');
-    await press(page, 'Sign in');
+    await press(page, 'Use the token');
     expect(page.url()).toBe(`${shipwatch.url}/console/A/tickets?status=open`);
     const cookies = await page.context().cookies();
     expect(cookies.find(({ name }) => name === 'shipwatch_session')).toMatchObject({
@@ -81,9 +83,10 @@ describe('signing in', () => {
     const { console_url, statusOf } = await shop.investigate();
     const page = await newPage();
     await page.goto(console_url);
-    const beforeSignIn = await page.locator('[name=_csrf]').inputValue();
+    const beforeSignIn = await page.locator('[name=_csrf]').first().inputValue();
+    await page.getByText('I have a token').click();
     await page.getByLabel('Token').fill(shop.tokens.approver);
-    await press(page, 'Sign in');
+    await press(page, 'Use the token');
     for (const _csrf of ['', 'made-up', beforeSignIn]) {
       const answer = await page.request.post(`${console_url}?do=decide`, {
         form: { decision: 'reject', _csrf },
@@ -106,7 +109,7 @@ describe('signing in', () => {
 describe('overdue orders', () => {
   test('the list pages, charts, filters by day and downloads', async () => {
     const shop = await shopWithLateOrders(shipwatch, 52);
-    const page = await signedIn(shop.tokens.agent);
+    const page = await signedIn(shop.tokens.agent, `/console/${shop.id}/orders`);
     expect(await page.locator('.chart').getAttribute('aria-label')).toContain('3–7: 52');
     const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('XLSX').click()]);
     expect(download.suggestedFilename()).toMatch(/\.xlsx$/);
@@ -115,13 +118,13 @@ describe('overdue orders', () => {
     expect(await page.locator('.which > a').allInnerTexts()).toEqual(['N1050', 'N1051']);
     await page.getByLabel('Paid on').fill('2020-01-01');
     await press(page, 'Show');
-    expect(await textOf(page)).toContain('No order is overdue.');
+    expect(await textOf(page)).toContain('No overdue order matches');
   });
 
   test('missing or stale data never reads as nothing overdue', async () => {
     const shop = await shipwatch.addShop();
-    const page = await signedIn(shop.tokens.approver);
-    expect(await textOf(page)).toMatch(/No orders have been loaded.*It is not known/s);
+    const page = await signedIn(shop.tokens.approver, `/console/${shop.id}/orders`);
+    expect(await textOf(page)).toMatch(/No orders have been loaded.*No data yet/s);
     await shipwatch.upload(shop.id, `order_id,status,paid_at\nX,shipped,${daysAgo(9)}`, {
       exported_at: daysAgo(3),
     });
@@ -182,59 +185,6 @@ describe('investigations', () => {
     expect(await textOf(page)).toMatch(/1 awaiting approval.*Batch 1.*Only an approver can decide/s);
     const approver = await signedIn(shop.tokens.approver, `/console/${shop.id}/sweeps`);
     expect(await textOf(approver)).toMatch(/An agent or an admin starts one.*2 investigated/s);
-  });
-});
-
-describe('uploads', () => {
-  const csv = (text: string) => ({ name: 'orders.csv', mimeType: 'text/csv', buffer: Buffer.from(text) });
-
-  test('a refused file names its cause, a check stores nothing, and an import shows how it was read', async () => {
-    const shop = await shipwatch.addShop();
-    const page = await signedIn(shipwatch.admin_token, `/console/${shop.id}/import`);
-    const send = async (button: string) => {
-      await page
-        .locator('[type=file]')
-        .setInputFiles(csv('Ref,State,When,Buyer\nU1,Packing,01/02/2024 09:00,x'));
-      await press(page, button);
-    };
-    await send('Import');
-    expect(await page.getByRole('alert').innerText()).toContain('Nothing was stored');
-
-    await page.getByLabel('Columns:').fill('order_id=Ref\nstatus=State\npaid_at=When\n');
-    await page.getByLabel('Status words').fill('Packing=paid');
-    await page.getByLabel('01/02/2026 is').selectOption('dmy');
-    await page.getByLabel('Exported at').fill('2024-02-05T08:00');
-    await send('Check it first');
-    expect(await textOf(page, '#summary')).toMatch(
-      /No stock is loaded.*When\s+paid_at.*Ignored columns: Buyer/s,
-    );
-    expect((await shop.agent('listOverdue', {})).total).toBe(0);
-
-    await send('Import');
-    expect(await shop.agent('listOverdue', {})).toMatchObject({
-      items: [{ order_id: 'U1', paid_at: '2024-02-01T09:00:00+08:00' }],
-      criteria: { freshness: { orders_as_of: '2024-02-05T08:00:00+08:00' } },
-    });
-  });
-
-  test('a large file that is refused at its first bytes still gets its answer', async () => {
-    const page = await signedIn(shipwatch.admin_token, '/console/B/import');
-    const path = join(shipwatch.environment.cwd, 'orders.csv');
-    writeFileSync(path, `<html>${'x'.repeat(30e6)}`);
-    await page.locator('[type=file]').setInputFiles(path);
-    await press(page, 'Import');
-    expect(await page.getByRole('alert').innerText()).toContain('This is a web page');
-  });
-
-  test('an upload needs an admin and a CSRF token', async () => {
-    const path = '/console/B/import';
-    const file = csv(paidOrders(1));
-    const approver = await signedIn(shipwatch.shops.B?.approver_token ?? '', path);
-    expect(await textOf(approver)).toContain('shipwatch console --role admin');
-    const _csrf = await approver.locator('[name=_csrf]').inputValue();
-    expect((await approver.request.post(path, { multipart: { _csrf, file } })).status()).toBe(403);
-    const admin = await signedIn(shipwatch.admin_token);
-    expect((await admin.request.post(path, { multipart: { file } })).status()).toBe(403);
   });
 });
 

@@ -1,8 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { type BrowserContextOptions, chromium, type Page } from 'playwright';
 import { expect, onTestFinished } from 'vitest';
 import { launchOptions } from '../../src/browser/launch.js';
+import type { Asked } from '../../src/contract/index.js';
 import type { FolderOptions } from '../../src/rigs/acceptance/instance.js';
 import { paidOrders, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
+import { query } from '../support/postgres.js';
 
 export const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString();
 
@@ -11,6 +14,24 @@ export async function press(page: Page, name: string, nth = 0) {
   const button = page.getByRole('button', { name, exact: true }).nth(nth);
   await Promise.all([page.waitForEvent('load', { timeout: 60_000 }), button.click({ noWaitAfter: true })]);
 }
+
+export const PASSWORD = 'three late kettles';
+
+export const csrfIn = (html: string) => /name="_csrf" value="(.+?)"/.exec(html)?.[1] ?? '';
+
+/** Fills in fields by their names. */
+export async function fill(page: Page, values: Record<string, string>) {
+  for (const [name, value] of Object.entries(values))
+    await page.locator(`[name=${name}]:visible`).fill(value);
+}
+
+export const enter = (page: Page) => Promise.all([page.waitForEvent('load'), page.keyboard.press('Enter')]);
+
+export const follow = (page: Page, name: string | RegExp, within = 'body') =>
+  Promise.all([
+    page.waitForEvent('load'),
+    page.locator(within).getByRole('link', { name, exact: true }).first().click(),
+  ]);
 
 export const textOf = (page: Page, selector = 'main') => page.locator(selector).innerText();
 
@@ -39,13 +60,34 @@ export async function startConsole(options: FolderOptions = {}) {
 
   async function signedIn(token: string, path = '/', options: BrowserContextOptions = {}) {
     const page = await newPage(options);
+    const _csrf = csrfIn(await (await page.request.get('/console/sign-in')).text());
+    const form = { _csrf, token };
+    expect((await page.request.post('/console/sign-in?do=token', { form, maxRedirects: 0 })).status()).toBe(
+      303,
+    );
     await page.goto(path);
-    await page.locator('[name=token]').fill(token);
-    await Promise.all([page.waitForEvent('load'), page.keyboard.press('Enter')]);
     return page;
   }
 
-  return { shipwatch, newPage, signedIn };
+  /** A person who has joined by a link, and is signed in. */
+  async function joined(
+    invitation: Asked<'invitePerson'> & { name: string },
+    options: BrowserContextOptions = {},
+  ) {
+    const page = await newPage(options);
+    const login = `${randomUUID()}@shop.test`;
+    await page.goto((await shipwatch.admin('invitePerson', invitation)).url);
+    await fill(page, { login, new_password: PASSWORD });
+    await enter(page);
+    const { items } = await shipwatch.admin('listPeople', {});
+    return { page, login, id: items.find((person) => person.login === login)?.id ?? '' };
+  }
+
+  /** As if twelve hours had passed. */
+  const endSessions = () =>
+    query(shipwatch.environment.DATABASE_URL ?? '', 'update console_sessions set expires_at = now()');
+
+  return { shipwatch, newPage, signedIn, joined, endSessions };
 }
 
 /** A new shop whose orders, N1000 and on, were paid five days ago. */

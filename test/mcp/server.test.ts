@@ -5,7 +5,7 @@ import { isAbsolute, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { ENDPOINTS } from '../../src/contract/index.js';
-import { clientSettings, MCP_CLIENTS } from '../../src/mcp/client-settings.js';
+import { clientSettings, MCP_CLIENTS } from '../../src/contract/mcp-clients.js';
 import { connectMcp, useTool } from '../../src/mcp/connect.js';
 import { TOOLS } from '../../src/mcp/tools.js';
 import { NOTEBOOK_TOOLS } from '../../src/notebook/mcp.js';

@@ -1,6 +1,21 @@
-import type { Language } from '../../domain/common/text.js';
-import { type ConsoleWords, en } from './en.js';
-import { zhCN } from './zh-cn.js';
+import * as deciding from './deciding.js';
+import * as errors from './errors.js';
+import * as frame from './frame.js';
+import * as orders from './orders.js';
+import * as people from './people.js';
+import { inEachLanguage } from './phrases.js';
+import * as settings from './settings.js';
+import * as tickets from './tickets.js';
 
 /** The pages' own words. A report's words are in `domain/words`. */
-export const CONSOLE_WORDS: Record<Language, ConsoleWords> = { en, 'zh-CN': zhCN };
+export const CONSOLE_WORDS = inEachLanguage({
+  ...frame,
+  ...errors,
+  ...orders,
+  ...deciding,
+  ...tickets,
+  ...people,
+  ...settings,
+});
+
+export type Say = (typeof CONSOLE_WORDS)['en'];

@@ -5,7 +5,7 @@ import { RequestTimeout, WebhookTarget } from '../settings.js';
 export interface Notice {
   /** The same on each retry, so that a receiver can drop repeats. */
   id: string;
-  event: 'approval_wanted' | 'reminder' | 'result' | 'sweep' | 'due_soon';
+  event: 'approval_wanted' | 'reminder' | 'result' | 'sweep' | 'due_soon' | 'still_late' | 'test';
   shop: string;
   title: string;
   /** Plain text, which may hold order text. The channel adds the link. */

@@ -4,9 +4,14 @@ import { formatTime, HOUR_MS, shortTime } from '../../domain/common/time.js';
 import { tenths } from '../../domain/history/pace.js';
 import type { Status } from '../../domain/investigations/status.js';
 import type { SweepCounts } from '../../domain/investigations/sweep.js';
-import type { CriteriaFacts } from '../../domain/orders/criteria.js';
+import { type CriteriaFacts, freshnessOf } from '../../domain/orders/criteria.js';
 import { fulfillerOf, type PaidOrder } from '../../domain/orders/order.js';
-import { describeCriteria, groupFindings, type ItemFacts } from '../../domain/reports/report.js';
+import {
+  describeCriteria,
+  freshnessWarnings,
+  groupFindings,
+  type ItemFacts,
+} from '../../domain/reports/report.js';
 import { summarise } from '../../domain/reports/summary.js';
 import type { Shop } from '../../domain/shops/shop.js';
 import { Outcome, type TicketOutcome } from '../../domain/tickets/ticket.js';
@@ -87,4 +92,14 @@ export function dueSoonText(shop: Shop, orders: (PaidOrder & { due_at: Date })[]
   });
   const title = WORDS[shop.language].notice.dueSoon(shop.id, orders.length, tenths(withinMs / HOUR_MS));
   return { title, lines: orders.length > DUE_SHOWN ? [...lines, '…'] : lines };
+}
+
+export function stillLateText(shop: Shop, tickets: { ticket_id: string; owner: string | null }[]): Text {
+  const words = WORDS[shop.language];
+  const named = tickets.map(({ ticket_id, owner }) => (owner ? `${ticket_id} (${owner})` : ticket_id));
+  return {
+    title: words.notice.stillLate(shop.id, tickets.length),
+    // On stale data these orders may well have shipped.
+    lines: [someOf(named, DUE_SHOWN), ...freshnessWarnings(freshnessOf(shop), words)],
+  };
 }

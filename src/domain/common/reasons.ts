@@ -20,6 +20,7 @@ const NOTICES = {
   reminder: ['The reminder', '提醒'],
   result: ['The result', '结果通知'],
   due_soon: ['The notice of orders due soon', '即将到期通知'],
+  still_late: ['The notice of tickets that are still late', '工单仍超时的通知'],
   sweep: ["The sweep's notice", '巡检通知'],
 };
 
@@ -143,6 +144,64 @@ const REASONS = {
   token_revoked: () => [
     "`decide` had a proof whose approver's token is revoked.",
     '`decide` 信号的审批人令牌已被撤销。',
+  ],
+
+  // Why a person's request was refused
+  stale_form: () => [
+    'The form has expired, or came from another site, so nothing was done. Reload its page and try again.',
+    '表单已过期或来自其他网站，未执行任何操作。请刷新原页面后重试。',
+  ],
+  wrong_password: () => [
+    'That name and password do not match. If you have forgotten it, an admin can make you a new link.',
+    '用户名或密码不正确。如果忘记了密码，可请管理员为你生成新链接。',
+  ],
+  wrong_token: () => [
+    'That token is unknown or revoked. Ask an admin to invite you.',
+    '令牌无效或已被撤销。请让管理员邀请你。',
+  ],
+  link_spent: () => [
+    'This link is used up or has expired. Sign in with your password, or ask an admin for a new link.',
+    '此链接已用过或已过期。请用密码登录，或向管理员索取新链接。',
+  ],
+  too_many_attempts: (r: { minutes: number }) => [
+    `Too many sign-ins have failed. Try again in ${r.minutes} minutes.`,
+    `登录失败次数过多。请 ${r.minutes} 分钟后重试。`,
+  ],
+  login_taken: () => [
+    'Someone already signs in with that e-mail or user name. Choose another.',
+    '该邮箱或用户名已被使用，请换一个。',
+  ],
+  name_taken: (r: { name: string }) => [
+    `Someone here is already called “${r.name}”. Give a name that tells the two apart.`,
+    `已有成员名为“${r.name}”。请使用能区分两人的名字。`,
+  ],
+  not_yourself: () => [
+    'Nobody can do that to themselves. Ask another admin.',
+    '不能对自己执行此操作。请让另一位管理员处理。',
+  ],
+  kept_on_desk: (r: { desk: string }) => [
+    `This ticket is on ${r.desk}. Give it its owner and notes, and close it, there.`,
+    `该工单在 ${r.desk} 中。请到那里指定负责人、添加备注或关闭。`,
+  ],
+  already_closed: () => [
+    'Someone has closed this ticket already, and that stands. To record another cause, reopen it first.',
+    '该工单已被关闭，以先前的记录为准。如需记录其他原因，请先重新打开。',
+  ],
+  test_unfinished: () => [
+    'No result came in time: the other side is slow, or no worker is running. Try again.',
+    '未及时得到结果：对方响应缓慢，或没有 worker 在运行。请重试。',
+  ],
+  no_tick: () => [
+    'No order is ticked, so nothing was decided. Tick at least one, or reject.',
+    '没有勾选任何订单，因此未作出决定。请至少勾选一个，或选择驳回。',
+  ],
+  nothing_in_doubt: () => [
+    'This order has no ticket in doubt, or one is being sent this moment. Look at the tickets in doubt again.',
+    '该订单没有待核实的工单，或工单此刻正在发送。请重新查看待核实的工单。',
+  ],
+  may_still_arrive: (r: { seconds: number }) => [
+    `The last request may still reach the desk. Look there again in ${r.seconds} s.`,
+    `上一次请求仍可能送达工单系统。请 ${r.seconds} 秒后再去查看。`,
   ],
 
   // Details on the timeline

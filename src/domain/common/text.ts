@@ -12,6 +12,10 @@ export function text(maxLength: number): z.ZodString {
     .refine((value) => !UNSTORABLE.test(value), 'holds a character that is not text');
 }
 
+/** Text that a person writes, which must hold more than spaces. */
+export const writtenText = (maxLength: number): z.ZodString =>
+  text(maxLength).refine((value) => value.trim() !== '', 'must not be blank');
+
 export const MAX_ID_LENGTH = 200;
 export const OrderId = text(MAX_ID_LENGTH);
 
@@ -31,7 +35,9 @@ export function describeIssues(error: z.ZodError): string {
 export function parseInput<T>(schema: z.ZodType<T>, input: unknown): T {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
-  throw new ShipwatchError('VALIDATION_FAILED', `${describeIssues(result.error)}. Correct it and try again.`);
+  const fields = [...new Set(result.error.issues.flatMap(({ path }) => path.slice(0, 1).map(String)))];
+  const detail = `${describeIssues(result.error)}. Correct it and try again.`;
+  throw new ShipwatchError('VALIDATION_FAILED', detail, fields.length > 0 ? { fields } : {});
 }
 
 /** The first few of a list, for a message. */

@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { DAY_MS, HOUR_MS } from '../common/time.js';
 import { type Dated, type DueRule, dueAt } from '../orders/due.js';
-import type { Shop } from '../shops/shop.js';
+import { type Shop, ShopRules } from '../shops/shop.js';
 import { paceOf, tenths } from './pace.js';
 
 /** An order that was paid and not cancelled. Times are milliseconds since the epoch. */
@@ -32,6 +32,12 @@ const RuleResult = z.object({
   rule: z.string().describe('Such as 24h, 2-business-days or line-ship-by.'),
   is_current: z.boolean(),
   command: z.string().describe('Sets this rule.'),
+  changes: ShopRules.pick({
+    threshold_hours: true,
+    business_days: true,
+    use_ship_by: true,
+    line_ship_by: true,
+  }).describe('The same, as fields of the shop.'),
   flagged: z.int(),
   flagged_share: Share,
   shipped_within_a_day: z.int().describe('Flagged, and shipped within a day of the alarm anyway.'),
@@ -147,10 +153,11 @@ export async function replayRules(
   }
 
   const late_deliveries = all.promises > 0 ? all.late : null;
-  const results = tallies.map(({ name, flags, judged, flagged, soon, warnings }, place) => ({
+  const results = tallies.map(({ rule, name, flags, judged, flagged, soon, warnings }, place) => ({
     rule: name,
     is_current: place === 0,
     command: `shipwatch shop set ${shop.id} ${flags}`,
+    changes: RuleResult.shape.changes.parse(rule),
     flagged,
     flagged_share: shareOf(flagged, judged),
     shipped_within_a_day: soon,

@@ -8,6 +8,8 @@ export interface InvestigationInput {
   /** How long a person has to decide, and then how long an approval may go unused. */
   expires_after_ms: number;
   remind_after_ms: number;
+  /** How long after its end the tickets are raised again, if at all. */
+  raise_after_ms?: number;
   notices: InvestigationEvent[];
   /** Whether Temporal has our search attributes. Setting one that it lacks would stop the workflow. */
   searchable?: boolean;

@@ -33,7 +33,13 @@ export interface Period extends Focus {
   paid_from: string | null;
   paid_to: string | null;
   as_of: Date;
+  /** A part of the order's id. */
+  search?: string;
+  ticketed?: boolean;
 }
+
+export const OverdueSort = z.enum(['paid_at', 'priority', 'newest', 'amount']);
+export type OverdueSort = z.infer<typeof OverdueSort>;
 
 export function periodOf(asked: z.infer<z.ZodObject<typeof periodFields>> & Focus, now: Date): Period {
   const { paid_on, paid_from, paid_to, as_of } = asked;

@@ -20,9 +20,10 @@ export const Standing = z.enum([
   'shipped',
   'cancelled',
 ]);
+export type Standing = z.infer<typeof Standing>;
 
 /** Why an order is not overdue. */
-export type Change = Extract<Reason, { code: z.infer<typeof Standing> }>;
+export type Change = Extract<Reason, { code: Standing }>;
 
 const hasCountedTerms = (shop: Shop, { terms }: Order): boolean =>
   terms !== null && shop.also_count.includes(terms);

@@ -10,6 +10,7 @@ import {
   type CriteriaFacts,
   countUncounted,
   describeFreshness,
+  type Freshness,
   LeftOutReason,
   uncountedTerms,
 } from '../orders/criteria.js';
@@ -90,6 +91,16 @@ export function batchTooLarge(count: number): ShipwatchError {
   return new ReasonError('BATCH_TOO_LARGE', { code: 'too_many_orders', ...facts }, advice, facts);
 }
 
+export function freshnessWarnings(
+  { sync_error, orders_as_of, stale }: Freshness,
+  { warning }: Words,
+): string[] {
+  return [
+    sync_error !== null && warning.syncFailed(sync_error),
+    orders_as_of === null ? warning.noOrders : stale && warning.stale(orders_as_of),
+  ].filter((line) => line !== false);
+}
+
 export function describeCriteria(facts: CriteriaFacts, words: Words): Criteria {
   const { left_out } = facts;
   const terms = uncountedTerms(left_out);
@@ -97,9 +108,7 @@ export function describeCriteria(facts: CriteriaFacts, words: Words): Criteria {
   const freshness = describeFreshness(facts.freshness, words.language);
   const warnings = [
     facts.as_of_in_future && words.warning.future,
-    freshness.sync_error !== null && words.warning.syncFailed(freshness.sync_error),
-    freshness.orders_as_of === null && words.warning.noOrders,
-    freshness.orders_as_of !== null && freshness.stale && words.warning.stale(freshness.orders_as_of),
+    ...freshnessWarnings(freshness, words),
     left_out.no_payment_time > 0 && words.warning.noPaymentTime(left_out.no_payment_time),
     terms.length > 0 &&
       `${say({ code: 'not_counted', count: countUncounted(left_out) })} ${words.warning.alsoCount(terms)}`,

@@ -9,8 +9,14 @@ export interface Caller {
   name: string;
   role: Role;
   shop_id: string | null;
+  /** True for a person who is an admin and may also decide. Never for a token that is handed out. */
+  also_approver?: boolean;
   /** True for the console session of a page check, which may only read. */
   read_only?: boolean;
+}
+
+export function mayActAs({ role, also_approver }: Caller, roles: readonly Role[]): boolean {
+  return roles.includes(role) || (also_approver === true && roles.includes('approver'));
 }
 
 export const TokenInfo = z.object({

@@ -45,6 +45,8 @@ export const DEFAULT_RULES: Omit<ShopRules, 'time_zone'> = {
 /** A shop, with the time of the newest export of each kind. */
 export interface Shop extends ShopRules {
   id: string;
+  /** What people call it, where that is not its id. */
+  name: string | null;
   orders_as_of: Date | null;
   items_as_of: Date | null;
   stock_as_of: Date | null;

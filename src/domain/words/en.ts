@@ -236,6 +236,9 @@ export const en = {
       `Without a decision it expires at ${shortTime(at)} (${zone}).`,
     dueSoon: (shop: string, count: number, hours: number): string =>
       `Due soon: ${plural(count, 'order')} in shop ${shop} must ship within ${plural(hours, 'hour')}`,
+    stillLate: (shop: string, count: number): string =>
+      `Still late: ${plural(count, 'ticketed order')} in shop ${shop}`,
+    test: (shop: string): string => `A test: the notices of shop ${shop} arrive here`,
     sweepNeedsData: (shop: string): string => `The sweep of shop ${shop} needs better data`,
     swept: (overdue: number, ticketed: number): string =>
       `Overdue in all: ${overdue}. Ticketed before and still unshipped: ${ticketed}.`,

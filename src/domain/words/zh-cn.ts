@@ -184,6 +184,8 @@ export const zhCN: Words = {
     reminder: (shop, count) => `提醒：店铺 ${shop} 的 ${count} 个超时订单仍未审批`,
     expires: (at, zone) => `如未审批，将于 ${shortTime(at)}（${zone}）过期。`,
     dueSoon: (shop, count, hours) => `即将到期：店铺 ${shop} 有 ${count} 个订单须在 ${hours} 小时内发货`,
+    stillLate: (shop, count) => `仍未发货：店铺 ${shop} 有 ${count} 个已建工单的订单仍然超时`,
+    test: (shop) => `测试：店铺 ${shop} 的通知会发到这里`,
     sweepNeedsData: (shop) => `店铺 ${shop} 的巡检需要补充数据`,
     swept: (overdue, ticketed) => `共 ${overdue} 个超时订单，其中 ${ticketed} 个已有工单但仍未发货。`,
   },

@@ -17,7 +17,6 @@ import type { Verification } from '../../domain/page-checks/verification.js';
 import { describeCriteria, describeReport } from '../../domain/reports/report.js';
 import type { Caller } from '../../domain/shops/access.js';
 import type { Words } from '../../domain/words/en.js';
-import { WORDS } from '../../domain/words/index.js';
 import { guidanceOf } from '../../notebook/operations/guidance.js';
 import { timelineOf } from '../../store/audit.js';
 import {
@@ -34,6 +33,7 @@ import { shopIdOf, shopOf } from '../access.js';
 import type { Call, Operation } from '../context.js';
 import { temporalPage } from '../temporal.js';
 import { readUntil } from '../waiting.js';
+import { wordsFor } from '../words.js';
 
 export function keyOf(
   { caller }: Call,
@@ -97,7 +97,7 @@ export async function viewOf(call: Call, key: InvestigationKey, lang?: Language)
     EXPIRABLE.includes(stored.status) ? changesOf(db, found(shop), orderIds, clockOf(stored)) : new Map(),
   ]);
   const language = lang ?? found(shop).language;
-  const words = WORDS[language];
+  const words = wordsFor(call, language);
   const zone = criteria.time_zone;
   return {
     ...summaryOf(stored, zone, language),
@@ -141,9 +141,9 @@ export const getInvestigation: Operation<'getInvestigation'> = (call, input) =>
   viewOf(call, keyOf(call, input), input.lang);
 
 export const listInvestigations: Operation<'listInvestigations'> = async (call, input) => {
-  const { status, limit, offset = 0 } = input;
+  const { status, order_id, limit, offset = 0 } = input;
   const shop = await shopOf(call, input.shop);
-  const { total, rows } = await pageOfInvestigations(call.db, shop.id, { status, limit, offset });
+  const { total, rows } = await pageOfInvestigations(call.db, shop.id, { status, order_id, limit, offset });
   const items = rows.map((row) => summaryOf(row, shop.time_zone, input.lang ?? shop.language));
   // A workflow that was terminated keeps its last attributes, so the link also asks that it runs.
   const query = `InvestigationStatus='awaiting_approval' AND ShopId='${shop.id}' AND ExecutionStatus='Running'`;
@@ -165,6 +165,7 @@ export const getTimeline: Operation<'getTimeline'> = async (call, input) => {
       actor,
       action,
       detail: reason ? sayReason(reason, input.lang ?? language) : detail,
+      note: ((action === 'approved' || action === 'rejected') && head.decision?.note) || undefined,
     })),
   };
 };

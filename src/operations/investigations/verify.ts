@@ -3,6 +3,7 @@ import { ShipwatchError } from '../../domain/common/errors.js';
 import { errorOf } from '../../domain/common/problem.js';
 import { describeFailure } from '../../domain/common/reasons.js';
 import { stillWorking, wrongStatus } from '../../domain/investigations/investigation.js';
+import { mayActAs } from '../../domain/shops/access.js';
 import type { verifyTickets } from '../../workflows/page-checks.js';
 import type { Operation } from '../context.js';
 import { resultWithinTime, startOnce } from '../temporal.js';
@@ -16,8 +17,8 @@ export const verifyInvestigation: Operation<'verifyInvestigation'> = async (call
     throw new ShipwatchError('WRONG_STATUS', 'Every order was skipped, so there is no ticket to look for.');
   }
   const workflowId = `${key.workflow_id}-check-${randomUUID()}`;
-  const { role, token_id, name } = call.caller;
-  const asker = role === 'approver' ? { shop_id: key.shop_id, token_id, name } : undefined;
+  const { token_id, name } = call.caller;
+  const asker = mayActAs(call.caller, ['approver']) ? { shop_id: key.shop_id, token_id, name } : undefined;
   await startOnce(call, 'verifyTickets', {
     workflowId,
     args: [{ ...key, request_id: before.request_id }, asker],

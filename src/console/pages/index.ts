@@ -1,0 +1,39 @@
+import type { Page } from '../page.js';
+import { inboxPage } from './inbox.js';
+import { investigationPages } from './investigation.js';
+import { orderPage } from './order.js';
+import { orderListPages } from './order-lists.js';
+import { overduePages } from './overdue.js';
+import { agentsPage } from './settings/agents.js';
+import { connectionsPage } from './settings/connections.js';
+import { peoplePage } from './settings/people.js';
+import { rulesPage } from './settings/rules.js';
+import { schedulePage } from './settings/schedule.js';
+import { signalPage } from './signal.js';
+import { sweepPage } from './sweep.js';
+import { sweepsPage } from './sweeps.js';
+import { ticketPage } from './ticket.js';
+import { ticketsPage } from './tickets.js';
+import { todayPage } from './today.js';
+import { trendsPage } from './trends.js';
+
+/** Every page under a shop's address. A test tries each of them, and each of their forms, as every role. */
+export const SHOP_PAGES: Page[] = [
+  todayPage,
+  ...overduePages,
+  ...orderListPages,
+  orderPage,
+  inboxPage,
+  ...investigationPages,
+  signalPage,
+  sweepsPage,
+  sweepPage,
+  ticketsPage,
+  ticketPage,
+  trendsPage,
+  rulesPage,
+  schedulePage,
+  connectionsPage,
+  peoplePage,
+  agentsPage,
+];

@@ -1,0 +1,135 @@
+import type { VNode } from 'preact';
+import type { Output } from '../../../contract/index.js';
+import { formatTime } from '../../../domain/common/time.js';
+import { type Person, Rights } from '../../../domain/shops/people.js';
+import type { Page } from '../../page.js';
+import { Aside, Badge, Card, Time } from '../../parts/basics.js';
+import { useShop } from '../../parts/context.js';
+import { Action, type Choices, Confirmed, Form, Input, Select } from '../../parts/fields.js';
+import { Table } from '../../parts/table.js';
+import { withQuery } from '../../paths.js';
+import type { ShopVisit } from '../../visit.js';
+import type { Say } from '../../words/index.js';
+import { SettingsFrame, ShownOnce } from './frame.js';
+
+const rightsChoices = (say: Say): Choices => Rights.options.map((rights) => [rights, say.rights[rights]]);
+
+function Changes({ id, shop, name, rights }: Person): VNode {
+  const { say, call } = useShop();
+  if (id === call?.caller.token_id) return <Aside>{say.people.you}</Aside>;
+  if (shop === null && call?.caller.shop_id !== null) return <span>–</span>;
+  return (
+    <details>
+      <summary class="small">{say.settings.change}</summary>
+      <div class="stack">
+        <Form class="row ends" action="rights" sends={{ id }}>
+          <Select
+            name="rights"
+            value={rights}
+            choices={rightsChoices(say).filter(([each]) => shop !== null || each !== 'approver')}
+          />
+          <button type="submit">{say.common.save}</button>
+        </Form>
+        <Action action="reset" sends={{ id }} look="link small">
+          {say.people.reset}
+        </Action>
+        <Confirmed
+          action="remove"
+          sends={{ id }}
+          ask={say.common.remove}
+          warning={say.people.removeWarning(name)}
+          yes={say.people.removeConfirm}
+        />
+      </div>
+    </details>
+  );
+}
+
+async function view({ ask, say, shop }: ShopVisit, link?: Output<'invitePerson'>): Promise<VNode> {
+  const { items, invitations } = await ask('listPeople');
+  return (
+    <SettingsFrame name="people" lead={say.people.lead}>
+      {link && <ShownOnce lead={say.people.link(link.name ?? '')} secret={link.url} />}
+      <Card title={say.people.invite}>
+        <Form class="row ends" action="invite">
+          <Input name="name" label={say.people.name} maxLength={100} autocomplete="off" required />
+          <Select name="rights" value="approver" choices={rightsChoices(say)} />
+          <button type="submit" class="primary">
+            {say.people.makeLink}
+          </button>
+        </Form>
+      </Card>
+      <Card flush id="people" title={say.settings.tabs.people}>
+        <Table
+          rows={items}
+          empty={say.people.none}
+          columns={[
+            [say.people.name, ({ name }) => name],
+            [say.field.login, ({ login }) => login],
+            [
+              say.field.rights,
+              (person) => (
+                <>
+                  {say.rights[person.rights]} {person.shop === null && <Badge>{say.people.everyShop}</Badge>}
+                </>
+              ),
+            ],
+            [say.settings.change, (person) => <Changes {...person} />],
+          ]}
+        />
+      </Card>
+      {invitations.length > 0 && (
+        <Card flush id="invitations" title={say.people.invited}>
+          <Table
+            rows={invitations}
+            columns={[
+              [say.people.name, ({ name }) => name ?? '–'],
+              [
+                say.field.rights,
+                ({ rights, person_id }) => (person_id ? say.people.reset : say.rights[rights]),
+              ],
+              [
+                say.inbox.expires,
+                ({ expires_at }) => <Time at={formatTime(new Date(expires_at), shop.time_zone)} />,
+              ],
+              [
+                say.settings.change,
+                ({ id }) => (
+                  <Action action="withdraw" sends={{ id }} look="link">
+                    {say.people.withdraw}
+                  </Action>
+                ),
+              ],
+            ]}
+          />
+        </Card>
+      )}
+    </SettingsFrame>
+  );
+}
+
+const removing =
+  (name: 'removePerson' | 'withdrawInvitation') =>
+  async ({ ask, here, form }: ShopVisit) => {
+    await ask(name, { id: form.id });
+    return withQuery(here, { done: 'removed' });
+  };
+
+export const peoplePage: Page = {
+  path: '/people',
+  view,
+  actions: {
+    invite: async (visit) =>
+      view(
+        visit,
+        await visit.ask('invitePerson', { name: visit.form.name ?? '', rights: visit.form.rights }),
+      ),
+    reset: async (visit) => view(visit, await visit.ask('resetPassword', { id: visit.form.id })),
+    async rights({ ask, here, form: { id, rights } }) {
+      await ask('setRights', { id, rights });
+      return withQuery(here, { done: 'saved' });
+    },
+    remove: removing('removePerson'),
+    withdraw: removing('withdrawInvitation'),
+  },
+};

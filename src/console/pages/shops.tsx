@@ -1,0 +1,86 @@
+import type { VNode } from 'preact';
+import { CONSOLE } from '../../contract/console.js';
+import type { Page } from '../page.js';
+import { Aside, Badge } from '../parts/basics.js';
+import { useVisit } from '../parts/context.js';
+import { Form, Input, Select } from '../parts/fields.js';
+import { Layout } from '../parts/layout.js';
+import { pathsOf } from '../paths.js';
+import type { SignedInVisit } from '../visit.js';
+
+export function ZoneField({ value }: { value?: string }): VNode {
+  const zones = new Set([value ?? 'UTC', 'UTC', ...Intl.supportedValuesOf('timeZone')]);
+  const { say } = useVisit();
+  return (
+    <Select
+      name="time_zone"
+      value={value}
+      blank={say.tickets.choose}
+      choices={[...zones].sort().map((zone) => [zone, zone])}
+      required
+    />
+  );
+}
+
+/** The name's Latin letters and digits, with a number if another shop has those. */
+function freeIdFor(name: string, taken: string[]): string {
+  const words = name
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
+  const stem = words?.join('-').slice(0, 30) ?? 'shop';
+  let id = stem;
+  for (let number = 2; taken.includes(id); number++) id = `${stem}-${number}`;
+  return id;
+}
+
+async function view({ ask, say, may, call }: SignedInVisit): Promise<VNode> {
+  const { items } = await ask('listShops');
+  const title = items.length > 0 ? say.shops.title : say.shops.add;
+  return (
+    <Layout name="shops" title={title}>
+      <section class="card narrow stack">
+        <h1>{title}</h1>
+        {items.map(({ id, name, freshness, time_zone }) => (
+          <a class="button spread" href={pathsOf(id).page('today')}>
+            {name ?? say.frame.shop(id)}{' '}
+            {freshness.stale ? <Badge kind="stale">{say.shops.stale}</Badge> : <Aside>{time_zone}</Aside>}
+          </a>
+        ))}
+        {may('addShop') && call.caller.shop_id === null && (
+          <Form class="stack" action="add" data-suggests-zone>
+            {items.length > 0 && <h2>{say.shops.add}</h2>}
+            <p class="muted">{say.shops.lead}</p>
+            <Input name="name" maxLength={100} required />
+            <ZoneField />
+            <button type="submit" class="primary">
+              {say.shops.create}
+            </button>
+          </Form>
+        )}
+      </section>
+    </Layout>
+  );
+}
+
+export const shopPages: Page<SignedInVisit>[] = [
+  {
+    path: '/',
+    async view({ ask }) {
+      const [first, second] = (await ask('listShops')).items;
+      return first && !second ? pathsOf(first.id).page('today') : CONSOLE.shops;
+    },
+  },
+  {
+    path: '/shops',
+    view,
+    actions: {
+      async add({ ask, form: { name = '', time_zone }, lang }) {
+        const taken = (await ask('listShops')).items.map(({ id }) => id);
+        const { id } = await ask('addShop', { id: freeIdFor(name, taken), name, time_zone, language: lang });
+        return pathsOf(id).page('import');
+      },
+    },
+  },
+];

@@ -1,0 +1,121 @@
+import type { VNode } from 'preact';
+import { shortTime } from '../../domain/common/time.js';
+import type { InvestigationSummary } from '../../domain/investigations/investigation.js';
+import type { Status } from '../../domain/investigations/status.js';
+import type { Sweep } from '../../domain/investigations/sweep.js';
+import type { TicketOutcome } from '../../domain/tickets/ticket.js';
+import { Aside, Badge, Notice, Time } from './basics.js';
+import { useShop, useVisit } from './context.js';
+import { OrderLink } from './orders.js';
+import { Table } from './table.js';
+import { DeskLink } from './tickets.js';
+
+export function StatusBadge({ status }: { status: Status }): VNode {
+  return <Badge kind={status}>{useVisit().words.status[status]}</Badge>;
+}
+
+/** With `explains`, each says what its status means. */
+export function InvestigationTable(props: {
+  items: InvestigationSummary[];
+  empty?: string | false;
+  explains?: boolean;
+}): VNode {
+  const { say, words, to } = useShop();
+  return (
+    <Table
+      rows={props.items}
+      empty={props.empty}
+      columns={[
+        [
+          say.investigation.report,
+          ({ workflow_id, order_count }) => (
+            <a class="unbroken" href={to.investigation(workflow_id)}>
+              {order_count === null ? say.inbox.noReport : say.overdue.orders(order_count)}
+            </a>
+          ),
+        ],
+        [
+          words.report.status,
+          ({ status, error }) => (
+            <>
+              <StatusBadge status={status} />{' '}
+              <Aside>
+                {props.explains && say.meaning[status]} {error?.detail}
+              </Aside>
+            </>
+          ),
+        ],
+        [
+          say.inbox.request,
+          ({ sweep_id, request_id }) =>
+            sweep_id ? <a href={to.sweep(sweep_id)}>{say.inbox.ofSweep}</a> : request_id,
+        ],
+        [say.inbox.started, ({ created_at }) => <Time at={created_at} />],
+        [say.inbox.expires, ({ expires_at }) => <Time at={expires_at} />],
+      ]}
+    />
+  );
+}
+
+export function TicketsOpened({ tickets }: { tickets: TicketOutcome[] }): VNode | null {
+  const { say } = useVisit();
+  const count = tickets.filter(({ outcome }) => outcome === 'created').length;
+  return count > 0 ? <Notice tone="good">{say.decide.opened(count)}</Notice> : null;
+}
+
+export function Outcomes({ tickets }: { tickets: TicketOutcome[] }): VNode {
+  const { say, words, to } = useShop();
+  function ticketOf(ticket: TicketOutcome): VNode {
+    if (ticket.outcome === 'unknown')
+      return <a href={`${to.page('investigations')}#in-doubt`}>{say.settle.link}</a>;
+    if (!ticket.ticket_id) return <span>–</span>;
+    return (
+      <>
+        <a href={to.ticket(ticket.order_id)}>{ticket.ticket_id}</a> <DeskLink {...ticket} />
+      </>
+    );
+  }
+  return (
+    <Table
+      class="outcomes"
+      rows={tickets}
+      columns={[
+        [say.common.order, ({ order_id }) => <OrderLink id={order_id} />],
+        [
+          say.investigation.outcome,
+          ({ outcome, detail }) => (
+            <>
+              <Badge kind={outcome}>{words.outcome[outcome]}</Badge>
+              {detail && <p class="muted small">{detail}</p>}
+            </>
+          ),
+        ],
+        [say.tickets.ticket, ticketOf],
+      ]}
+    />
+  );
+}
+
+export function SweepBadges({ status, investigations }: Pick<Sweep, 'status' | 'investigations'>): VNode {
+  const { say } = useVisit();
+  const waiting = investigations.filter((each) => each.status === 'awaiting_approval').length;
+  return (
+    <>
+      <Badge kind={status}>{say.sweep.status[status]}</Badge>{' '}
+      {waiting > 0 && <Badge kind="awaiting_approval">{say.sweep.waiting(waiting)}</Badge>}
+    </>
+  );
+}
+
+export function LastSweep({ sweep }: { sweep: Sweep | undefined }): VNode {
+  const { say, to } = useShop();
+  if (!sweep) return <span>{say.sweep.none}</span>;
+  return (
+    <>
+      <a href={to.sweep(sweep.sweep_id)}>
+        {say.sweep.last} {shortTime(sweep.created_at)}
+      </a>{' '}
+      <SweepBadges {...sweep} />
+    </>
+  );
+}

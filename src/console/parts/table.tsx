@@ -1,0 +1,91 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { withQuery } from '../paths.js';
+import { Empty } from './basics.js';
+import { useVisit } from './context.js';
+
+export type Column<Row> = [title: string, cell: (row: Row) => ComponentChildren];
+
+interface TableProps<Row> {
+  rows: Row[];
+  /** The first names its row. On a phone each row becomes a small card, with the titles as labels. */
+  columns: Column<Row>[];
+  /** What to say where there are no rows. */
+  empty?: ComponentChildren;
+  class?: string;
+  /** The order that a row is about, by which a page check finds it. */
+  orderOf?: (row: Row) => string;
+}
+
+export function Table<Row>({ rows, columns, empty, orderOf, ...attributes }: TableProps<Row>): VNode | null {
+  if (rows.length === 0) return empty ? <Empty>{empty}</Empty> : null;
+  return (
+    <table {...attributes}>
+      <thead>
+        <tr>
+          {columns.map(([title]) => (
+            <th scope="col">{title}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row) => (
+          <tr data-order={orderOf?.(row)}>
+            {columns.map(([title, cell], place) =>
+              place === 0 ? (
+                <th scope="row">{cell(row)}</th>
+              ) : (
+                <td data-label={title}>
+                  <div>{cell(row)}</div>
+                </td>
+              ),
+            )}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+interface List {
+  items: unknown[];
+  total: number;
+}
+
+export function Paging({ list, limit, offset }: { list: List; limit: number; offset: number }): VNode | null {
+  const { say, here } = useVisit();
+  const at = (offset: number): string => withQuery(here, { offset });
+  const end = offset + list.items.length;
+  if (list.items.length === 0 && offset > 0)
+    return (
+      <Empty>
+        {say.paging.pastEnd(list.total)} <a href={at(0)}>{say.paging.first}</a>
+      </Empty>
+    );
+  if (offset === 0 && end >= list.total) return null;
+  return (
+    <nav class="paging" aria-label={say.paging.label}>
+      <span class="muted">{say.paging.range(offset + 1, end, list.total)}</span>
+      {offset > 0 && (
+        <a class="button" rel="prev" href={at(Math.max(0, offset - limit))}>
+          {say.paging.previous}
+        </a>
+      )}
+      {end < list.total && (
+        <a class="button" rel="next" href={at(end)}>
+          {say.paging.next}
+        </a>
+      )}
+    </nav>
+  );
+}
+
+/** Says how much of a list is not shown. */
+export function More({ list, href }: { list: List; href?: string }): VNode | null {
+  const { say } = useVisit();
+  const count = list.total - list.items.length;
+  return count > 0 ? (
+    <Empty>
+      {say.common.more(count)} {href && <a href={href}>{say.common.seeAll}</a>}
+    </Empty>
+  ) : null;
+}

@@ -1,0 +1,61 @@
+// What waits for a person, as both Today and Approvals show it.
+
+import type { VNode } from 'preact';
+import type { Output } from '../../contract/index.js';
+import type { Status } from '../../domain/investigations/status.js';
+import type { Sweep } from '../../domain/investigations/sweep.js';
+import type { ShopVisit } from '../visit.js';
+import { Card } from './basics.js';
+import { useVisit } from './context.js';
+import { InvestigationTable } from './investigations.js';
+import { More } from './table.js';
+import { TicketsInDoubt } from './tickets.js';
+
+const NEEDS_A_HAND: Status[] = ['blocked', 'unverified', 'approved'];
+
+type Investigations = Pick<Output<'listInvestigations'>, 'items' | 'total'>;
+
+interface Waits {
+  undecided: Investigations;
+  stuck: Investigations;
+  inDoubt: Output<'listTickets'>;
+  lastSweep: Sweep | undefined;
+}
+
+export async function loadWaits({ ask }: ShopVisit): Promise<Waits> {
+  async function having(statuses: Status[]): Promise<Investigations> {
+    const lists = await Promise.all(
+      statuses.map((status) => ask('listInvestigations', { status, limit: 100 })),
+    );
+    return {
+      items: lists.flatMap(({ items }) => items),
+      total: lists.reduce((sum, { total }) => sum + total, 0),
+    };
+  }
+  const [undecided, stuck, inDoubt, sweeps] = await Promise.all([
+    having(['awaiting_approval']),
+    having(NEEDS_A_HAND),
+    ask('listTickets', { status: 'in_doubt', limit: 100 }),
+    ask('listSweeps', { limit: 1 }),
+  ]);
+  return { undecided, stuck, inDoubt, lastSweep: sweeps.items[0] };
+}
+
+export function Waiting({ undecided, stuck, inDoubt }: Waits): VNode {
+  const { say } = useVisit();
+  return (
+    <>
+      <Card flush id="waiting" title={say.inbox.waiting}>
+        <InvestigationTable items={undecided.items} empty={say.inbox.nothingWaits} />
+        <More list={undecided} />
+      </Card>
+      <TicketsInDoubt list={inDoubt} />
+      {stuck.total > 0 && (
+        <Card flush id="stuck" title={say.inbox.stuck}>
+          <InvestigationTable items={stuck.items} explains />
+          <More list={stuck} />
+        </Card>
+      )}
+    </>
+  );
+}

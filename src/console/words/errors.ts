@@ -1,0 +1,175 @@
+import type { ErrorCode } from '../../domain/common/errors.js';
+import type { Phrase, Phrases } from './phrases.js';
+
+const ASK_THE_OPERATOR: Phrase = [' Tell whoever runs shipwatch for you.', '请联系 shipwatch 的运维人员。'];
+const TRY_LATER: Phrase = [' Try again in a few minutes.', '请几分钟后重试。'];
+
+const advising = (english: string, chinese: string, [next, nextInChinese]: Phrase): Phrase => [
+  english + next,
+  chinese + nextInChinese,
+];
+
+/** The cause and the next step, where a refusal carries no reason of its own. */
+export const errorCode = {
+  VALIDATION_FAILED: [
+    'Something in the form or the address is not valid, so nothing was done. Check it, and try again.',
+    '表单或网址中有无效内容，未执行任何操作。请检查后重试。',
+  ],
+  BATCH_TOO_LARGE: [
+    'That is more orders than one report holds. Start a sweep, which splits them into batches.',
+    '订单数超过了一份报告的上限。请发起巡检，它会自动分批。',
+  ],
+  TOO_LARGE: [
+    'That is too much at once. Choose a shorter period, or fewer orders.',
+    '内容过多。请缩短时间范围，或减少订单数量。',
+  ],
+  UNAUTHENTICATED: ['That sign-in is not valid. Sign in again.', '登录信息无效，请重新登录。'],
+  FORBIDDEN: [
+    'Your rights do not cover this. Ask an admin of the shop.',
+    '你没有执行此操作的权限。请联系店铺管理员。',
+  ],
+  NOT_FOUND: [
+    'There is no such page or record here. Check the address, or look for it in its list.',
+    '这里没有该页面或记录。请检查网址，或到相应的列表中查找。',
+  ],
+  ALREADY_EXISTS: ['That name is taken. Choose another.', '该名称已被使用，请换一个。'],
+  REQUEST_CONFLICT: [
+    'This form was sent before with other choices. Reload the page, and try again.',
+    '该表单曾以其他选项提交过。请刷新页面后重试。',
+  ],
+  NOT_DECIDED: ['Nobody has decided yet. Approve the report first.', '尚无人作出决定。请先批准报告。'],
+  DECISION_CONFLICT: [
+    'Someone has already decided otherwise, and the first decision stands. For another outcome, start a new sweep.',
+    '已有人作出了不同的决定，以最先的决定为准。如需其他结果，请重新发起巡检。',
+  ],
+  WRONG_STATUS: [
+    'That cannot be done as things now stand. Reload the page to see what has changed.',
+    '当前状态下无法执行此操作。请刷新页面查看变化。',
+  ],
+  RATE_LIMITED: advising(
+    'There were too many tries, so nothing was done.',
+    '尝试次数过多，未执行任何操作。',
+    TRY_LATER,
+  ),
+  BAD_SETTINGS: advising(
+    "The server's settings prevent this.",
+    '服务器的设置有误，无法执行。',
+    ASK_THE_OPERATOR,
+  ),
+  UNAVAILABLE: [
+    'A service did not answer, so this may or may not have happened. Reload the page to see, then try again.',
+    '有服务没有响应，操作可能已执行，也可能没有。请刷新页面确认后再重试。',
+  ],
+  OUTCOME_UNKNOWN: [
+    'No answer came in time, so this may have happened. Reload the page before you try again.',
+    '未及时得到答复，操作可能已执行。重试前请先刷新页面确认。',
+  ],
+  INTERNAL: advising('Something unforeseen went wrong.', '发生了意外错误。', ASK_THE_OPERATOR),
+  UNKNOWN_ACTION: advising('No such page check is set up.', '尚未设置该页面验证。', ASK_THE_OPERATOR),
+  UNKNOWN_SITE: advising('No such site is set up.', '尚未设置该网站。', ASK_THE_OPERATOR),
+  COULD_NOT_LOOK: advising(
+    'The page could not be opened, so there is no new verdict.',
+    '未能打开页面，因此没有新的结论。',
+    TRY_LATER,
+  ),
+  STILL_RUNNING: ['The check is still running. Reload in a few seconds.', '验证仍在进行，请几秒后刷新。'],
+  BROWSER_MISSING: advising(
+    'The server has no browser to check pages with.',
+    '服务器上没有可用于验证页面的浏览器。',
+    ASK_THE_OPERATOR,
+  ),
+  BAD_CREDENTIALS: advising(
+    'Its credentials are missing, or were refused.',
+    '凭据缺失或被拒绝。',
+    ASK_THE_OPERATOR,
+  ),
+  UPSTREAM_REFUSED: advising(
+    'The other service refused the request.',
+    '对方服务拒绝了请求。',
+    ASK_THE_OPERATOR,
+  ),
+  NOTEBOOK_NOT_SET_UP: advising('NotebookLM is not set up.', '尚未设置 NotebookLM。', ASK_THE_OPERATOR),
+  NOTEBOOK_LOADING: advising('NotebookLM is still loading.', 'NotebookLM 仍在加载。', TRY_LATER),
+  NOTEBOOK_SIGNED_OUT: advising('NotebookLM is signed out.', 'NotebookLM 的登录已失效。', ASK_THE_OPERATOR),
+  NOTEBOOK_NO_ACCESS: [
+    'The account cannot open that notebook. Ask its owner to share it.',
+    '该账号无法打开此笔记本。请让其所有者共享。',
+  ],
+  NOTEBOOK_QUOTA_REACHED: [
+    "NotebookLM's daily limit is reached. Try again tomorrow.",
+    'NotebookLM 已达到每日上限，请明天再试。',
+  ],
+  NOTEBOOK_LAYOUT_UNRECOGNISED: advising(
+    "NotebookLM's page has changed, and could not be read.",
+    'NotebookLM 的页面已改版，无法读取。',
+    ASK_THE_OPERATOR,
+  ),
+  NOTEBOOK_COULD_NOT_ANSWER: advising('NotebookLM could not answer.', 'NotebookLM 未能回答。', TRY_LATER),
+  ANSWER_TIMEOUT: advising(
+    'NotebookLM did not finish its answer in time.',
+    'NotebookLM 未能及时完成回答。',
+    TRY_LATER,
+  ),
+  ANSWER_EXTRACTION_FAILED: advising(
+    "NotebookLM's answer could not be read whole.",
+    '未能完整读取 NotebookLM 的回答。',
+    ASK_THE_OPERATOR,
+  ),
+  SOURCE_NOT_CONFIRMED: [
+    'NotebookLM did not confirm the source. Look in the notebook before you add it again.',
+    'NotebookLM 未确认该来源。再次添加前，请先到笔记本中查看。',
+  ],
+} satisfies Record<ErrorCode, Phrase>;
+
+export const error = {
+  forbidden: ['Not allowed', '没有权限'],
+  notFound: ['Not found', '未找到'],
+  refused: ['That was not done', '操作未执行'],
+  noAnswer: ['No answer', '未能取得结果'],
+  noResult: [
+    'This says nothing about the orders: some may be overdue.',
+    '这不代表订单没有问题：仍可能有订单超时。',
+  ],
+  wrongStatus: (status: string) => [
+    `Nothing was done, because its status is now “${status}”.`,
+    `未执行任何操作，因为当前状态为“${status}”。`,
+  ],
+  wrongFields: (labels: string[]) => [
+    `Nothing was done. Fill in or correct: ${labels.join('; ')}.`,
+    `未执行任何操作。请填写或更正：${labels.join('；')}。`,
+  ],
+  back: ['Try the page again', '重新打开页面'],
+  home: ['Go to the first page', '回到首页'],
+} satisfies Phrases;
+
+/** Each field's label, by the name that its operation gives it, so that a refusal can name it too. */
+export const field = {
+  paid_on: ['Paid on', '付款日期'],
+  search: ['Order number', '订单号'],
+  priority: ['Priority', '优先级'],
+  fulfiller: ['Fulfiller', '发货方'],
+  ticketed: ['Ticket', '工单'],
+  sort: ['Sort by', '排序'],
+  until: ['Until (a day after today)', '暂缓至（今天之后）'],
+  reason: ['Reason', '原因'],
+  note: ['Note', '备注'],
+  external_id: ['Its id on the desk', '工单系统中的编号'],
+  owner: ['Owner', '负责人'],
+  cause: ['What the cause turned out to be', '查明的原因'],
+  name: ['Name', '名称'],
+  time_zone: ['Time zone', '时区'],
+  language: ['Language of reports and notices', '报告和通知的语言'],
+  threshold_hours: ['Hours after payment', '付款后的小时数'],
+  business_days: ['Or business days, which replace the hours', '或工作日数（填写后取代小时数）'],
+  weekend: ['Days off (six at most)', '休息日（最多六天）'],
+  holidays: ['Holidays, one a line, such as 2027-01-01', '节假日，每行一个，如 2027-01-01'],
+  max_data_age_hours: ['Hours until data counts as out of date', '数据超过多少小时算过时'],
+  cron: ['Days and time', '日期和时间'],
+  rights: ['Rights', '权限'],
+  login: ['E-mail or user name', '邮箱或用户名'],
+  password: ['Password', '密码'],
+  new_password: ['New password (10 characters or more)', '新密码（至少 10 个字符）'],
+  token: ['Token', '令牌'],
+  file: ['File', '文件'],
+  exported_at: ['Exported at (blank means now)', '导出时间（留空表示现在）'],
+} satisfies Phrases;

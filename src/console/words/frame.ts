@@ -1,0 +1,81 @@
+import type { Phrases } from './phrases.js';
+
+export const frame = {
+  skip: ['Skip to the content', '跳到正文'],
+  otherLanguage: ['中文', 'English'],
+  signOut: ['Sign out', '退出'],
+  sections: ['Sections', '栏目'],
+  shop: (id: string) => [`Shop ${id}`, `店铺 ${id}`],
+} satisfies Phrases;
+
+export const nav = {
+  today: ['Today', '今日'],
+  orders: ['Overdue', '超时订单'],
+  investigations: ['Approvals', '审批'],
+  sweeps: ['Sweeps', '巡检'],
+  tickets: ['Tickets', '工单'],
+  trends: ['Trends', '趋势'],
+  import: ['Upload', '上传'],
+  settings: ['Settings', '设置'],
+} satisfies Phrases;
+
+export const common = {
+  order: ['Order', '订单'],
+  save: ['Save', '保存'],
+  remove: ['Remove', '移除'],
+  reload: ['Reload', '刷新'],
+  download: ['Download', '下载'],
+  seeAll: ['See all', '查看全部'],
+  technical: ['Technical details, in English', '技术细节（英文）'],
+  more: (count: number) => [`${count} more not shown here.`, `另有 ${count} 条未在此显示。`],
+} satisfies Phrases;
+
+export const paging = {
+  label: ['Pages', '分页'],
+  range: (from: number, to: number, total: number) => [
+    `${from}–${to} of ${total}`,
+    `第 ${from}–${to} 条，共 ${total} 条`,
+  ],
+  pastEnd: (total: number) => [
+    `This page lies past the end of the list, which holds ${total}.`,
+    `本页已超出列表末尾，列表共 ${total} 条。`,
+  ],
+  first: ['First page', '第一页'],
+  previous: ['Previous', '上一页'],
+  next: ['Next', '下一页'],
+} satisfies Phrases;
+
+/** What a page says after its form has gone through. */
+export const done = {
+  saved: ['Saved.', '已保存。'],
+  removed: ['Removed.', '已移除。'],
+} satisfies Phrases;
+
+export const held = {
+  title: ['Not sent yet', '尚未提交'],
+  lapsed: [
+    'Your sign-in had ended, so nothing was done. What you entered is kept: sign in to send it.',
+    '登录已过期，未执行任何操作。你填写的内容已保留，登录后即可提交。',
+  ],
+  lost: [
+    'Your sign-in had ended, so nothing was done. Sign in, then fill in the form again.',
+    '登录已过期，未执行任何操作。请登录后重新填写。',
+  ],
+  lead: [
+    'The form was filled in under an earlier sign-in, so nothing was done. What you entered is kept.',
+    '该表单是在上一次登录时填写的，未执行任何操作。你填写的内容已保留。',
+  ],
+  send: ['Send it now', '现在提交'],
+  back: ['Go back to its page instead', '返回原页面'],
+} satisfies Phrases;
+
+export const shops = {
+  title: ['Choose a shop', '选择店铺'],
+  stale: ['Data out of date', '数据已过时'],
+  add: ['Add a shop', '添加店铺'],
+  lead: [
+    'Name the shop and confirm its time zone. Its export comes next.',
+    '为店铺命名并确认时区，下一步上传导出文件。',
+  ],
+  create: ['Make the shop', '创建店铺'],
+} satisfies Phrases;
