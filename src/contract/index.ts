@@ -7,6 +7,7 @@ import { checkEndpoints } from './checks.js';
 import { connectionEndpoints } from './connections.js';
 import type { Endpoint } from './endpoint.js';
 import { historyEndpoints } from './history.js';
+import { importEndpoints } from './imports.js';
 import { investigationEndpoints } from './investigations.js';
 import { orderEndpoints } from './orders.js';
 import { pageEndpoints } from './pages.js';
@@ -18,6 +19,7 @@ import { ticketEndpoints } from './tickets.js';
 const all = {
   ...orderEndpoints,
   ...searchEndpoints,
+  ...importEndpoints,
   ...historyEndpoints,
   ...investigationEndpoints,
   ...ticketEndpoints,
