@@ -9,6 +9,7 @@ import history from './0008-history.js';
 import imports from './0009-imports.js';
 import people from './0030-people.js';
 import ticketLife from './0031-ticket-life.js';
+import uploads from './0032-uploads.js';
 
 /** Applied in the order of their names. Never edit a released one: add the next. */
 export const MIGRATIONS: Record<string, string> = {
@@ -23,4 +24,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0009-imports': imports,
   '0030-people': people,
   '0031-ticket-life': ticketLife,
+  '0032-uploads': uploads,
 };

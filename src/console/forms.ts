@@ -24,3 +24,12 @@ export function valuesOf(sent: unknown, name: string): string[] {
 export function pagingOf({ offset }: Fields, limit: number): { limit: number; offset: number } {
   return { limit, offset: Number(offset ?? 0) };
 }
+
+/** For a field that holds JSON. Undefined where it does not. */
+export function parseJson(field = ''): unknown {
+  try {
+    return JSON.parse(field);
+  } catch {
+    return undefined;
+  }
+}

@@ -4,7 +4,7 @@ import type { FastifyRequest } from 'fastify';
 import type { VNode } from 'preact';
 import { z } from 'zod';
 import type { Context } from '../operations/context.js';
-import { entriesOf } from './forms.js';
+import { entriesOf, parseJson } from './forms.js';
 import { useVisit } from './parts/context.js';
 import { Layout } from './parts/layout.js';
 import { localPath, withQuery } from './paths.js';
@@ -26,13 +26,7 @@ export function holdForm(
     : undefined;
 }
 
-export function heldFormOf(json: string | undefined): HeldForm | undefined {
-  try {
-    return HeldForm.parse(JSON.parse(json ?? ''));
-  } catch {
-    return undefined;
-  }
-}
+export const heldFormOf = (json?: string): HeldForm | undefined => HeldForm.safeParse(parseJson(json)).data;
 
 export function SendAgain({ address, entries }: HeldForm): VNode {
   const { say, csrfToken } = useVisit();

@@ -17,7 +17,7 @@ import { SHOP_PAGES } from './pages/index.js';
 import { joinPage } from './pages/join.js';
 import { shopPages } from './pages/shops.js';
 import { signInPage } from './pages/sign-in.js';
-import { addUpload } from './pages/upload.js';
+import { acceptFiles } from './pages/upload/file.js';
 import { requireSession } from './session.js';
 import { requireShop, shopVisitOf, signedInVisitOf, visitOf } from './visit.js';
 
@@ -73,8 +73,8 @@ async function addEverything(app: FastifyInstance, context: Context): Promise<vo
     signedIn.register(
       async (inShop) => {
         inShop.addHook('preValidation', requireShop);
+        await acceptFiles(inShop);
         addPages(inShop, SHOP_PAGES, shopVisitOf);
-        addUpload(inShop);
       },
       { prefix: '/:shop' },
     );

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ShipwatchError } from '../domain/common/errors.js';
 import { ReasonError, sayReason } from '../domain/common/reasons.js';
+import { FileRefused, sayFault } from '../domain/imports/refusal.js';
 import { StatusRefusal } from '../domain/investigations/investigation.js';
 import type { Visit } from './visit.js';
 
@@ -19,6 +20,7 @@ export function messageFor(
   { say, words, lang }: Pick<Visit, 'say' | 'words' | 'lang'>,
 ): string {
   if (problem instanceof ReasonError) return sayReason(problem.reason, lang);
+  if (problem instanceof FileRefused) return problem.faults.map((fault) => sayFault(fault, lang)).join(' ');
   const status = StatusRefusal.safeParse(problem.extra).data?.investigation_status;
   if (status) return say.error.wrongStatus(words.status[status]);
   const labels = wrongFieldsOf(problem).flatMap((name) => entryOf(say.field, name) ?? []);

@@ -8,12 +8,7 @@ import type { Call, Operation } from './context.js';
 
 const OPERATIONS: { [N in EndpointName]: Operation<N> } = operations;
 
-/** The one way in, for the API and the console alike: who may, is the input sound, then do it. */
-export async function perform<N extends EndpointName>(
-  call: Call,
-  name: N,
-  input: unknown,
-): Promise<Output<N>> {
+export function requireRights(call: Call, name: EndpointName): void {
   const { roles, method } = ENDPOINTS[name];
   if (call.caller.read_only && method !== 'GET')
     throw new ShipwatchError('FORBIDDEN', 'This session is read-only.');
@@ -23,6 +18,15 @@ export async function perform<N extends EndpointName>(
       `This needs the role ${roles.join(' or ')}, and the token's role is ${call.caller.role}. Ask a person who has that role.`,
     );
   }
+}
+
+/** The one way in, for the API and the console alike: who may, is the input sound, then do it. */
+export async function perform<N extends EndpointName>(
+  call: Call,
+  name: N,
+  input: unknown,
+): Promise<Output<N>> {
+  requireRights(call, name);
   return OPERATIONS[name](call, parseInput(ENDPOINTS[name].input, input));
 }
 

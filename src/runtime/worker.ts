@@ -10,6 +10,7 @@ import { pruneConsoleSessions } from '../store/console-sessions.js';
 import { dropAbandonedStaging } from '../store/imports/staging.js';
 import { markAlive } from '../store/installation.js';
 import { pruneLooks } from '../store/looks.js';
+import { pruneUploads } from '../store/uploads.js';
 import { QUEUES } from '../workflows/queues.js';
 import type { Wiring } from './context.js';
 import { createDependencies } from './dependencies.js';
@@ -25,6 +26,7 @@ export async function tidyUp({ db, settings }: Pick<Context, 'db' | 'settings'>)
   const ago = (ms: number): Date => new Date(Date.now() - ms);
   await pruneLooks(db, { screenshots: ago(settings.browser.keep_screenshots), looks: ago(HOUR_MS) });
   await pruneConsoleSessions(db);
+  await pruneUploads(db);
   const keepAnswers = settings.notebook?.keep_answers;
   if (keepAnswers !== undefined) await eraseRequests(db, ago(keepAnswers));
   await dropAbandonedStaging(db);

@@ -2,6 +2,7 @@ import type { Generated } from 'kysely';
 import type { Reason } from '../domain/common/reasons.js';
 import type { ExportFormat } from '../domain/imports/export-format.js';
 import type { RecordKind } from '../domain/imports/records.js';
+import type { UploadChoices } from '../domain/imports/upload.js';
 import type { Decision } from '../domain/investigations/decision.js';
 import type { Status } from '../domain/investigations/status.js';
 import type { SweepCounts, SweepStatus } from '../domain/investigations/sweep.js';
@@ -80,6 +81,15 @@ export interface Tables extends NotebookTables {
     loaded_at: Generated<Date>;
     shop_before: unknown;
   };
+  uploads: {
+    id: string;
+    shop_id: string;
+    token_id: string;
+    file_name: string;
+    choices: Json<UploadChoices>;
+    expires_at: Date;
+  };
+  upload_parts: { upload_id: string; place: number; sealed: Buffer };
   investigations: {
     workflow_id: string;
     shop_id: string;

@@ -16,6 +16,8 @@ import { ticketPage } from './ticket.js';
 import { ticketsPage } from './tickets.js';
 import { todayPage } from './today.js';
 import { trendsPage } from './trends.js';
+import { filePage } from './upload/file.js';
+import { previewPage } from './upload/preview.js';
 
 /** Every page under a shop's address. A test tries each of them, and each of their forms, as every role. */
 export const SHOP_PAGES: Page[] = [
@@ -31,6 +33,8 @@ export const SHOP_PAGES: Page[] = [
   ticketsPage,
   ticketPage,
   trendsPage,
+  filePage,
+  previewPage,
   rulesPage,
   schedulePage,
   connectionsPage,

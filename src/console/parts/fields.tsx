@@ -106,14 +106,20 @@ export function TextArea(props: Named & { value?: string; required?: boolean; ma
 export type Choices = [value: string, text: string][];
 
 export function Select(
-  props: Named & { choices: Choices; value?: string | null; blank?: string; required?: boolean },
+  props: Named & {
+    choices: Choices;
+    value?: string | null;
+    blank?: string;
+    required?: boolean;
+    isLabelHidden?: boolean;
+  },
 ): VNode {
   const { label, value, control } = useField(props, props.value);
   const choices: Choices = props.blank === undefined ? props.choices : [['', props.blank], ...props.choices];
   return (
     <label class="field">
-      {label}
-      <select {...control} required={props.required}>
+      {!props.isLabelHidden && label}
+      <select {...control} aria-label={label} required={props.required}>
         {choices.map(([each, text]) => (
           <option value={each} selected={each === value}>
             {text}

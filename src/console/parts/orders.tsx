@@ -63,9 +63,12 @@ export function OrderRow(props: {
   const { say, words } = useVisit();
   const { item } = props;
   const hours = Math.floor(item.overdue_hours);
-  const since = { order_time: say.overdue.placed, paid: say.overdue.paid, ship_by: null }[
-    item.paid_at_is ?? 'paid'
-  ];
+  const since = {
+    order_time: say.overdue.placed,
+    paid: say.overdue.paid,
+    ship_by: null,
+    opening: say.overdue.opened,
+  }[item.paid_at_is ?? 'paid'];
   const facts = [
     since?.(shortTime(item.paid_at)),
     item.amount && `${item.amount} ${item.currency ?? ''}`,

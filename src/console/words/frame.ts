@@ -48,6 +48,8 @@ export const paging = {
 /** What a page says after its form has gone through. */
 export const done = {
   saved: ['Saved.', '已保存。'],
+  imported: ['Imported.', '已导入。'],
+  undone: ['The last import was taken back.', '已撤销最近一次导入。'],
   removed: ['Removed.', '已移除。'],
 } satisfies Phrases;
 

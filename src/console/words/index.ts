@@ -6,6 +6,7 @@ import * as people from './people.js';
 import { inEachLanguage } from './phrases.js';
 import * as settings from './settings.js';
 import * as tickets from './tickets.js';
+import * as upload from './upload.js';
 
 /** The pages' own words. A report's words are in `domain/words`. */
 export const CONSOLE_WORDS = inEachLanguage({
@@ -16,6 +17,7 @@ export const CONSOLE_WORDS = inEachLanguage({
   ...tickets,
   ...people,
   ...settings,
+  ...upload,
 });
 
 export type Say = (typeof CONSOLE_WORDS)['en'];

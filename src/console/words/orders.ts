@@ -29,6 +29,7 @@ export const overdue = {
   ],
   paid: (at: string) => [`Paid ${at}`, `${at} 付款`],
   placed: (at: string) => [`Placed ${at}`, `${at} 下单`],
+  opened: (at: string) => [`Could ship from ${at}`, `${at} 起可发货`],
   unconfirmed: ['Unconfirmed', '未确认'],
   details: ['Evidence and advice', '证据与建议'],
   lists: ['Lists of orders', '订单列表'],

@@ -191,6 +191,18 @@ const REASONS = {
     'No result came in time: the other side is slow, or no worker is running. Try again.',
     '未及时得到结果：对方响应缓慢，或没有 worker 在运行。请重试。',
   ],
+  upload_gone: () => [
+    'That file is no longer held: it was imported or discarded, or an hour has passed. Upload it again if it is still needed.',
+    '该文件已不再保留：它已被导入或放弃，或已超过一小时。如仍需要，请重新上传。',
+  ],
+  field_twice: () => [
+    'Two columns are set to the same thing. Keep one of them.',
+    '有两列被设为了同一项，请只保留一列。',
+  ],
+  nothing_to_undo: () => [
+    'There is no import to take back. Only the latest can be, once, and not after a live source has been read. Upload the right file instead.',
+    '没有可撤销的导入。只有最近一次导入可以撤销一次，且此后不能有过实时同步。请改为上传正确的文件。',
+  ],
   no_tick: () => [
     'No order is ticked, so nothing was decided. Tick at least one, or reject.',
     '没有勾选任何订单，因此未作出决定。请至少勾选一个，或选择驳回。',

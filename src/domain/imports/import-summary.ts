@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Shop } from '../shops/shop.js';
 import { RecordKind } from './records.js';
 import { Remark } from './remarks.js';
 
@@ -88,7 +87,9 @@ export function mergeRemarks(counts: MergeCounts, seemsOlder: boolean, unjudged:
   return remarks.filter(({ count }) => count > 0);
 }
 
-export function missingEvidence(shop: Pick<Shop, 'items_as_of' | 'stock_as_of' | 'events_as_of'>): Remark[] {
+export function missingEvidence(
+  shop: Record<'items_as_of' | 'stock_as_of' | 'events_as_of', unknown>,
+): Remark[] {
   const kinds = ['items', 'stock', 'events'] as const;
   return kinds.filter((kind) => shop[`${kind}_as_of`] === null).map((kind) => ({ code: `no_${kind}` }));
 }

@@ -1,0 +1,207 @@
+import type { VNode } from 'preact';
+import type { ExportFormat } from '../../../domain/imports/export-format.js';
+import type { FileSample } from '../../../domain/imports/import-summary.js';
+import { type Fault, FileRefused, sayFault } from '../../../domain/imports/refusal.js';
+import { Aside, Card, Notice } from '../../parts/basics.js';
+import { useVisit } from '../../parts/context.js';
+import { Check, type Choices, Form, Select } from '../../parts/fields.js';
+import { Table } from '../../parts/table.js';
+import { entryOf } from '../../refusals.js';
+import { isByDates, nameOf, type WordTable } from './mapping-fields.js';
+
+const ENCODINGS = ['utf-8', 'gb18030', 'big5', 'shift_jis', 'windows-1252', 'utf-16le'];
+
+/** Choices that are their own text. One that is set but not listed is kept. */
+const listing = (values: string[], present?: string): Choices =>
+  [...new Set([...values, ...(present ? [present] : [])])].map((value) => [value, value]);
+
+const fileFaults = (faults: Fault[]) => faults.flatMap((fault) => ('code' in fault ? fault : []));
+
+/** Where the import speaks of fields by their own names, this speaks of the form's. */
+export function Faults({ faults }: { faults: Fault[] }): VNode {
+  const { say, lang } = useVisit();
+  function textOf(fault: Fault): string {
+    if ('code' in fault && fault.code === 'missing_columns')
+      return say.upload.sayColumns(
+        fault.missing.map(({ field }) => entryOf(say.recordField, field) ?? field),
+      );
+    if ('code' in fault && fault.code === 'unknown_fields') return say.upload.mixedKinds;
+    return sayFault(fault, lang);
+  }
+  return (
+    <>
+      {faults.map((fault) => (
+        <Notice tone="warn">{textOf(fault)}</Notice>
+      ))}
+    </>
+  );
+}
+
+interface Word {
+  word: string;
+  table: WordTable;
+}
+
+/** Those that have been given a meaning, and those that the file was refused for. */
+function wordsOf(format: ExportFormat, faults: Fault[]): Word[] {
+  return (['statuses', 'fulfillments'] as const).flatMap((table) => {
+    const of = table === 'statuses' ? 'status' : 'fulfillment';
+    const unknown = fileFaults(faults).flatMap((fault) =>
+      fault.code === 'unknown_words' && fault.of === of ? fault.words : [],
+    );
+    const given = Object.keys(format[table] ?? {}).filter((word) => word !== '*' || !isByDates(format));
+    return [...new Set([...unknown.map(({ word }) => word), ...given])].map((word) => ({ word, table }));
+  });
+}
+
+function Meaning({ format, ...field }: Word & { beside?: string; format: ExportFormat }): VNode {
+  const { say } = useVisit();
+  return (
+    <Select
+      name={nameOf(field)}
+      label={say.upload.means(field.word)}
+      value={entryOf(format[field.table] ?? {}, field.word)}
+      blank={say.tickets.choose}
+      choices={Object.entries(say.wordMeaning)}
+    />
+  );
+}
+
+/** Choosing a column as the status unfolds its words beside it, by the style sheet alone, so one pass does for both. */
+function Columns({
+  sample,
+  format,
+  asked,
+}: {
+  sample: FileSample;
+  format: ExportFormat;
+  asked: Word[];
+}): VNode {
+  const { say } = useVisit();
+  const fieldOf = (column: string): string | undefined =>
+    Object.entries(format.map ?? {}).find(([, names]) => [names].flat().includes(column))?.[0];
+  const readAs = ({ column, values }: FileSample['columns'][number]): VNode => (
+    <div class="read-as stack">
+      <Select
+        name={nameOf({ column })}
+        label={say.upload.readColumnAs(column)}
+        isLabelHidden
+        value={fieldOf(column)}
+        blank={say.upload.unset}
+        choices={Object.entries(say.recordField)}
+      />
+      <div class="words stack">
+        {values
+          .filter((word) => !asked.some((each) => each.word === word))
+          .map((word) => (
+            <Meaning word={word} table="statuses" beside={column} format={format} />
+          ))}
+      </div>
+    </div>
+  );
+  return (
+    <Card flush id="columns" title={say.upload.columns} beside={<Aside>{say.upload.columnsLead}</Aside>}>
+      <Table
+        class="mapping"
+        rows={sample.columns}
+        columns={[
+          [say.upload.column, ({ column }) => column],
+          [say.upload.examples, ({ values }) => <Aside>{values.slice(0, 3).join(' · ')}</Aside>],
+          [say.upload.readAs, readAs],
+        ]}
+      />
+      <div class="bar">
+        <Check name="by_dates" checked={isByDates(format)}>
+          {say.upload.byDates}
+        </Check>
+      </div>
+    </Card>
+  );
+}
+
+function Reading({ format, faults }: { format: ExportFormat; faults: Fault[] }): VNode {
+  const { say, words } = useVisit();
+  const { upload } = say;
+  const platforms = fileFaults(faults).flatMap((fault) =>
+    fault.code === 'two_presets' ? fault.presets : [],
+  );
+  const choice = (
+    name: 'kind' | 'preset' | 'encoding' | 'date_order' | 'decimal' | 'file_tz' | 'unquoted',
+    label: string,
+    choices: Choices,
+  ): VNode => (
+    <Select
+      name={name}
+      label={label}
+      value={format[name]?.toString()}
+      blank={upload.auto}
+      choices={choices}
+    />
+  );
+  return (
+    <Card title={upload.advanced}>
+      <div class="filters">
+        {choice('kind', upload.kind, Object.entries(words.report.kinds))}
+        {choice('date_order', upload.dateOrder, Object.entries(upload.dateOrders))}
+        {choice('decimal', upload.decimal, [
+          ['.', '1,234.50'],
+          [',', '1.234,50'],
+        ])}
+        {choice('encoding', upload.encoding, listing(ENCODINGS, format.encoding))}
+        {choice(
+          'file_tz',
+          upload.zone,
+          listing(['UTC', ...Intl.supportedValuesOf('timeZone')], format.file_tz),
+        )}
+        {choice('unquoted', upload.quotes, Object.entries(upload.unquoted))}
+        {(platforms.length > 0 || format.preset) &&
+          choice('preset', upload.platform, listing(platforms, format.preset))}
+      </div>
+    </Card>
+  );
+}
+
+interface MappingProps {
+  format: ExportFormat;
+  faults: Fault[];
+  sample: FileSample | FileRefused;
+  saved: { name: string }[];
+}
+
+export function MappingForm({ format, faults, sample, saved }: MappingProps): VNode {
+  const { say } = useVisit();
+  const asked = wordsOf(format, faults);
+  return (
+    <>
+      {saved.length > 0 && (
+        <Form class="card row ends" action="saved">
+          <Select
+            name="mapping"
+            label={say.upload.savedMapping}
+            choices={listing(saved.map(({ name }) => name))}
+          />
+          <button type="submit">{say.upload.useSaved}</button>
+        </Form>
+      )}
+      <Form class="stack" action="map">
+        {asked.length > 0 && (
+          <Card id="words" title={say.upload.words}>
+            <div class="filters">
+              {asked.map((word) => (
+                <Meaning {...word} format={format} />
+              ))}
+            </div>
+          </Card>
+        )}
+        {!(sample instanceof FileRefused) && <Columns sample={sample} format={format} asked={asked} />}
+        <Reading format={format} faults={faults} />
+        <div class="row">
+          <button type="submit" class="primary">
+            {say.upload.next}
+          </button>
+          <Aside>{say.upload.remembered}</Aside>
+        </div>
+      </Form>
+    </>
+  );
+}
