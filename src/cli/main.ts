@@ -8,6 +8,7 @@ import { addAgentCommands } from './agents.js';
 import { addBackupCommands } from './backups.js';
 import { addCheckCommands } from './checks.js';
 import { EXIT } from './command.js';
+import { addConnectionCommands } from './connections.js';
 import { addDoctorCommand } from './doctor.js';
 import { addHistoryCommands } from './history.js';
 import { addImportCommands } from './imports.js';
@@ -16,6 +17,7 @@ import { addMcpCommands } from './mcp.js';
 import { addOrderCommands } from './orders.js';
 import { say, show } from './output.js';
 import { addPageCommands } from './pages.js';
+import { addPeopleCommands } from './people.js';
 import { addServerCommands } from './servers.js';
 import { addSetupCommand } from './setup.js';
 import { addSourceCommands } from './sources.js';
@@ -41,7 +43,7 @@ const GROUPS = {
   'Investigations:': [addInvestigationCommands, addTicketCommands, addSweepCommands],
   'Pages:': [addPageCommands, addCheckCommands, addNotebookCommands],
   'Agents:': [addMcpCommands, addWrapCommand, addAgentCommands],
-  'Admin:': [addAdminCommands],
+  'Admin:': [addAdminCommands, addPeopleCommands, addConnectionCommands],
 };
 for (const [heading, adders] of Object.entries(GROUPS)) {
   program.commandsGroup(heading);
