@@ -9,6 +9,9 @@ import history from './0008-history.js';
 import imports from './0009-imports.js';
 import pausedSchedules from './0020-paused-schedules.js';
 import retention from './0021-retention.js';
+import people from './0030-people.js';
+import ticketLife from './0031-ticket-life.js';
+import uploads from './0032-uploads.js';
 
 /**
  * Applied in the order of their names. Never edit a released one: add the next. The release before runs on while it is
@@ -26,4 +29,7 @@ export const MIGRATIONS: Record<string, string> = {
   '0009-imports': imports,
   '0020-paused-schedules': pausedSchedules,
   '0021-retention': retention,
+  '0030-people': people,
+  '0031-ticket-life': ticketLife,
+  '0032-uploads': uploads,
 };

@@ -1,9 +1,16 @@
 import { z } from 'zod';
-import { OrderId, text } from '../domain/common/text.js';
+import { OrderId, text, writtenText } from '../domain/common/text.js';
 import { Day } from '../domain/common/time.js';
 import { Priority, Ranking } from '../domain/history/signs.js';
 import { Exemption, mapFields, type OrderField, OrderStatus, Terms } from '../domain/imports/records.js';
-import { Criteria, Freshness, focusFields, LeftOutReason, periodFields } from '../domain/orders/criteria.js';
+import {
+  Criteria,
+  Freshness,
+  focusFields,
+  LeftOutReason,
+  OverdueSort,
+  periodFields,
+} from '../domain/orders/criteria.js';
 import { FulfilmentEvent, OrderLine, OverdueOrder } from '../domain/orders/order.js';
 import { Standing } from '../domain/orders/standing.js';
 import { Assessment, Finding, SignsInWords } from '../domain/reports/report.js';
@@ -14,10 +21,17 @@ import {
   langField,
   pageFields,
   pageShape,
+  sheetFields,
   shopField,
 } from './endpoint.js';
 
 const OrderRef = z.strictObject({ ...shopField, order_id: OrderId });
+
+export const narrowingFields = {
+  search: OrderId.optional().describe('Only orders whose id holds this text, in either case.'),
+  ticketed: z.boolean().optional().describe('A ticket in doubt counts as one.'),
+  sort: OverdueSort.optional(),
+};
 
 const Inventory = z.object({ lines: z.array(OrderLine), freshness: Freshness, notes: z.array(z.string()) });
 const Fulfilment = z.object({
@@ -26,7 +40,7 @@ const Fulfilment = z.object({
   notes: z.array(z.string()),
 });
 
-const OrderFacts = z.object({
+export const OrderFacts = z.object({
   order_id: z.string(),
   status: OrderStatus,
   ...mapFields<Record<OrderField, z.ZodNullable<z.ZodString>>>(() => z.string().nullable()),
@@ -107,8 +121,9 @@ export const orderEndpoints = {
       ...shopField,
       ...periodFields,
       ...focusFields,
-      sort: z.enum(['paid_at', 'priority']).optional(),
+      ...narrowingFields,
       format: z.enum(['csv', 'xlsx']).default('csv'),
+      ...sheetFields,
       ...langField,
     }),
     output: Download,
@@ -149,7 +164,7 @@ export const orderEndpoints = {
     path: '/v1/orders/{order_id}/snooze',
     summary: 'Raise no alarm for an order before a day',
     roles: ['approver', 'admin'],
-    input: OrderRef.extend({ until: Day, reason: text(500) }),
+    input: OrderRef.extend({ until: Day, reason: writtenText(500) }),
     output: OrderFacts,
   },
   wakeOrder: {

@@ -1,11 +1,24 @@
 import { ENDPOINTS, type EndpointName, type Output } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { parseInput } from '../domain/common/text.js';
+import { mayActAs } from '../domain/shops/access.js';
 import { isOutage } from '../store/db.js';
 import * as operations from './all.js';
 import type { Call, Operation } from './context.js';
 
 const OPERATIONS: { [N in EndpointName]: Operation<N> } = operations;
+
+export function requireRights(call: Call, name: EndpointName): void {
+  const { roles, method } = ENDPOINTS[name];
+  if (call.caller.read_only && method !== 'GET')
+    throw new ShipwatchError('FORBIDDEN', 'This session is read-only.');
+  if (!mayActAs(call.caller, roles)) {
+    throw new ShipwatchError(
+      'FORBIDDEN',
+      `This needs the role ${roles.join(' or ')}, and the token's role is ${call.caller.role}. Ask a person who has that role.`,
+    );
+  }
+}
 
 /** The one way in, for the API and the console alike: who may, is the input sound, then do it. */
 export async function perform<N extends EndpointName>(
@@ -13,15 +26,7 @@ export async function perform<N extends EndpointName>(
   name: N,
   input: unknown,
 ): Promise<Output<N>> {
-  const { roles, method } = ENDPOINTS[name];
-  if (call.caller.read_only && method !== 'GET')
-    throw new ShipwatchError('FORBIDDEN', 'This session is read-only.');
-  if (!roles.includes(call.caller.role)) {
-    throw new ShipwatchError(
-      'FORBIDDEN',
-      `This needs the role ${roles.join(' or ')}, and the token's role is ${call.caller.role}. Ask a person who has that role.`,
-    );
-  }
+  requireRights(call, name);
   return OPERATIONS[name](call, parseInput(ENDPOINTS[name].input, input));
 }
 

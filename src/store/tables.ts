@@ -2,6 +2,7 @@ import type { Generated } from 'kysely';
 import type { Reason } from '../domain/common/reasons.js';
 import type { ExportFormat } from '../domain/imports/export-format.js';
 import type { RecordKind } from '../domain/imports/records.js';
+import type { UploadChoices } from '../domain/imports/upload.js';
 import type { Decision } from '../domain/investigations/decision.js';
 import type { Status } from '../domain/investigations/status.js';
 import type { SweepCounts, SweepStatus } from '../domain/investigations/sweep.js';
@@ -11,10 +12,11 @@ import type { CheckJob, CheckJobResult } from '../domain/page-checks/job.js';
 import type { Verification } from '../domain/page-checks/verification.js';
 import type { ItemFacts } from '../domain/reports/report.js';
 import type { Role } from '../domain/shops/access.js';
+import type { Rights } from '../domain/shops/people.js';
 import type { Shop } from '../domain/shops/shop.js';
 import type { DeliveryState } from '../domain/tickets/delivery.js';
 import type { DeskTicket } from '../domain/tickets/desk-ticket.js';
-import type { Outcome } from '../domain/tickets/ticket.js';
+import type { Cause, Outcome, TicketEvent } from '../domain/tickets/ticket.js';
 import type { NotebookTables } from '../notebook/store/tables.js';
 import type { Json } from './json.js';
 
@@ -36,6 +38,18 @@ export interface Tables extends NotebookTables {
     name: string;
     created_at: Generated<Date>;
     revoked_at: Date | null;
+    also_approver: Generated<boolean>;
+  };
+  people: { token_id: string; login: string | null; password_hash: string | null };
+  invitations: {
+    id: string;
+    hash: string;
+    shop_id: string | null;
+    rights: Rights;
+    name: string | null;
+    person_id: string | null;
+    invited_by: string;
+    expires_at: Date;
   };
   orders: Order;
   order_lines: {
@@ -67,6 +81,15 @@ export interface Tables extends NotebookTables {
     loaded_at: Generated<Date>;
     shop_before: unknown;
   };
+  uploads: {
+    id: string;
+    shop_id: string;
+    token_id: string;
+    file_name: string;
+    choices: Json<UploadChoices>;
+    expires_at: Date;
+  };
+  upload_parts: { upload_id: string; place: number; sealed: Buffer };
   investigations: {
     workflow_id: string;
     shop_id: string;
@@ -114,6 +137,16 @@ export interface Tables extends NotebookTables {
     last_error: Reason | null;
     /** When to look for it again, while it is in doubt. Null once it waits for a person. */
     look_at: Date | null;
+    owner: string | null;
+    closed_at: Date | null;
+    cause: Cause | null;
+    raised_at: Date | null;
+  };
+  ticket_events: Omit<TicketEvent, 'at'> & {
+    id: Generated<string>;
+    shop_id: string;
+    order_id: string;
+    at: Generated<Date>;
   };
   outcomes: { workflow_id: string; order_id: string; outcome: Outcome; reason: Reason | null };
   screenshots: { id: string; shop_id: string; png: Buffer; for_people: boolean; created_at: Generated<Date> };
