@@ -16,6 +16,7 @@ const standalone = ['domain', 'sources', 'desks', 'browser', 'verify', 'notebook
 const long = [
   'test/runtime/{no-worker,scale-out,backup}.test.ts',
   'test/operations/{checks,notebook,notebook-kill,delivery,blocked,doubt,sync}.test.ts',
+  'test/console/{journey,forms,uploads}.test.ts',
   'test/eval/cases.test.ts',
   'test/acceptance/records.test.ts',
   'test/upgrades/data-folders.test.ts',

@@ -23,7 +23,7 @@ export function clientFor(id: string, options: CommonOptions, role: Role): Clien
   if (!shop) {
     throw new ShipwatchError(
       'NOT_FOUND',
-      `"${id}" is not an investigation's id. \`shipwatch list\` shows them.`,
+      `"${id}" is not an investigation's id. \`shipwatch list --shop ${options.shop ?? 'ID'}\` shows them.`,
     );
   }
   const client = clientOf({ ...options, shop }, role);

@@ -26,7 +26,7 @@ export const addShop: Operation<'addShop'> = async (call, input) => {
   if (!shop) {
     throw new ShipwatchError(
       'ALREADY_EXISTS',
-      `Shop ${input.id} exists. Change it with \`shipwatch shop set\`.`,
+      `Shop ${input.id} exists. Change it with \`shipwatch shop set ${input.id}\`.`,
     );
   }
   await logAction(call, shop.id, 'shop_added');

@@ -30,7 +30,7 @@ async function orderOf(call: Call, ref: OrderRef): Promise<{ shop: Shop; order: 
   if (order) return { shop, order };
   throw new ShipwatchError(
     'NOT_FOUND',
-    'This shop has no such order. Take ids from list_overdue_orders (`shipwatch overdue`).',
+    `This shop has no such order. Take ids from list_overdue_orders (\`shipwatch overdue --shop ${shop.id}\`).`,
   );
 }
 

@@ -58,7 +58,7 @@ async function scheduleOf(call: Call, ref: { shop?: string; name: string }): Pro
   if (schedule) return [shop, schedule];
   throw new ShipwatchError(
     'NOT_FOUND',
-    `There is no schedule ${ref.name}. \`shipwatch schedule list\` shows them.`,
+    `There is no schedule ${ref.name}. \`shipwatch schedule list --shop ${shop.id}\` shows them.`,
   );
 }
 

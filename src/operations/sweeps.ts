@@ -91,7 +91,7 @@ export const syncShop: Operation<'syncShop'> = async (call, { shop }) => {
   if (!settingsOfShop(call.settings, id).source) {
     throw new ShipwatchError(
       'NOT_FOUND',
-      `Shop ${id} has no live source. Run \`shipwatch source add\`, then restart the server.`,
+      `Shop ${id} has no live source. Run \`shipwatch source add --shop ${id}\`, then restart the server.`,
     );
   }
   const workflowId = `sync-${id}`;

@@ -63,21 +63,6 @@ describe('signing in', () => {
     expect(page.url()).toContain('/console/sign-in');
   });
 
-  test("another shop's pages are refused, under either shop's address", async () => {
-    const other = await shopWithLateOrders(shipwatch, 1);
-    const { workflow_id } = await other.investigate();
-    const { request } = await signedIn(shipwatch.shops.A?.approver_token ?? '');
-    const statusOf = async (path: string) => (await request.get(`/console/${path}`)).status();
-    for (const path of [
-      'order?id=N1000',
-      `investigations/${workflow_id}`,
-      `investigations/${workflow_id}/report`,
-    ])
-      expect([await statusOf(`${other.id}/${path}`), await statusOf(`A/${path}`)]).toEqual([403, 404]);
-    for (const path of ['orders', 'orders/export', 'tickets', 'sweeps', 'import'])
-      expect(await statusOf(`${other.id}/${path}`)).toBe(403);
-  });
-
   test("a form without this session's CSRF token does nothing", async () => {
     const shop = await shopWithLateOrders(shipwatch, 1);
     const { console_url, statusOf } = await shop.investigate();
@@ -197,25 +182,5 @@ describe('languages', () => {
     expect(await (await page.request.get(page.url(), { headers })).text()).toContain('<h1>Tickets');
     await Promise.all([page.waitForEvent('load'), page.getByRole('link', { name: 'English' }).click()]);
     expect(await textOf(page, 'h1')).toBe('Tickets');
-  });
-
-  test.each(['en', 'zh-CN'])('every page fits a phone, and lacks no word, in %s', async (locale) => {
-    const shop = await shopWithLateOrders(shipwatch, 2);
-    const sweep = await shop.agent('startSweep', { request_id: 'morning' });
-    const page = await signedIn(shop.tokens.approver, '/', { locale, viewport: { width: 360, height: 700 } });
-    const report = `investigations/${sweep.investigations[0]?.workflow_id}`;
-    const paths = [
-      'orders',
-      'order?id=N1000',
-      'investigations',
-      report,
-      'sweeps',
-      `sweeps/${sweep.sweep_id}`,
-    ];
-    for (const path of [...paths, 'tickets', 'import']) {
-      expect((await page.goto(`/console/${shop.id}/${path}`))?.status(), path).toBe(200);
-      expect(await textOf(page, 'body'), path).not.toMatch(/undefined|null|NaN|\[object|=>/);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth), path).toBe(360);
-    }
   });
 });

@@ -33,6 +33,13 @@ export const follow = (page: Page, name: string | RegExp, within = 'body') =>
     page.locator(within).getByRole('link', { name, exact: true }).first().click(),
   ]);
 
+export async function upload(page: Page, content: string | Buffer, button = 'See the preview') {
+  await page
+    .locator('[type=file]')
+    .setInputFiles({ name: 'orders.csv', mimeType: 'text/csv', buffer: Buffer.from(content) });
+  await press(page, button);
+}
+
 export const textOf = (page: Page, selector = 'main') => page.locator(selector).innerText();
 
 /** The whole product, and a real Chromium in which people open its console. */

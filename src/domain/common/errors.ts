@@ -45,6 +45,8 @@ const CODES = {
 
 export type ErrorCode = keyof typeof CODES;
 
+export const ERROR_CODES = Object.keys(CODES).filter(isErrorCode);
+
 export function isErrorCode(code: unknown): code is ErrorCode {
   return typeof code === 'string' && Object.hasOwn(CODES, code);
 }

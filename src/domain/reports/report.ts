@@ -109,9 +109,9 @@ export function describeCriteria(facts: CriteriaFacts, words: Words): Criteria {
   const warnings = [
     facts.as_of_in_future && words.warning.future,
     ...freshnessWarnings(freshness, words),
-    left_out.no_payment_time > 0 && words.warning.noPaymentTime(left_out.no_payment_time),
+    left_out.no_payment_time > 0 && words.warning.noPaymentTime(left_out.no_payment_time, facts.shop),
     terms.length > 0 &&
-      `${say({ code: 'not_counted', count: countUncounted(left_out) })} ${words.warning.alsoCount(terms)}`,
+      `${say({ code: 'not_counted', count: countUncounted(left_out) })} ${words.warning.alsoCount(terms, facts.shop)}`,
     left_out.out_of_sight !== undefined && say({ code: 'out_of_sight', count: left_out.out_of_sight }),
   ];
   const { priority, fulfiller } = facts;

@@ -209,10 +209,10 @@ export const en = {
     stale: (asOf: string): string =>
       `The order data dates from ${shortTime(asOf)}. Newer orders are missing, and listed ones may have shipped. Load fresh data.`,
     syncFailed: (cause: string): string => `The last sync with the shop failed: ${cause}`,
-    noPaymentTime: (count: number): string =>
-      `Not judged, for want of a payment time: ${plural(count, 'paid order')}. \`shipwatch shop set --use-order-time\` counts from the order's time instead.`,
-    alsoCount: (terms: Terms[]): string =>
-      `If they ship before that, count them with \`shipwatch shop set --also-count ${terms.join(',')}\`.`,
+    noPaymentTime: (count: number, shop: string): string =>
+      `Not judged, for want of a payment time: ${plural(count, 'paid order')}. \`shipwatch shop set ${shop} --use-order-time\` counts from the order's time instead.`,
+    alsoCount: (terms: Terms[], shop: string): string =>
+      `If they ship before that, count them with \`shipwatch shop set ${shop} --also-count ${terms.join(',')}\`.`,
   },
   history: {
     untimed: (count: number): string =>

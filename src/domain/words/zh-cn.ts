@@ -165,10 +165,10 @@ export const zhCN: Words = {
     stale: (asOf) =>
       `订单数据截至 ${shortTime(asOf)}。此后的订单不在其中，所列订单也可能已发货。请更新数据。`,
     syncFailed: (cause) => `最近一次店铺同步失败：${cause}`,
-    noPaymentTime: (count) =>
-      `${count} 个已付款订单没有付款时间，无法判断。可用 \`shipwatch shop set --use-order-time\` 改按下单时间计算。`,
-    alsoCount: (terms) =>
-      `如果付清前就发货，可用 \`shipwatch shop set --also-count ${terms.join(',')}\` 计入。`,
+    noPaymentTime: (count, shop) =>
+      `${count} 个已付款订单没有付款时间，无法判断。可用 \`shipwatch shop set ${shop} --use-order-time\` 改按下单时间计算。`,
+    alsoCount: (terms, shop) =>
+      `如果付清前就发货，可用 \`shipwatch shop set ${shop} --also-count ${terms.join(',')}\` 计入。`,
   },
   history: {
     untimed: (count) => `${count} 个订单已发出但没有 \`shipped_at\`，未计入。`,

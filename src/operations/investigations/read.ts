@@ -43,16 +43,16 @@ export function keyOf(
   return { shop_id: shopIdOf(caller, named), workflow_id };
 }
 
-function found<T>(row: T | undefined): T {
+function found<T>(row: T | undefined, { shop_id }: InvestigationKey): T {
   if (row) return row;
   throw new ShipwatchError(
     'NOT_FOUND',
-    'This shop has no such investigation. list_investigations (`shipwatch list`) shows the ids.',
+    `This shop has no such investigation. list_investigations (\`shipwatch list --shop ${shop_id || 'ID'}\`) shows the ids.`,
   );
 }
 
 export async function headOf({ db }: Call, key: InvestigationKey): Promise<InvestigationHead> {
-  return found(await findHead(db, key));
+  return found(await findHead(db, key), key);
 }
 
 export function summaryOf(head: InvestigationHead, zone: string, language: Language): InvestigationSummary {
@@ -88,15 +88,15 @@ function verificationFor({ role }: Caller, stored: Verification, { report: say }
 /** Always from the database, which remembers an investigation after Temporal has forgotten it. */
 export async function viewOf(call: Call, key: InvestigationKey, lang?: Language): Promise<Investigation> {
   const { db } = call;
-  const [row, shop] = await Promise.all([findInvestigation(db, key), findShop(db, key.shop_id)]);
-  const stored = found(row);
+  const [row, shopRow] = await Promise.all([findInvestigation(db, key), findShop(db, key.shop_id)]);
+  const [stored, shop] = [found(row, key), found(shopRow, key)];
   const { criteria, report, report_digest, decision, verification } = stored;
   const orderIds = stored.order_ids ?? [];
   const [outcomes, changes] = await Promise.all([
     stored.rounds > 0 ? outcomesOf(db, key, orderIds) : [],
-    EXPIRABLE.includes(stored.status) ? changesOf(db, found(shop), orderIds, clockOf(stored)) : new Map(),
+    EXPIRABLE.includes(stored.status) ? changesOf(db, shop, orderIds, clockOf(stored)) : new Map(),
   ]);
-  const language = lang ?? found(shop).language;
+  const language = lang ?? shop.language;
   const words = wordsFor(call, language);
   const zone = criteria.time_zone;
   return {
@@ -110,7 +110,7 @@ export async function viewOf(call: Call, key: InvestigationKey, lang?: Language)
       detail: reason && sayReason(reason, language),
     })),
     verification: verification && verificationFor(call.caller, verification, words),
-    guidance: await guidanceOf(call, found(shop), report ?? [], language),
+    guidance: await guidanceOf(call, shop, report ?? [], language),
     console_url: call.publicUrl + CONSOLE.investigation(key.shop_id, key.workflow_id),
     request_pending: false,
     next_step: nextStep(stored),

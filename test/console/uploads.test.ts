@@ -1,0 +1,98 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { paidOrders } from '../support/harness.js';
+import { query } from '../support/postgres.js';
+import { inspect } from './inspect.js';
+import { daysAgo, fill, follow, press, startConsole, textOf, upload } from './people.js';
+
+const { shipwatch, signedIn, endSessions } = await startConsole();
+const NEXT = 'See the preview';
+
+async function uploadPage() {
+  const shop = await shipwatch.addShop();
+  const overdue = () => shop.agent('listOverdue', {});
+  return { shop, overdue, page: await signedIn(shipwatch.admin_token, `/console/${shop.id}/import`) };
+}
+
+test('each thing that a file does not tell is asked on that same file, which stays text and is not kept', async () => {
+  const { page, overdue } = await uploadPage();
+  const words = ['a', 'b', 'c', 'd', 'e', '<img onerror=x>'];
+  const rows = words.map((word, place) => `U${place},${word},01/02/2024 09:00,Zo\xeb Buyer`);
+  await upload(page, Buffer.from(['Ref,State,When,<b>Who', ...rows].join('\n'), 'latin1'));
+  const held = () => query(shipwatch.environment.DATABASE_URL, 'select sealed from upload_parts');
+  expect((await held()).map(({ sealed }) => sealed.includes('Buyer'))).toEqual([false]);
+  await page.getByLabel('Encoding').selectOption('windows-1252');
+  await press(page, NEXT);
+  expect(await textOf(page, '#columns')).toMatch(/<b>Who\s+Zoë Buyer/);
+
+  for (const [column, field] of Object.entries({ Ref: 'order_id', State: 'status', When: 'order_id' }))
+    await page.getByLabel(`Read “${column}” as`).selectOption(field);
+  for (const word of words.slice(0, 5)) await page.getByLabel(`“${word}” means`).selectOption('shipped');
+  await press(page, NEXT);
+  expect(await textOf(page)).toContain('Two columns are set to the same thing');
+  await page.getByLabel('Read “When” as').selectOption('paid_at');
+  await press(page, NEXT);
+  await inspect(page);
+  await page.getByLabel(`“${words[5]}” means`).selectOption('paid');
+  await page.getByLabel('01/02/2026 is').selectOption('dmy');
+  await press(page, NEXT);
+  await fill(page, { exported_at: '2024-02-05T08:00' });
+  expect(await page.getByRole('button', { name: 'Import' }).isDisabled()).toBe(true);
+  await press(page, 'Update the preview');
+  expect((await overdue()).total).toBe(0);
+
+  await press(page, 'Import');
+  expect(await overdue()).toMatchObject({
+    items: [{ order_id: 'U5', paid_at: '2024-02-01T09:00:00+08:00' }],
+    criteria: { freshness: { orders_as_of: '2024-02-05T08:00:00+08:00' } },
+  });
+  expect(await held()).toEqual([]);
+
+  await follow(page, 'Upload');
+  await upload(page, Buffer.from(['Ref,State,When,<b>Who', rows[5]].join('\n'), 'latin1'));
+  expect(await textOf(page, '#summary')).toMatch(/Saved mapping\s+Ref, State, When/);
+});
+
+test('a mapping that was saved elsewhere is offered, an unusual import says so, and it can be taken back', async () => {
+  const { shop, page, overdue } = await uploadPage();
+  const file = (count: number) => paidOrders(count, daysAgo(5)).replace('order_id', 'Ref');
+  await shipwatch.upload(shop.id, file(9), { map: ['order_id=Ref'], save_mapping: 'the ERP' });
+  await upload(page, file(1));
+  await press(page, 'Use it');
+  await page.getByLabel('It holds every open order').check();
+  await press(page, 'Update the preview');
+  expect(await textOf(page, '#summary')).toContain('sets aside 8 of 9 open orders');
+  await press(page, 'Import it all the same');
+  expect((await overdue()).total).toBe(1);
+
+  await follow(page, 'Upload');
+  await page.getByText('Take back the last import').click();
+  await press(page, 'Yes, take it back');
+  expect((await overdue()).total).toBe(9);
+});
+
+test('a large file gets its answer when it is no export, and when the sign-in has lapsed', async () => {
+  const { page } = await uploadPage();
+  const path = join(shipwatch.environment.cwd, 'orders.csv');
+  writeFileSync(path, `<html>${'x'.repeat(8e6)}`);
+  const send = () =>
+    page
+      .locator('[type=file]')
+      .setInputFiles(path)
+      .then(() => press(page, NEXT));
+  await send();
+  expect(await page.getByRole('alert').innerText()).toContain('This is a web page');
+  await follow(page, 'Upload');
+  await endSessions();
+  await send();
+  expect(await page.getByRole('alert').innerText()).toContain('nothing was done');
+});
+
+test('an upload needs a CSRF token', async () => {
+  const { page, shop } = await uploadPage();
+  const file = { name: 'orders.csv', mimeType: 'text/csv', buffer: Buffer.from(paidOrders(1)) };
+  expect(
+    (await page.request.post(`/console/${shop.id}/import?do=upload`, { multipart: { file } })).status(),
+  ).toBe(403);
+});
