@@ -2,6 +2,7 @@
 import { setUp } from '../scripts/set-up.js';
 import { quietLifetime } from '../src/rigs/acceptance/instance.js';
 import { startPostgres } from '../test/support/postgres.js';
+import { consolePages } from './console.js';
 import { flow } from './flow.js';
 import { history } from './history.js';
 import { largeShop } from './large-shop.js';
@@ -10,7 +11,7 @@ import { notebook } from './notebook.js';
 import { pageCheck } from './page-check.js';
 import { waiting } from './waiting.js';
 
-const BENCHMARKS = { flow, 'page-check': pageCheck, 'large-shop': largeShop, history, waiting, notebook };
+const BENCHMARKS = { flow, 'page-check': pageCheck, 'large-shop': largeShop, history, console: consolePages, waiting, notebook };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 if (!names.every((name) => name in BENCHMARKS)) {

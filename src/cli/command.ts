@@ -36,6 +36,9 @@ export function shopCommand(parent: Command, usage: string, description: string)
   );
 }
 
+/** For a hint that is to be pasted: it names the shop whenever the command that printed it had to. */
+export const shopFlag = ({ shop }: CommonOptions): string => (shop ? ` --shop ${shop}` : '');
+
 export function environmentOf({ dataDir }: CommonOptions): Environment {
   return readEnvironment(dataDir ? { SHIPWATCH_DATA_DIR: dataDir } : {});
 }

@@ -12,7 +12,7 @@ import {
 import { STATUSES, type Status } from '../domain/investigations/status.js';
 import type { Role } from '../domain/shops/access.js';
 import { en } from '../domain/words/en.js';
-import { type CommonOptions, clientOf, collect, EXIT, shopCommand } from './command.js';
+import { type CommonOptions, clientOf, collect, EXIT, shopCommand, shopFlag } from './command.js';
 import { type PeriodOptions, periodFrom, withPeriod } from './orders.js';
 import { ask, endingOf, saveAs, say, show, table } from './output.js';
 import { nextCommand, renderInvestigation, renderOutcomes, renderSignal } from './render.js';
@@ -23,7 +23,7 @@ export function clientFor(id: string, options: CommonOptions, role: Role): Clien
   if (!shop) {
     throw new ShipwatchError(
       'NOT_FOUND',
-      `"${id}" is not an investigation's id. \`shipwatch list --shop ${options.shop ?? 'ID'}\` shows them.`,
+      `"${id}" is not an investigation's id. \`shipwatch list${shopFlag(options)}\` shows them.`,
     );
   }
   const client = clientOf({ ...options, shop }, role);

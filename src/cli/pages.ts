@@ -8,7 +8,15 @@ import { StorageState } from '../domain/page-checks/storage-state.js';
 import { verificationLines } from '../domain/reports/markdown.js';
 import { Role } from '../domain/shops/access.js';
 import { en } from '../domain/words/en.js';
-import { type CommonOptions, clientOf, collect, EXIT, environmentOf, shopCommand } from './command.js';
+import {
+  type CommonOptions,
+  clientOf,
+  collect,
+  EXIT,
+  environmentOf,
+  shopCommand,
+  shopFlag,
+} from './command.js';
 import { clientFor, showResult } from './investigations.js';
 import { ask, say, show, table } from './output.js';
 
@@ -76,7 +84,7 @@ async function signIn(client: Client, site: string, options: CommonOptions): Pro
   if (!url)
     throw new ShipwatchError(
       'UNKNOWN_SITE',
-      `No site is named ${site}. \`shipwatch session list\` shows them.`,
+      `No site is named ${site}. \`shipwatch session list${shopFlag(options)}\` shows them.`,
     );
   const { signInInWindow } = await import('../runtime/chromium.js');
   return signInInWindow(environmentOf(options), url, () =>

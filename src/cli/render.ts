@@ -16,10 +16,17 @@ export async function renderInvestigation(
   return new TextDecoder().decode((await client('downloadReport', { workflow_id, lang })).bytes);
 }
 
-const SETTLE_HINT =
-  'For an unknown one, look on the desk, then: shipwatch settle ORDER --found ID (or --send-again)';
+const settleHint = (shop: string): string =>
+  `For an unknown one, look on the desk, then: shipwatch settle ORDER --shop ${shop} --found ID (or --send-again)`;
 
-export function renderOutcomes({ workflow_id, status, tickets, error, verification }: Investigation): string {
+export function renderOutcomes({
+  workflow_id,
+  status,
+  tickets,
+  error,
+  verification,
+  criteria,
+}: Investigation): string {
   const rows = tickets.map(({ order_id, ticket_id, outcome, detail, url }) => [
     order_id,
     ticket_id,
@@ -31,7 +38,7 @@ export function renderOutcomes({ workflow_id, status, tickets, error, verificati
     ...(rows.length > 0 ? [table(['order', 'ticket', 'outcome', ''], rows)] : []),
     ...(verification ? [`Page check: ${verificationLines(verification, en).join('\n  ')}`] : []),
     ...(error ? [`${error.code}: ${error.detail}`] : []),
-    ...(tickets.some(({ outcome }) => outcome === 'unknown') ? [SETTLE_HINT] : []),
+    ...(tickets.some(({ outcome }) => outcome === 'unknown') ? [settleHint(criteria.shop)] : []),
   ].join('\n');
 }
 

@@ -4,7 +4,15 @@ import type { Output } from '../contract/index.js';
 import { plural } from '../domain/common/text.js';
 import { shortTime } from '../domain/common/time.js';
 import type { Sweep } from '../domain/investigations/sweep.js';
-import { apiCommand, type CommonOptions, clientOf, commaList, EXIT, shopCommand } from './command.js';
+import {
+  apiCommand,
+  type CommonOptions,
+  clientOf,
+  commaList,
+  EXIT,
+  shopCommand,
+  shopFlag,
+} from './command.js';
 import { type FocusFlags, withFocus } from './orders.js';
 import { say, show, table } from './output.js';
 
@@ -35,7 +43,8 @@ async function sweep(options: CommonOptions & FocusFlags & { requestId?: string 
     result = await client('startSweep', request);
   }
   show(options, result, renderSweep);
-  if (result.status === 'needs_data' && !options.json) say('To load orders: shipwatch import FILE (or sync)');
+  if (result.status === 'needs_data' && !options.json)
+    say(`To load orders: shipwatch import FILE${shopFlag(options)} (or sync)`);
   if (result.status !== 'done') process.exitCode = EXIT.couldNotRun;
 }
 

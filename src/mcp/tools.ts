@@ -99,6 +99,7 @@ export const TOOLS: ToolDefinition[] = [
     name: 'list_investigations',
     endpoint: 'listInvestigations',
     description: 'Investigations, newest first.',
+    unlisted: ['order_id'],
   },
   {
     name: 'resume_investigation',
@@ -106,7 +107,13 @@ export const TOOLS: ToolDefinition[] = [
     description:
       'After a person has approved, open the tickets, each exactly once. Safe to repeat. Say "done" only if the status is completed.',
   },
-  { name: 'list_tickets', endpoint: 'listTickets', description: 'The tickets on record, oldest first.' },
+  {
+    name: 'list_tickets',
+    endpoint: 'listTickets',
+    description: 'The tickets on record, oldest first.',
+    unlisted: ['closed', 'raised', 'newest_first'],
+  },
+  { name: 'get_ticket', endpoint: 'getTicket', description: "An order's ticket, with its notes." },
   {
     name: 'check_report',
     endpoint: 'checkReport',

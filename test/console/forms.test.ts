@@ -40,6 +40,8 @@ describe('a draft of ticks and note', () => {
     const shop = await shopWithLateOrders(shipwatch, 3);
     const { console_url, workflow_id } = await shop.investigate();
     const { page, login } = await joined({ shop: shop.id, rights: 'approver', name: 'Drafter' });
+    await page.goto(`${console_url}/signal`);
+    await inspect(page);
     await page.goto(console_url);
     await fill(page, { note: 'leaves today' });
     await page.getByRole('button', { name: 'Tick all' }).click();

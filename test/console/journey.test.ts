@@ -156,7 +156,7 @@ test.each(['en', 'zh-CN'] as const)(
     await goTo(colleague, 'Colleague');
     await colleague.goto(`${server.url}/console/nowhere/at-all`);
     await look(colleague);
-    expect(seen.size).toBe(24);
+    expect(seen.size).toBe(25);
   },
   240_000,
 );
