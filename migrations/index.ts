@@ -7,6 +7,8 @@ import announceChanges from './0006-announce-changes.js';
 import reasons from './0007-reasons.js';
 import history from './0008-history.js';
 import imports from './0009-imports.js';
+import pausedSchedules from './0020-paused-schedules.js';
+import retention from './0021-retention.js';
 import people from './0030-people.js';
 import ticketLife from './0031-ticket-life.js';
 import uploads from './0032-uploads.js';
@@ -22,6 +24,8 @@ export const MIGRATIONS: Record<string, string> = {
   '0007-reasons': reasons,
   '0008-history': history,
   '0009-imports': imports,
+  '0020-paused-schedules': pausedSchedules,
+  '0021-retention': retention,
   '0030-people': people,
   '0031-ticket-life': ticketLife,
   '0032-uploads': uploads,

@@ -6,9 +6,10 @@ import type { Context } from '../operations/context.js';
 import { readiness } from '../operations/health.js';
 import { addMetrics } from './metrics.js';
 import { addDocs } from './openapi.js';
-import { sendProblem } from './problems.js';
+import { refuseConnection, sendProblem } from './problems.js';
 import { addRateLimit } from './rate-limit.js';
 import { addRoutes } from './routes.js';
+import { addTraces } from './traces.js';
 
 const MAX_JSON_BYTES = 4 * 2 ** 20;
 
@@ -34,6 +35,7 @@ export async function createApp(context: Context, server: Server, version: strin
     bodyLimit: MAX_JSON_BYTES,
     routerOptions: { maxParamLength: 2000 },
     frameworkErrors: sendProblem,
+    clientErrorHandler: refuseConnection,
     serverFactory: () => server,
   });
   app.addHook('onRequest', async (request, reply) => {
@@ -43,6 +45,7 @@ export async function createApp(context: Context, server: Server, version: strin
   app.setNotFoundHandler(() => {
     throw new ShipwatchError('NOT_FOUND', 'There is no such route. /docs lists them.');
   });
+  addTraces(app);
   await addRateLimit(app, context);
   addMetrics(app, context);
   addProbes(app, context);

@@ -5,7 +5,7 @@ import { shellWord } from '../domain/common/text.js';
 import type { StorageState } from '../domain/page-checks/storage-state.js';
 import type { CheckTest } from '../domain/page-checks/verification.js';
 import type { NewCheck } from '../runtime/new-check.js';
-import { clientOf, collect, EXIT, environmentOf, shopCommand } from './command.js';
+import { clientOf, collect, EXIT, environmentOf, shopCommand, shopFlag } from './command.js';
 import { ask, say, show, table } from './output.js';
 import { intendedOf, type RoleOptions, readState, withRole } from './pages.js';
 
@@ -47,7 +47,7 @@ async function writeCheck(name: string, options: NewOptions): Promise<void> {
   });
   show(options, { ...entries, file }, () => yaml);
   if (!file) return say('\nAdd this to shipwatch.yaml, or run again with --save.');
-  const shop = options.shop ? ` --shop ${shellWord(options.shop)}` : '';
+  const shop = shopFlag(options);
   if (session) {
     await clientOf(options, options.role)('saveSession', { shop: options.shop, site, state: session }).then(
       () => say(`\nThe sign-in is saved for the ${options.role} token.`),

@@ -5,6 +5,7 @@ import { Changes } from '../store/changes.js';
 import { type Db, migrate, openDb } from '../store/db.js';
 import type { Lifetime } from './lifetime.js';
 import type { TemporalTarget } from './temporal-target.js';
+import { traceWorkflowCalls } from './temporal-tracing.js';
 
 /** Connects and migrates. Gives the migrations that this call applied. */
 export async function connectDatabase(
@@ -13,7 +14,14 @@ export async function connectDatabase(
 ): Promise<{ db: Db; changes: Changes; applied: string[] }> {
   const changes = new Changes();
   const db = openDb(
-    { max: 10, connectionTimeoutMillis: 10_000, application_name: 'shipwatch', ...config },
+    {
+      max: 10,
+      keepAlive: true,
+      keepAliveInitialDelayMillis: 30_000,
+      connectionTimeoutMillis: 10_000,
+      application_name: 'shipwatch',
+      ...config,
+    },
     (err) => lifetime.isStopping || lifetime.log.warn({ err }, 'Lost a database connection'),
     changes,
   );
@@ -35,11 +43,23 @@ export async function connectTemporal(
     const { namespaceInfo } = await connection.withDeadline(Date.now() + 10_000, () =>
       connection.workflowService.describeNamespace({ namespace }),
     );
-    return { temporal: new Client({ connection, namespace }), namespaceId: namespaceInfo?.id || namespace };
+    return {
+      temporal: new Client({ connection, namespace, interceptors: { workflow: [traceWorkflowCalls] } }),
+      namespaceId: namespaceInfo?.id || namespace,
+    };
   } catch (error) {
+    // The SDK retries a failed handshake until it times out. Only a call that is not retried tells its cause.
+    const plain = Connection.lazy({ ...options, interceptors: [] });
+    const cause = await plain
+      .withDeadline(Date.now() + 2000, () => plain.workflowService.getSystemInfo({}))
+      .then(
+        () => error,
+        (told: unknown) => told,
+      )
+      .finally(() => plain.close());
     throw new ShipwatchError(
       'UNAVAILABLE',
-      `Temporal at ${options.address} did not answer for namespace "${namespace}": ${messageOf(error)}. Check temporal.yaml and TEMPORAL_ENV.`,
+      `Temporal at ${options.address} did not answer for namespace "${namespace}": ${messageOf(cause)}. Check temporal.yaml and TEMPORAL_ENV.`,
     );
   }
 }

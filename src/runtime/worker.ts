@@ -10,6 +10,7 @@ import { pruneConsoleSessions } from '../store/console-sessions.js';
 import { dropAbandonedStaging } from '../store/imports/staging.js';
 import { markAlive } from '../store/installation.js';
 import { pruneLooks } from '../store/looks.js';
+import { pruneInvestigations, pruneOrders } from '../store/retention.js';
 import { pruneUploads } from '../store/uploads.js';
 import { QUEUES } from '../workflows/queues.js';
 import type { Wiring } from './context.js';
@@ -30,6 +31,11 @@ export async function tidyUp({ db, settings }: Pick<Context, 'db' | 'settings'>)
   const keepAnswers = settings.notebook?.keep_answers;
   if (keepAnswers !== undefined) await eraseRequests(db, ago(keepAnswers));
   await dropAbandonedStaging(db);
+  for (const [shopId, { retention = {} }] of Object.entries(settings.shops)) {
+    if (retention.investigations !== undefined)
+      await pruneInvestigations(db, shopId, ago(retention.investigations));
+    if (retention.orders !== undefined) await pruneOrders(db, shopId, ago(retention.orders));
+  }
 }
 
 export async function startWorkers(
@@ -38,7 +44,7 @@ export async function startWorkers(
   queues: Queue[],
   lifetime: Lifetime,
 ): Promise<void> {
-  installRuntime(lifetime.log);
+  installRuntime(lifetime.log, wiring.metricsAt);
   const dependencies = createDependencies(context, wiring.environment, wiring.ownUrl, lifetime);
   const activities = bindSteps(STEPS, dependencies);
   const connection = await NativeConnection.connect(wiring.temporal.connection);

@@ -21,6 +21,8 @@ const ShopSettings = z.strictObject({
   notices: z.array(NoticeSettings).default([]),
   /** Each sweep then also tells of the orders that fall due within so long. */
   due_soon: Duration.optional(),
+  /** How long finished investigations keep their reports, and closed orders stay. By default, for good. */
+  retention: z.strictObject({ investigations: Duration.optional(), orders: Duration.optional() }).optional(),
   /** A ticket whose order is still late so long after it was opened is raised again, by notice. */
   raise_after: z
     .union([Duration, z.literal('never')], 'Give a length of time such as 3d, or never')
@@ -51,6 +53,8 @@ export const Settings = Registry.safeExtend({
     .strictObject({ path: z.string().optional(), keep_screenshots: Duration.prefault('30d') })
     .prefault({}),
   sweep: z.strictObject({ skip_turned_down_for: Duration.prefault('3d') }).prefault({}),
+  /** A daily backup of the embedded database, of which the newest `keep` stay. */
+  backup: z.strictObject({ folder: z.string().min(1), keep: z.int().positive().default(7) }).optional(),
   notebook: NotebookSettings.optional(),
   shops: z.record(ShopId, ShopSettings).default({}),
 });

@@ -5,14 +5,10 @@ import type { Shop } from '../domain/shops/shop.js';
 import type { Cause } from '../domain/tickets/ticket.js';
 import { SYSTEM } from './audit.js';
 import type { Db } from './db.js';
+import type { TicketKey } from './deliveries.js';
 import { isOverdue } from './overdue.js';
 import type { Tables } from './tables.js';
 import type { StoredTicket } from './tickets.js';
-
-interface TicketKey {
-  shop_id: string;
-  order_id: string;
-}
 
 export type TicketChange =
   | { kind: 'assigned'; owner: string | null }

@@ -3,18 +3,23 @@ import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PGlite } from '@electric-sql/pglite';
 import { execa } from 'execa';
+import { sql } from 'kysely';
 import { readLocalServer } from '../../src/client/local.js';
 import { killEmbeddedTemporal } from '../../src/rigs/acceptance/process.js';
+import { openOn, postgresFolder, startEmbeddedDatabase } from '../../src/runtime/embedded/database.js';
+import { endPostgres } from '../../src/runtime/embedded/postgres-server.js';
 import { freePort } from '../../src/runtime/embedded/processes.js';
 import { ensureTemporal } from '../../src/runtime/embedded/temporal-binary.js';
 import { startTemporalServer } from '../../src/runtime/embedded/temporal-server.js';
 import { type Environment, readEnvironment } from '../../src/runtime/environment.js';
 import { allStarted, Lifetime } from '../../src/runtime/lifetime.js';
 import { query, startPostgres } from '../support/postgres.js';
+import { mountDisk } from './disk.js';
 import { startBalancer, supervise, until } from './processes.js';
 import type { Random } from './random.js';
+
+export const POWER_CUT = 'power cut that dropped writes';
 
 interface Plan {
   cli: string;
@@ -22,14 +27,16 @@ interface Plan {
   settings: object;
   variables: Record<string, string>;
   random: Random;
+  /** Whether the embedded data folder is on a disk of its own, which can fail. */
+  ownDisk: boolean;
 }
 
 export interface System {
   url: () => string;
   temporalAddress: () => string;
   adminToken: string;
-  /** Each waits until its victim is up, and gives the blow. The victim comes back by itself. */
-  victims: Record<string, () => Promise<() => Promise<unknown>>>;
+  /** Each waits until its victim is up, and gives the blow, which says if it missed. The victim recovers by itself. */
+  faults: Record<string, () => Promise<() => Promise<unknown>>>;
   processes: ReturnType<typeof supervise>[];
   /** The embedded database opens only once its server has stopped, so this comes last. */
   openDatabase: () => Promise<(sql: string) => Promise<object[]>>;
@@ -93,11 +100,11 @@ export async function startScaleOut(plan: Plan, lifetime: Lifetime): Promise<Sys
     temporalAddress: () => address,
     adminToken: admin.stdout,
     processes: [...apis, ...workers],
-    victims: {
-      api: oneOf(apis, random),
-      worker: oneOf(workers, random),
-      Temporal: temporalOf({ ...environment, dataDir: folder }),
-      async PostgreSQL() {
+    faults: {
+      'api killed': oneOf(apis, random),
+      'worker killed': oneOf(workers, random),
+      'Temporal killed': temporalOf({ ...environment, dataDir: folder }),
+      async 'PostgreSQL killed'() {
         await postgresIsUp;
         return async () => {
           await postgres.kill();
@@ -105,19 +112,24 @@ export async function startScaleOut(plan: Plan, lifetime: Lifetime): Promise<Sys
         };
       },
     },
-    openDatabase: async () => (sql) => query(postgres.url, sql),
+    openDatabase: async () => (text) => query(postgres.url, text),
   };
 }
 
-/** `shipwatch serve` with nothing set. A kill takes the API, the worker and PGlite at once. */
+/** `shipwatch serve` with nothing set. A kill of it takes the API and the worker at once. */
 export async function startEmbedded(plan: Plan, lifetime: Lifetime): Promise<System> {
   write(plan.folder, 'shipwatch.yaml', plan.settings);
   const environment = environmentOf(plan);
+  const disk = plan.ownDisk && (await mountDisk(environment.dataDir, lifetime));
   const serving = new Lifetime(lifetime.log);
   lifetime.onStop(() => serving.stop());
   serving.onStop(() => killEmbeddedTemporal(environment));
+  const killPostgres = () => endPostgres(postgresFolder(environment.dataDir), 'SIGKILL');
+  serving.onStop(killPostgres);
   const server = supervise('serve', [plan.cli, 'serve', '--port=0', '--no-demo'], environment, serving);
   await server.ready();
+
+  const killAll = () => Promise.all([server.kill(), killPostgres(), killEmbeddedTemporal(environment)]);
 
   // Every start takes new ports, and there is no local.json until it is ready.
   let local = readLocalServer(environment.dataDir);
@@ -130,15 +142,19 @@ export async function startEmbedded(plan: Plan, lifetime: Lifetime): Promise<Sys
     temporalAddress: () => current().temporal_address,
     adminToken: local.admin_token,
     processes: [server],
-    victims: {
-      serve: oneOf([server], plan.random),
-      Temporal: () => server.ready().then(temporalOf(environment)),
+    faults: {
+      ...(disk && {
+        [POWER_CUT]: () => server.ready().then(() => () => server.keptDownFor(() => disk.cutPower(killAll))),
+      }),
+      'serve killed': oneOf([server], plan.random),
+      'Temporal killed': () => server.ready().then(temporalOf(environment)),
+      'PostgreSQL killed': () => server.ready().then(() => () => until(killPostgres)),
     },
     async openDatabase() {
       await serving.stop();
-      const database = await PGlite.create(join(environment.dataDir, 'database'));
-      lifetime.onStop(() => database.close());
-      return async (sql) => (await database.query(sql)).rows;
+      const { config } = await startEmbeddedDatabase(environment, console.error, lifetime);
+      const db = await openOn(config, lifetime);
+      return async (text) => (await sql.raw(text).execute(db)).rows;
     },
   };
 }

@@ -75,6 +75,7 @@ export const agents = {
     `请粘贴到客户端的设置文件中。令牌放在 \`${variable}\` 处：设为同名环境变量，或直接替换它。`,
   ],
   tokens: ["The shop's tokens", '本店铺的令牌'],
+  made: ['Made', '生成时间'],
   revoke: ['Revoke', '撤销'],
   revokeWarning: ['Whatever uses this token stops working at once.', '使用此令牌的程序会立即失效。'],
   revokeConfirm: ['Yes, revoke it', '确认撤销'],

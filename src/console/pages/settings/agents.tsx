@@ -58,7 +58,7 @@ async function view({ ask, say, shop, call }: ShopVisit, token?: string): Promis
             [say.field.name, ({ name }) => name],
             [say.field.rights, ({ role }) => say.rights[role]],
             [
-              say.tickets.opened,
+              agents.made,
               ({ created_at }) => <Time at={formatTime(new Date(created_at), shop.time_zone)} />,
             ],
             [

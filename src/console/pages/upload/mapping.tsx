@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { ExportFormat } from '../../../domain/imports/export-format.js';
-import type { FileSample } from '../../../domain/imports/import-summary.js';
+import type { FileSample, ImportSummary } from '../../../domain/imports/import-summary.js';
 import { type Fault, FileRefused, sayFault } from '../../../domain/imports/refusal.js';
 import { Aside, Card, Notice } from '../../parts/basics.js';
 import { useVisit } from '../../parts/context.js';
@@ -68,18 +68,14 @@ function Meaning({ format, ...field }: Word & { beside?: string; format: ExportF
 }
 
 /** Choosing a column as the status unfolds its words beside it, by the style sheet alone, so one pass does for both. */
-function Columns({
-  sample,
-  format,
-  asked,
-}: {
-  sample: FileSample;
-  format: ExportFormat;
-  asked: Word[];
-}): VNode {
+function Columns({ sample, format, asked, reading }: Pick<MappingProps, 'format' | 'reading'> & { sample: FileSample; asked: Word[] }): VNode {
   const { say } = useVisit();
   const fieldOf = (column: string): string | undefined =>
     Object.entries(format.map ?? {}).find(([, names]) => [names].flat().includes(column))?.[0];
+  function unsetOf(column: string): string {
+    const field = !fieldOf(column) && reading?.find((each) => each.column === column)?.field;
+    return field ? say.upload.asNow(entryOf(say.recordField, field) ?? field) : say.upload.unset;
+  }
   const readAs = ({ column, values }: FileSample['columns'][number]): VNode => (
     <div class="read-as stack">
       <Select
@@ -87,7 +83,7 @@ function Columns({
         label={say.upload.readColumnAs(column)}
         isLabelHidden
         value={fieldOf(column)}
-        blank={say.upload.unset}
+        blank={unsetOf(column)}
         choices={Object.entries(say.recordField)}
       />
       <div class="words stack">
@@ -165,10 +161,12 @@ interface MappingProps {
   format: ExportFormat;
   faults: Fault[];
   sample: FileSample | FileRefused;
+  /** How the columns are read now, if the file can be read at all. */
+  reading?: ImportSummary['columns'];
   saved: { name: string }[];
 }
 
-export function MappingForm({ format, faults, sample, saved }: MappingProps): VNode {
+export function MappingForm({ format, faults, sample, reading, saved }: MappingProps): VNode {
   const { say } = useVisit();
   const asked = wordsOf(format, faults);
   return (
@@ -193,7 +191,7 @@ export function MappingForm({ format, faults, sample, saved }: MappingProps): VN
             </div>
           </Card>
         )}
-        {!(sample instanceof FileRefused) && <Columns sample={sample} format={format} asked={asked} />}
+        {!(sample instanceof FileRefused) && <Columns sample={sample} format={format} asked={asked} reading={reading} />}
         <Reading format={format} faults={faults} />
         <div class="row">
           <button type="submit" class="primary">
