@@ -2,6 +2,7 @@
 import { setUp } from '../scripts/set-up.js';
 import { quietLifetime } from '../src/rigs/acceptance/instance.js';
 import { startPostgres } from '../test/support/postgres.js';
+import { consolePages } from './console.js';
 import { embedded, start } from './embedded.js';
 import { flow } from './flow.js';
 import { history } from './history.js';
@@ -18,6 +19,7 @@ const BENCHMARKS = {
   embedded,
   start,
   history,
+  console: consolePages,
   waiting,
   notebook,
 };

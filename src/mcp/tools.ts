@@ -125,6 +125,7 @@ export const TOOLS: ToolDefinition[] = [
     group: 'investigations',
     endpoint: 'listInvestigations',
     description: 'Investigations, newest first.',
+    unlisted: ['order_id'],
   },
   {
     name: 'resume_investigation',
@@ -138,7 +139,9 @@ export const TOOLS: ToolDefinition[] = [
     group: 'investigations',
     endpoint: 'listTickets',
     description: 'The tickets on record, oldest first.',
+    unlisted: ['closed', 'raised', 'newest_first'],
   },
+  { name: 'get_ticket', group: 'investigations', endpoint: 'getTicket', description: "An order's ticket, with its notes." },
   {
     name: 'check_report',
     group: 'investigations',

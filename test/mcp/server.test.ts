@@ -82,6 +82,7 @@ describe.for(['stdio', 'http'])('over %s', (transport) => {
       get_investigation: { workflow_id },
       list_investigations: {},
       list_tickets: {},
+      get_ticket: order,
       check_report: { ...BASELINE, orders: [] },
       start_sweep: { request_id: transport },
       verify_action: { action: 'publish', business_id: '1' },

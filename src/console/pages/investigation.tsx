@@ -172,7 +172,7 @@ function History({
   const { cancel, cancelWarning, cancelConfirm } = say.investigation;
   const moments = timeline.items.map(({ actor, action, ...entry }) => ({
     ...entry,
-    by: actor,
+    by: actor === 'sweep' ? say.sweep.title : actor,
     title: entryOf({ ...words.status, ...say.investigation.action }, action) ?? <code>{action}</code>,
   }));
   return (

@@ -24,7 +24,7 @@ export const decide = {
   ticked: ['ticked', '已勾选'],
   groupBy: { priority: ['By priority', '按优先级'], fulfiller: ['By fulfiller', '按发货方'] },
   otherFulfillers: ['Other fulfillers, or none', '其他发货方或未知'],
-  showOrders: (count: number) => [`The ${plural(count, 'order')}`, `查看 ${count} 个订单`],
+  showOrders: (count: number) => [count === 1 ? 'The order' : `The ${count} orders`, `查看 ${count} 个订单`],
   changed: (count: number) => [
     `${plural(count, 'order')} changed since the report was frozen, and will get no ticket.`,
     `报告生成后有 ${count} 个订单发生了变化，不会为其建工单。`,

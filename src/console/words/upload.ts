@@ -49,6 +49,7 @@ export const upload = {
   readColumnAs: (column: string) => [`Read “${column}” as`, `“${column}”读作`],
   examples: ['Examples', '示例'],
   ignored: ['Ignored columns', '已忽略的列'],
+  asNow: (field: string) => [`As now: ${field}`, `保持现状：${field}`],
   unset: ['Not set', '未设置'],
   sayColumns: (fields: string[]) => [
     `This format is not known yet. Choose the column that holds: ${fields.join('; ')}. For orders, choose the payment time too.`,
