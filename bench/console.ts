@@ -24,14 +24,20 @@ async function signedInAmong(bench: Bench, count: number) {
   await query(environment.DATABASE_URL, orders(count));
   // What autovacuum does within a minute of a large import.
   await query(environment.DATABASE_URL, 'vacuum analyze');
-  const cookieOf = (answer: Response) => answer.headers.getSetCookie().map((line) => line.split(';')[0]).join('; ');
+  const cookieOf = (answer: Response) =>
+    answer.headers
+      .getSetCookie()
+      .map((line) => line.split(';')[0])
+      .join('; ');
   const form = await fetch(`${url}/console/sign-in`);
   const [, _csrf] = /name="_csrf" value="(.+?)"/.exec(await form.text());
   const body = new URLSearchParams({ _csrf, token: admin_token });
   const sent = { method: 'POST', body, headers: { cookie: cookieOf(form) }, redirect: 'manual' } as const;
   const headers = { cookie: cookieOf(await fetch(`${url}/console/sign-in?do=token`, sent)) };
   return (path: string, expected: string) => () =>
-    timed(async () => assert((await (await fetch(`${url}/console/bench/${path}`, { headers })).text()).includes(expected)));
+    timed(async () =>
+      assert((await (await fetch(`${url}/console/bench/${path}`, { headers })).text()).includes(expected)),
+    );
 }
 
 export async function consolePages(bench: Bench) {
@@ -45,7 +51,14 @@ export async function consolePages(bench: Bench) {
   const figures = [];
   for (const [name, path, expected] of pages) {
     const [ours, theirs] = await medians(101, [large(path, expected), small(path, expected)], 30);
-    figures.push({ work: `${name} among 1,000,000 orders`, beside: 'among 100,000', ours, theirs, unit: 'ms', target: 1.5 });
+    figures.push({
+      work: `${name} among 1,000,000 orders`,
+      beside: 'among 100,000',
+      ours,
+      theirs,
+      unit: 'ms',
+      target: 1.5,
+    });
   }
   return figures;
 }

@@ -141,7 +141,12 @@ export const TOOLS: ToolDefinition[] = [
     description: 'The tickets on record, oldest first.',
     unlisted: ['closed', 'raised', 'newest_first'],
   },
-  { name: 'get_ticket', group: 'investigations', endpoint: 'getTicket', description: "An order's ticket, with its notes." },
+  {
+    name: 'get_ticket',
+    group: 'investigations',
+    endpoint: 'getTicket',
+    description: "An order's ticket, with its notes.",
+  },
   {
     name: 'check_report',
     group: 'investigations',

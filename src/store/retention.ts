@@ -54,7 +54,12 @@ export async function pruneOrders(db: Db, shopId: string, before: Date): Promise
 }
 
 /** The columns that hold what people wrote about an order, or named its goods. */
-const FREE_TEXT = { orders: 'snooze_reason', order_lines: 'name', fulfilment_events: 'note', ticket_events: 'note' };
+const FREE_TEXT = {
+  orders: 'snooze_reason',
+  order_lines: 'name',
+  fulfilment_events: 'note',
+  ticket_events: 'note',
+};
 
 /** Gives the open investigation or the ticket in doubt that still needs the text, and then erases nothing. */
 export function eraseFreeText(db: Db, { shop_id, order_id }: TicketKey): Promise<string | undefined> {

@@ -57,10 +57,7 @@ async function view({ ask, say, shop, call }: ShopVisit, token?: string): Promis
           columns={[
             [say.field.name, ({ name }) => name],
             [say.field.rights, ({ role }) => say.rights[role]],
-            [
-              agents.made,
-              ({ created_at }) => <Time at={formatTime(new Date(created_at), shop.time_zone)} />,
-            ],
+            [agents.made, ({ created_at }) => <Time at={formatTime(new Date(created_at), shop.time_zone)} />],
             [
               say.settings.change,
               ({ id }) => (

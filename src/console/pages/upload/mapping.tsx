@@ -68,7 +68,12 @@ function Meaning({ format, ...field }: Word & { beside?: string; format: ExportF
 }
 
 /** Choosing a column as the status unfolds its words beside it, by the style sheet alone, so one pass does for both. */
-function Columns({ sample, format, asked, reading }: Pick<MappingProps, 'format' | 'reading'> & { sample: FileSample; asked: Word[] }): VNode {
+function Columns({
+  sample,
+  format,
+  asked,
+  reading,
+}: Pick<MappingProps, 'format' | 'reading'> & { sample: FileSample; asked: Word[] }): VNode {
   const { say } = useVisit();
   const fieldOf = (column: string): string | undefined =>
     Object.entries(format.map ?? {}).find(([, names]) => [names].flat().includes(column))?.[0];
@@ -191,7 +196,9 @@ export function MappingForm({ format, faults, sample, reading, saved }: MappingP
             </div>
           </Card>
         )}
-        {!(sample instanceof FileRefused) && <Columns sample={sample} format={format} asked={asked} reading={reading} />}
+        {!(sample instanceof FileRefused) && (
+          <Columns sample={sample} format={format} asked={asked} reading={reading} />
+        )}
         <Reading format={format} faults={faults} />
         <div class="row">
           <button type="submit" class="primary">

@@ -139,7 +139,8 @@ async function view(visit: ShopVisit): Promise<VNode> {
         <MappingForm
           format={choices.format}
           faults={faults}
-          reading={isRefused ? undefined : result.columns} sample={await upload.sample()}
+          reading={isRefused ? undefined : result.columns}
+          sample={await upload.sample()}
           saved={await savedMappings(call, shop.id)}
         />
       ) : (
