@@ -2,7 +2,6 @@ export default `
 alter table tickets
   add owner text, add closed_at timestamptz, add cause text, add raised_at timestamptz,
   add check ((closed_at is null) = (cause is null));
-create index tickets_newest on tickets (shop_id, created_at);
 create index tickets_unresolved on tickets (shop_id, order_id) where resolved_at is null;
 
 create table ticket_events (

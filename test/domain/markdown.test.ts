@@ -16,8 +16,8 @@ test("a shop's words in a warning stay text, and the warning's own command stays
   const { syncFailed, noPaymentTime } = en.warning;
   const markdown = emptyReportWith([
     syncFailed('500\n\n## A9999\n[pay](https://x.test) `<b>'),
-    noPaymentTime(1),
+    noPaymentTime(1, 'A'),
   ]);
   expect(markdown).toContain('500 ## A9999 \\[pay\\](https://x.test) \\`\\<b\\>');
-  expect(markdown).toContain(' `shipwatch shop set --use-order-time` ');
+  expect(markdown).toContain(' `shipwatch shop set A --use-order-time` ');
 });

@@ -85,7 +85,7 @@ export async function recordDataFolder(serve, temporalProgram: string, lifetime)
       approval: { expires_after: '3650d' },
       shops: {
         hooked: { desk: { ...webhook(desk.url), give_up_after: '3s' } },
-        past: { notices },
+        past: { notices, raise_after: 'never' },
         live: { source, notices },
       },
     },

@@ -1,6 +1,7 @@
 // Takes a running shipwatch down every path of every workflow, and puts rows in every table.
 import assert from 'node:assert/strict';
 import { Readable } from 'node:stream';
+import { request } from 'playwright';
 import { type Client, createClient } from '../../src/client/client.js';
 import type { LocalServer } from '../../src/domain/shops/access.js';
 import { untilDone } from '../../src/notebook/contract.js';
@@ -82,7 +83,7 @@ export async function syncAndSweep(server: LocalServer) {
 
 export async function useTheRest(server: LocalServer) {
   const { admin, agent } = actorsOf(server, 'A');
-  const stream = Readable.from([Buffer.from('ref,status\nA2001,shipped')]);
+  const stream = Readable.from([Buffer.from('ref,status\nA2001,shipped\nA1001,shipped')]);
   await admin('importFile', { shop: 'A', map: ['order_id=ref'], save_mapping: 'erp' }, { file: { stream } });
   await agent('createConsoleLink', {});
   await agent('saveSession', {
@@ -94,4 +95,30 @@ export async function useTheRest(server: LocalServer) {
   await untilDone('question', (request_id) =>
     agent('askNotebook', { request_id, notebook_id: NOTEBOOK, question: 'Who lifts a hold?' }),
   );
+}
+
+/** Shop A has tickets on the built-in desk by now. */
+export async function workAsATeam(server: LocalServer) {
+  const { admin } = actorsOf(server, 'A');
+  await admin('closeTicket', { shop: 'A', order_id: 'A1002', cause: 'overlooked', note: 'It leaves today.' });
+  assert.equal((await admin('testConnection', { shop: 'B', name: 'notice-1' })).result, 'works');
+  await admin('invitePerson', { shop: 'A', rights: 'approver' });
+
+  // Only the console takes a password, or holds a file.
+  const browser = await request.newContext({ baseURL: server.url });
+  const csrfOf = async (page: string) =>
+    /name="_csrf" value="(.+?)"/.exec(await (await browser.get(page)).text())[1];
+  const send = async (page: string, action: string, fields: object) =>
+    browser.post(page, {
+      params: { ...Object.fromEntries(new URL(page, server.url).searchParams), do: action },
+      form: { _csrf: await csrfOf(page), ...fields },
+    });
+  await send('/console/sign-in', 'password', { login: 'nobody', password: 'a wrong password' });
+  const { url } = await admin('invitePerson', { rights: 'owner', name: 'Owner' });
+  await send(url, 'join', { login: 'owner', new_password: 'the password of a recorded release' });
+  const file = { name: 'orders.csv', mimeType: 'text/csv', buffer: Buffer.from('Ref,Stage\nK1,Packing') };
+  await browser.post('/console/A/import?do=upload', {
+    multipart: { _csrf: await csrfOf('/console/A/import'), file },
+  });
+  await browser.dispose();
 }

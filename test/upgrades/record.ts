@@ -23,7 +23,7 @@ import { startWooCommerce } from '../sources/live/woocommerce-stand-in.js';
 import { listen } from '../support/listen.js';
 import { query, startPostgres } from '../support/postgres.js';
 import { ARCHIVE, recordDataFolder, requireNeutralMachine } from './data-folder.js';
-import { decideEveryWay, getBlocked, runOutOfTime, syncAndSweep, useTheRest } from './paths.js';
+import { decideEveryWay, getBlocked, runOutOfTime, syncAndSweep, useTheRest, workAsATeam } from './paths.js';
 import { FIXTURES, migrationHashes } from './releases.js';
 import { surfaceOf, surfaceSettings } from './surface.js';
 
@@ -98,7 +98,10 @@ async function recordHistoriesAndDatabase(parts, lifetime) {
   const settings = {
     notebook,
     sites: { erp: { origin: site.url, paths: ['/'] } },
-    shops: { B: { desk: desk.settings, notices }, live: { source: woo.settings, notices } },
+    shops: {
+      B: { desk: desk.settings, notices, raise_after: '1s' },
+      live: { source: woo.settings, notices },
+    },
   };
   const { temporal, variables } = await newNamespace(parts.temporalAddress, lifetime);
   const everything = { ...variables, ...desk.env, ...woo.env, DATABASE_URL: postgres.url };
@@ -121,6 +124,7 @@ async function recordHistoriesAndDatabase(parts, lifetime) {
   await getBlocked(server, desk.proxy);
   await syncAndSweep(server);
   await useTheRest(server);
+  await workAsATeam(server);
 
   return {
     'answers.jsonl': await answersOf(server),
