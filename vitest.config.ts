@@ -15,12 +15,14 @@ const standalone = ['domain', 'sources', 'desks', 'browser', 'verify', 'notebook
 /** Files that restart processes or wait out desks. CI runs them too; `npm test` leaves them out to stay quick. */
 const long = [
   'test/console/{journey,forms,uploads}.test.ts',
-  'test/runtime/{no-worker,scale-out,backup,embedded,traces,tls}.test.ts',
-  'test/operations/{checks,notebook,notebook-kill,delivery,blocked,doubt,sync,retention}.test.ts',
+  'test/runtime/{backup,embedded,traces,tls}.test.ts',
+  'test/operations/{checks,notebook,delivery,blocked,doubt,sync,retention}.test.ts',
   'test/eval/cases.test.ts',
   'test/acceptance/records.test.ts',
   'test/upgrades/data-folders.test.ts',
 ];
+/** Files that take a minute or more for a test or two, which CI has no time for. Run them before a release. */
+const slow = ['test/runtime/{no-worker,scale-out}.test.ts', 'test/operations/notebook-kill.test.ts'];
 const redmine = ['test/redmine/**/*.test.ts'];
 /** Files that need a program of another maker's. */
 const tools = ['test/tools/**/*.test.ts'];
@@ -40,10 +42,11 @@ export default defineConfig({
           name: 'system',
           ...onRealParts,
           include: ['test/**/*.test.ts'],
-          exclude: [...standalone, ...long, ...redmine, ...tools, ...installs],
+          exclude: [...standalone, ...long, ...slow, ...redmine, ...tools, ...installs],
         },
       },
       { test: { name: 'long', ...onRealParts, include: long } },
+      { test: { name: 'slow', ...onRealParts, include: slow } },
       { test: { name: 'redmine', ...onRealParts, include: redmine } },
       { test: { name: 'tools', ...onRealParts, include: tools } },
       { test: { name: 'package', ...patient, include: installs } },
