@@ -1,3 +1,40 @@
+/** How 0.1.0 stores a problem: as a sentence, or as `{code, detail}`. For a reason it is given the code. */
+const FORMS = {
+  sentence: {
+    toReason: (old: string): string => `reason_of(${old}, null)`,
+    fromReason: (reason: string): string =>
+      `concat_ws(': ', ${reason}->>'error', coalesce(${reason}->>'text', ${reason}->>'code'))`,
+  },
+  failure: {
+    toReason: (old: string): string =>
+      `reason_of(${old}->>'detail', ${old}->>'code') || jsonb_build_object('error', ${old}->'code')`,
+    fromReason: (reason: string): string =>
+      `json_build_object('code', coalesce(${reason}->>'error', 'UNAVAILABLE'), 'detail', coalesce(${reason}->>'text', ${reason}->>'code'))`,
+  },
+};
+
+/** Adds a column of reasons beside an old one. 0.1.0 runs on during an upgrade, so a write to either fills the other. */
+const beside = (
+  table: string,
+  old: string,
+  reason: string,
+  { toReason, fromReason } = FORMS.sentence,
+): string => `
+alter table ${table} add ${reason} jsonb;
+update ${table} set ${reason} = ${toReason(old)} where ${old} is not null;
+create function keep_${table}_in_step() returns trigger language plpgsql as $$
+begin
+  if new.${reason} is distinct from old.${reason} then
+    new.${old} := case when new.${reason} is not null then ${fromReason(`new.${reason}`)} end;
+  elsif new.${old}::text is distinct from old.${old}::text then
+    new.${reason} := ${toReason(`new.${old}`)};
+  end if;
+  return new;
+end $$;
+create trigger keep_in_step before insert or update of ${old}, ${reason} on ${table}
+  for each row execute function keep_${table}_in_step();
+`;
+
 export default String.raw`
 -- Sentences become reasons: a code with its facts. One that no pattern knows is kept whole, as a quotation.
 create function reason_of(sentence text, error text) returns jsonb language plpgsql as $$
@@ -55,17 +92,23 @@ begin
   return reason || jsonb_strip_nulls(jsonb_build_object('error', error));
 end $$;
 
-alter table shops alter sync_error type jsonb using reason_of(sync_error, null);
-update sweeps set error = (
-  reason_of(error->>'detail', error->>'code') || jsonb_build_object('error', error->'code')
-)::json where error is not null;
-update investigations set error = reason_of(error->>'detail', error->>'code')::json where error is not null;
-update investigations set criteria = jsonb_set(
-  criteria::jsonb, '{freshness,sync_error}', reason_of(criteria->'freshness'->>'sync_error', null)
-)::json where criteria->'freshness'->>'sync_error' is not null;
-alter table outcomes alter detail type jsonb using reason_of(detail, null);
-alter table outcomes rename detail to reason;
-alter table tickets alter last_error type jsonb using reason_of(last_error, null);
+${beside('shops', 'sync_error', 'sync_reason')}
+${beside('outcomes', 'detail', 'reason')}
+${beside('tickets', 'last_error', 'last_reason')}
+${beside('sweeps', 'error', 'reason', FORMS.failure)}
+${beside('investigations', 'error', 'reason', FORMS.failure)}
+
+-- A report's criteria hold a copy of the shop's sync_error.
+create function read_sync_error() returns trigger language plpgsql as $$
+begin
+  new.criteria := jsonb_set(
+    new.criteria::jsonb, '{freshness,sync_error}', reason_of(new.criteria->'freshness'->>'sync_error', null)
+  );
+  return new;
+end $$;
+create trigger read_sync_error before insert or update of criteria on investigations for each row
+  when (json_typeof(new.criteria->'freshness'->'sync_error') = 'string') execute function read_sync_error();
+update investigations set criteria = criteria where criteria->'freshness'->>'sync_error' is not null;
 
 -- The log's own sentences stay as they were written. signal_id tells a sender that its signal was ignored.
 alter table audit_log add reason jsonb, add signal_id text, disable trigger append_only;
@@ -73,16 +116,16 @@ update audit_log set reason = reason_of(detail, null) where workflow_id is not n
 alter table audit_log enable trigger append_only;
 create trigger announce after insert on audit_log
   for each row when (new.signal_id is not null) execute function announce_change('workflow_id');
-drop function reason_of;
 
 -- A problem whose tickets have all been confirmed since is over.
-update investigations set error = null where status in ('blocked', 'cancelled') and not exists (
+update investigations set reason = null where status in ('blocked', 'cancelled') and not exists (
   select from outcomes where outcomes.workflow_id = investigations.workflow_id and outcome in ('unknown', 'failed')
 );
 
 -- When to look for a ticket in doubt again. Null once it waits for a person.
 alter table tickets add look_at timestamptz;
-update tickets set look_at = now() where delivery = 'unknown';
+alter table tickets alter look_at set default now();
+update tickets set look_at = now() where delivery <> 'confirmed';
 
 alter table fulfilment_events add live boolean not null default false;
 update fulfilment_events set live = true where note like 'Shopify hold:%';

@@ -113,7 +113,7 @@ export async function notifySweep(dependencies: Dependencies, key: SweepKey): Pr
       ? await selectDueSoon(db, shop, periodOf(sweep, new Date()), due_soon)
       : [];
   const sends = [
-    ...(sweep.error || sweep.counts?.investigated
+    ...(sweep.reason || sweep.counts?.investigated
       ? [tell('sweep', sweepText(sweep, WORDS[shop.language]))]
       : []),
     ...(due_soon && soon.length > 0 ? [tell('due_soon', dueSoonText(shop, soon, due_soon))] : []),

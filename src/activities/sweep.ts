@@ -43,8 +43,10 @@ export async function beginSweep(
   return { hasSource: source !== undefined, hasNotices: notices.length > 0 };
 }
 
-function oldData({ orders_as_of, time_zone, max_data_age_hours: hours, sync_error }: Shop): Reason {
-  const because: Reason = sync_error ? { code: 'sync_failed', because: sync_error } : { code: 'load_orders' };
+function oldData({ orders_as_of, time_zone, max_data_age_hours: hours, sync_reason }: Shop): Reason {
+  const because: Reason = sync_reason
+    ? { code: 'sync_failed', because: sync_reason }
+    : { code: 'load_orders' };
   if (!orders_as_of) return { code: 'no_orders', error: 'STALE_DATA', because };
   return {
     code: 'old_orders',
@@ -56,8 +58,8 @@ function oldData({ orders_as_of, time_zone, max_data_age_hours: hours, sync_erro
 }
 
 /** Why a sweep that ran may still have missed orders. */
-function blindSpotOf({ sync_error }: Shop, leftOut: LeftOut): Reason | undefined {
-  if (sync_error) return { code: 'sync_failed', error: 'SYNC_FAILED', because: sync_error };
+function blindSpotOf({ sync_reason }: Shop, leftOut: LeftOut): Reason | undefined {
+  if (sync_reason) return { code: 'sync_failed', error: 'SYNC_FAILED', because: sync_reason };
   const unjudged = [
     { code: 'not_judged', count: leftOut.no_payment_time },
     { code: 'not_counted', count: countUncounted(leftOut) },
@@ -101,7 +103,7 @@ async function storeBatches(tx: Db, shop: Shop, sweep: StoredSweep, skipTurnedDo
     turned_down: idsOf('turned_down').length,
     deferred: fresh.length - taken.length,
   };
-  await finishSweep(tx, key, { status: 'done', counts, error: blindSpotOf(shop, leftOut) });
+  await finishSweep(tx, key, { status: 'done', counts, reason: blindSpotOf(shop, leftOut) });
 }
 
 /** Chooses the orders and stores their batches, once. Gives the investigations to start. */
@@ -115,7 +117,7 @@ export function planSweep(
     const sweep = await findSweep(tx, key);
     if (sweep?.status === 'running') {
       if (isTooOld(shop, new Date()))
-        await finishSweep(tx, key, { status: 'needs_data', error: oldData(shop) });
+        await finishSweep(tx, key, { status: 'needs_data', reason: oldData(shop) });
       else await storeBatches(tx, shop, sweep, settings.sweep.skip_turned_down_for);
     }
     return (await investigationsOfSweep(tx, key)).map((head) => startOf(head, settings, searchable));

@@ -42,7 +42,7 @@ async function syncPage(
     if (oldestShown) await markOutOfSight(tx, shopId, oldestShown, position.started_at);
     await dropStockBefore(tx, shopId, position.started_at);
     await markLoaded({ ...merge, exportedAt: position.started_at }, ['orders', 'items', 'stock', ...holds]);
-    await updateShop(tx, shopId, { sync_error: null });
+    await updateShop(tx, shopId, { sync_reason: null });
     return position.started_at;
   });
 }
@@ -65,5 +65,5 @@ export function syncShop({ db, sourceOf }: Dependencies, shopId: string): Promis
 
 export async function recordSyncFailure({ db }: Dependencies, shopId: string, reason: Reason): Promise<void> {
   if (reason.error === 'UPSTREAM_REFUSED') await abandonSync(db, shopId);
-  await updateShop(db, shopId, { sync_error: reason });
+  await updateShop(db, shopId, { sync_reason: reason });
 }

@@ -119,7 +119,7 @@ export async function checkTickets(dependencies: Dependencies, key: Key, asker?:
   const { status } = await move(db, key, {
     from: CHECKABLE,
     to: passed ? 'completed' : 'unverified',
-    set: { verification: JSON.stringify(verification), error: null },
+    set: { verification: JSON.stringify(verification), reason: null },
     reason: { code: 'page_check', failure_class },
   });
   return status;
@@ -127,6 +127,6 @@ export async function checkTickets(dependencies: Dependencies, key: Key, asker?:
 
 /** "Could not look" is no verdict, so it leaves a completed investigation completed. */
 export async function recordNoLook({ db }: Dependencies, key: Key, reason: Reason): Promise<Status> {
-  const set = { error: JSON.stringify(reason) };
+  const set = { reason: JSON.stringify(reason) };
   return (await move(db, key, { from: ['ticketing', 'unverified'], to: 'unverified', set, reason })).status;
 }

@@ -44,7 +44,7 @@ async function conclude(tx: Db, settings: Settings, key: Key, stoppedBy?: Reason
   if (unsettled) {
     const because = unsettled.reason ?? undefined;
     const reason: Reason = stoppedBy ?? { code: 'unconfirmed', error: 'TICKETS_UNCONFIRMED', because };
-    const set = { error: JSON.stringify(reason) };
+    const set = { reason: JSON.stringify(reason) };
     return (await move(tx, key, { from: ['ticketing'], to: 'blocked', set, reason })).status;
   }
   const hasTickets = kinds.some(({ outcome }) => outcome === 'created' || outcome === 'existing');
@@ -81,10 +81,10 @@ export async function openTickets(
 /** Shows on the investigation what holds these orders up, and when they are tried again. */
 async function reportDelay(db: Db, shop: Shop, key: Key, orderIds: string[], pauseMs: number): Promise<void> {
   const trouble = await findTrouble(db, shop.id, orderIds);
-  if (!trouble?.last_error) return;
+  if (!trouble?.last_reason) return;
   const nextTry = Math.max(Date.now() + pauseMs, trouble.not_before?.getTime() ?? 0);
   const next_try_at = formatTime(new Date(nextTry), shop.time_zone);
-  await noteDelay(db, key, { code: 'delayed', next_try_at, because: trouble.last_error });
+  await noteDelay(db, key, { code: 'delayed', next_try_at, because: trouble.last_reason });
 }
 
 /** Brings these orders up to date, and gives those that are still to be sent. Undefined if the shop is away. */

@@ -30,7 +30,7 @@ const LARGE_IMPORT_ROWS = 10_000;
 export { MAX_FILE_BYTES } from '../sources/files/limits.js';
 
 type ImportInput = Input<'importFile'>;
-type Target = Pick<Shop, 'id' | 'time_zone' | 'sync_error'>;
+type Target = Pick<Shop, 'id' | 'time_zone' | 'sync_reason'>;
 
 function fileOf({ file }: Call): Readable {
   if (file) return file;
@@ -66,7 +66,7 @@ function exportTimeOf(stated: string | undefined): Date {
 /** A trial's shop lives only in its transaction, which is rolled back. */
 async function targetOf(call: Call, { shop, trial_tz }: ImportInput): Promise<Target> {
   return trial_tz
-    ? { id: `trial-${randomUUID().slice(0, 8)}`, time_zone: trial_tz, sync_error: null }
+    ? { id: `trial-${randomUUID().slice(0, 8)}`, time_zone: trial_tz, sync_reason: null }
     : shopOf(call, shop);
 }
 
@@ -83,8 +83,8 @@ async function store(
     const summary = await mergeFile(tx, load);
     const dry_run = Boolean(input.dry_run || input.trial_tz || (input.ask_first && summary.unusual));
     // Once a source is taken out of the settings, no sync will ever clear its failure.
-    if (shop.sync_error && summary.kind === 'orders' && !settingsOfShop(settings, shop.id).source)
-      await updateShop(tx, shop.id, { sync_error: null });
+    if (shop.sync_reason && summary.kind === 'orders' && !settingsOfShop(settings, shop.id).source)
+      await updateShop(tx, shop.id, { sync_reason: null });
     if (input.save_mapping) await saveMapping(tx, shop.id, input.save_mapping, load.format);
     const detail = JSON.stringify({ kind: summary.kind, ...MergeCounts.parse(summary) });
     await audit(tx, { shop_id: shop.id, actor: caller.name, action: 'imported', detail });

@@ -53,7 +53,7 @@ async function reconcileSweep(context: Context, key: SweepKey): Promise<void> {
   const state = await workflowState(context, key.sweep_id);
   if (state === 'LOST') await startSweepWorkflow(context, key);
   else if (state !== 'RUNNING')
-    await finishSweep(context.db, key, { status: 'failed', error: lostWorkflow(state) });
+    await finishSweep(context.db, key, { status: 'failed', reason: lostWorkflow(state) });
 }
 
 /** Counts of the open rows and the running workflows, which change whenever one ends. Undefined if Temporal cannot count. */

@@ -33,13 +33,13 @@ async function viewOf(
   language = shop.language,
 ): Promise<Sweep> {
   if (!stored) throw new ShipwatchError('NOT_FOUND', 'This shop has no such sweep.');
-  const { sweep_id, status, priority, fulfiller, counts, error } = stored;
+  const { sweep_id, status, priority, fulfiller, counts, reason } = stored;
   const [heads, timeline] = await Promise.all([
     investigationsOfSweep(db, stored),
     timelineOf(db, { shop_id: shop.id, workflow_id: sweep_id }),
   ]);
-  const failedNotices = timeline.flatMap(({ action, reason }) =>
-    action === 'notice_failed' && reason ? sayReason(reason, 'en') : [],
+  const failedNotices = timeline.flatMap((entry) =>
+    entry.action === 'notice_failed' && entry.reason ? sayReason(entry.reason, 'en') : [],
   );
   const sweep = {
     sweep_id,
@@ -49,7 +49,7 @@ async function viewOf(
     fulfiller,
     counts,
     investigations: heads.map((head) => summaryOf(head, shop.time_zone, language)),
-    error: error && describeFailure(error, language),
+    error: reason && describeFailure(reason, language),
     console_url: publicUrl + CONSOLE.sweep(shop.id, sweep_id),
   };
   return { ...sweep, next_step: nextStepOfSweep(sweep, failedNotices) };

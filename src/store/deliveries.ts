@@ -70,11 +70,11 @@ export async function noteError(
   db: Db,
   shopId: string,
   orderIds: string[],
-  last_error: Reason,
+  last_reason: Reason,
 ): Promise<void> {
   for (const order_id of orderIds) {
     const ticket = db.updateTable('tickets').where((where) => where.and({ shop_id: shopId, order_id }));
-    await ticket.set({ last_error }).where('delivery', '<>', 'confirmed').execute();
+    await ticket.set({ last_reason }).where('delivery', '<>', 'confirmed').execute();
   }
 }
 
@@ -83,9 +83,9 @@ export function findTrouble(
   db: Db,
   shopId: string,
   orderIds: string[],
-): Promise<(Pick<Tables['tickets'], 'not_before'> & { last_error: Reason | null }) | undefined> {
+): Promise<(Pick<Tables['tickets'], 'not_before'> & { last_reason: Reason | null }) | undefined> {
   const held = db.selectFrom('tickets').where('shop_id', '=', shopId).where('order_id', '=', anyOf(orderIds));
-  return held.select(['not_before', 'last_error']).where('last_error', 'is not', null).executeTakeFirst();
+  return held.select(['not_before', 'last_reason']).where('last_reason', 'is not', null).executeTakeFirst();
 }
 
 /** A request for a ticket, on behalf of the investigation that wants it. */
@@ -131,7 +131,7 @@ export function markSending(
 }
 
 export async function markUnanswered(db: Db, lease: Lease, cause: Reason): Promise<void> {
-  await underLease(db, lease, { quiet_since: fromNow(0), last_error: cause });
+  await underLease(db, lease, { quiet_since: fromNow(0), last_reason: cause });
 }
 
 const ofThisOrder = ({ shop_id, order_id }: TicketKey): RawBuilder<boolean> =>
@@ -164,7 +164,7 @@ export async function confirmTicket(
     await tx
       .updateTable('tickets')
       .set({ external_id: found.external_id, url: found.url, desk, delivery: 'confirmed' })
-      .set({ lease_id: null, lease_until: null, last_error: null })
+      .set({ lease_id: null, lease_until: null, last_reason: null })
       .where((where) => where.and({ shop_id, order_id }))
       .where('delivery', '<>', 'confirmed')
       .execute();
@@ -178,7 +178,7 @@ export async function confirmTicket(
   });
   // After the commit, so that of two tickets confirmed at once, the later one sees the other.
   await sql`
-    update investigations set error = null
+    update investigations set reason = null
     where workflow_id = any(${settled}) and status in ('blocked', 'cancelled') and not exists (
       select from outcomes where outcomes.workflow_id = investigations.workflow_id and outcome in ('unknown', 'failed')
     )

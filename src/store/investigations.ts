@@ -25,7 +25,7 @@ const HEAD = [
   'approver_token_id',
   'rounds',
   'criteria',
-  'error',
+  'reason',
   'sweep_id',
   'created_at',
   'expires_at',
@@ -128,7 +128,7 @@ export async function move(
 
 /** Ticketing, a cancel and expiry all compete for the row, and one of them wins. */
 export async function beginTicketing(db: Db, key: InvestigationKey): Promise<Status> {
-  const set = { rounds: sql<number>`rounds + 1`, error: null };
+  const set = { rounds: sql<number>`rounds + 1`, reason: null };
   return (await move(db, key, { from: ['approved', 'blocked'], to: 'ticketing', set })).status;
 }
 
@@ -138,7 +138,8 @@ export async function markFailed(
   reason: Reason,
   from = OPEN,
 ): Promise<Status> {
-  return (await move(db, key, { from, to: 'failed', set: { error: JSON.stringify(reason) }, reason })).status;
+  return (await move(db, key, { from, to: 'failed', set: { reason: JSON.stringify(reason) }, reason }))
+    .status;
 }
 
 export async function markExpired(db: Db, key: InvestigationKey): Promise<Status> {
@@ -154,7 +155,7 @@ export async function noteDelay(
   const row = db
     .updateTable('investigations')
     .where((where) => where.and({ workflow_id, status: 'ticketing' }));
-  await row.set({ error: delay && JSON.stringify(delay) }).execute();
+  await row.set({ reason: delay && JSON.stringify(delay) }).execute();
 }
 
 /** Blocked investigations whose tickets have all been confirmed since. */
@@ -163,7 +164,7 @@ export function noLongerBlocked(db: Db): Promise<{ workflow_id: string }[]> {
     .selectFrom('investigations')
     .select('workflow_id')
     .where('status', '=', 'blocked')
-    .where('error', 'is', null)
+    .where('reason', 'is', null)
     .execute();
 }
 

@@ -104,7 +104,7 @@ export async function giveUpOn(
   await sql`
     insert into outcomes (workflow_id, order_id, outcome, reason)
     select ${workflow_id}, order_id, case delivery when 'pending' then 'failed' else 'unknown' end,
-      coalesce(${cause ?? null}::jsonb, last_error, '{"code": "out_of_time"}')
+      coalesce(${cause ?? null}::jsonb, last_reason, '{"code": "out_of_time"}')
     from tickets where shop_id = ${shop_id} and order_id = any(${orderIds})
     on conflict (workflow_id, order_id) do update set outcome = excluded.outcome, reason = excluded.reason
       where outcomes.outcome = 'unknown'

@@ -42,11 +42,11 @@ export function findSweep(db: Db, { shop_id, sweep_id }: SweepKey): Promise<Stor
 export async function finishSweep(
   db: Db,
   { shop_id, sweep_id }: SweepKey,
-  { status, counts, error }: { status: SweepStatus; counts?: SweepCounts; error?: Reason },
+  { status, counts, reason }: { status: SweepStatus; counts?: SweepCounts; reason?: Reason },
 ): Promise<void> {
   await db
     .updateTable('sweeps')
-    .set({ status, counts: counts && JSON.stringify(counts), error: error && JSON.stringify(error) })
+    .set({ status, counts: counts && JSON.stringify(counts), reason: reason && JSON.stringify(reason) })
     .where((where) => where.and({ shop_id, sweep_id, status: 'running' }))
     .execute();
 }

@@ -106,7 +106,7 @@ export interface Tables extends NotebookTables {
     approver_token_id: string | null;
     /** How often ticketing has begun, which tells one `blocked` from the next. */
     rounds: Generated<number>;
-    error: Json<Reason | null>;
+    reason: Json<Reason | null>;
     verification: Json<Verification | null>;
     sweep_id: string | null;
     pruned_at: Date | null;
@@ -134,7 +134,7 @@ export interface Tables extends NotebookTables {
     first_sent_at: Date | null;
     /** When the last request for it ended, or must have timed out. */
     quiet_since: Date | null;
-    last_error: Reason | null;
+    last_reason: Reason | null;
     /** When to look for it again, while it is in doubt. Null once it waits for a person. */
     look_at: Date | null;
     owner: string | null;
@@ -185,7 +185,7 @@ export interface Tables extends NotebookTables {
     request_id: string | null;
     status: Generated<SweepStatus>;
     counts: Json<SweepCounts | null>;
-    error: Json<Reason | null>;
+    reason: Json<Reason | null>;
     created_at: Generated<Date>;
   };
   audit_log: {

@@ -46,7 +46,7 @@ export class Inbox {
     setHandler(
       searchableSignal,
       () => {
-        this.searchable = true;
+        this.searchable ||= patched('made-searchable');
         this.show(this.state.status);
       },
       { description: "For shipwatch's own use." },

@@ -1,4 +1,4 @@
-import { CancellationScope, isCancellation, workflowInfo } from '@temporalio/workflow';
+import { CancellationScope, isCancellation, patched, workflowInfo } from '@temporalio/workflow';
 import type { Key } from '../activities/index.js';
 import type { SignalRef } from '../activities/signal-time.js';
 import type { InvestigationEvent, InvestigationInput } from '../domain/investigations/start.js';
@@ -22,7 +22,9 @@ interface Run extends InvestigationInput {
 export async function investigation(input: InvestigationInput): Promise<Status> {
   const { workflowId } = workflowInfo();
   const key = { shop_id: input.shop_id, request_id: input.request_id, workflow_id: workflowId };
-  const run: Run = { ...input, key, inbox: new Inbox(key, input.searchable), noticesUnderWay: [] };
+  // During an upgrade a worker of 0.1.0 may have begun it, and that one set no search attributes.
+  const searchable = input.searchable && patched('searchable');
+  const run: Run = { ...input, key, inbox: new Inbox(key, searchable), noticesUnderWay: [] };
   try {
     let status = await buildReport(run);
     if (status === 'awaiting_approval') status = await waitForDecision(run);
@@ -104,7 +106,8 @@ async function waitForResume(run: Run, status: Status): Promise<SignalRef | 'exp
 async function finish(run: Run, status: Status): Promise<Status> {
   run.inbox.show(status);
   if (status !== 'no_action') tell(run, 'result');
-  if (run.hasTicketed && run.raise_after_ms !== undefined) await startFollowUp(run.key, run.raise_after_ms);
+  if (run.hasTicketed && run.raise_after_ms !== undefined && patched('follow-up'))
+    await startFollowUp(run.key, run.raise_after_ms);
   await Promise.all(run.noticesUnderWay);
   return status;
 }

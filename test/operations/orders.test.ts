@@ -186,7 +186,7 @@ describe('importing', () => {
     'a new file ends the failure of a source that the shop no longer has',
     async () => {
       const shop = await shopWith(csv(`1,${PAID}`));
-      const failed = `update shops set sync_error = '{"code": "no_worker"}' where id = $1`;
+      const failed = `update shops set sync_reason = '{"code": "no_worker"}' where id = $1`;
       await query(shipwatch.environment.DATABASE_URL, failed, [shop.id]);
       await shop.load('sku,available\nX,1');
       expect((await shop.list()).criteria.freshness.stale).toBe(true);

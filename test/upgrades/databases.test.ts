@@ -14,6 +14,16 @@ const EMPTY_DATABASES = {
   PostgreSQL: async () => ({ connectionString: await newDatabase(inject('postgresUrl')) }),
 };
 
+async function migrated(release: string, kind = hasPostgres ? 'PostgreSQL' : 'PGlite') {
+  const lifetime = testLifetime();
+  const config = await EMPTY_DATABASES[kind](lifetime);
+  const loader = openDb(config, () => {});
+  // A dump empties the search path, and PGlite's one session outlives a connection.
+  await sql.raw(`${readFixture(release, 'database.sql')} reset search_path`).execute(loader);
+  await loader.destroy();
+  return (await connectDatabase(config, lifetime)).db;
+}
+
 describe.each(releases())('release %s', (release) => {
   test('none of its migrations has been edited', () => {
     expect(migrationHashes()).toMatchObject(JSON.parse(readFixture(release, 'migrations.json')));
@@ -23,14 +33,7 @@ describe.each(releases())('release %s', (release) => {
     'its database migrates on %s, and gives the same answers',
     async (kind, { skip }) => {
       skip(kind === 'PostgreSQL' && !hasPostgres);
-      const lifetime = testLifetime();
-      const config = await EMPTY_DATABASES[kind](lifetime);
-      const loader = openDb(config, () => {});
-      // A dump empties the search path, and PGlite's one session outlives a connection.
-      await sql.raw(`${readFixture(release, 'database.sql')} reset search_path`).execute(loader);
-      await loader.destroy();
-
-      const { db } = await connectDatabase(config, lifetime);
+      const db = await migrated(release, kind);
       const caller = { token_id: 'reader', name: 'reader', role: 'admin', shop_id: null };
       const call = {
         db,
@@ -45,6 +48,35 @@ describe.each(releases())('release %s', (release) => {
   );
 });
 
+test('while 0.1.0 runs on, a problem that either release stores or clears shows in the other', async () => {
+  const db = await migrated('0.1.0');
+  const detail = 'desk.test answered HTTP 503. Try later.';
+  const asSentence = [`UNAVAILABLE: ${detail}`, 'BAD_CREDENTIALS: no_worker'];
+  const asFailure = [
+    { code: 'UNAVAILABLE', detail },
+    { code: 'BAD_CREDENTIALS', detail: 'no_worker' },
+  ];
+  for (const [table, old, reason, [written, read]] of [
+    ['shops', 'sync_error', 'sync_reason', asSentence],
+    ['outcomes', 'detail', 'reason', asSentence],
+    ['tickets', 'last_error', 'last_reason', asSentence],
+    ['sweeps', 'error', 'reason', asFailure],
+    ['investigations', 'error', 'reason', asFailure],
+  ]) {
+    const set = async (column, value) =>
+      (await db.updateTable(table).set(column, sql`${value}`).returning([old, reason]).execute())[0];
+    expect((await set(old, written))[reason], table).toEqual({
+      code: 'http_status',
+      error: 'UNAVAILABLE',
+      host: 'desk.test',
+      status: 503,
+    });
+    expect((await set(reason, null))[old], table).toBeNull();
+    expect((await set(reason, { code: 'no_worker', error: 'BAD_CREDENTIALS' }))[old], table).toEqual(read);
+    expect((await set(old, null))[reason], table).toBeNull();
+  }
+});
+
 const CONTRACTS =
   /\b(drop (table|column)|rename|set not null)\b|\bdrop (?!index|constraint|trigger|function|not null|default)\w|\balter \w+ type\b|\badd (?![^,;]*default)\w+ [^,;(]*not null/i;
 
@@ -52,8 +84,7 @@ test('a migration only adds, unless its name says that it contracts', () => {
   const contracting = Object.keys(MIGRATIONS).filter(
     (name) => CONTRACTS.test(MIGRATIONS[name]) && !name.endsWith('-contract'),
   );
-  // Which is why 0.1.0 has to stop for its upgrade.
-  expect(contracting).toEqual(['0007-reasons']);
+  expect(contracting).toEqual([]);
 });
 
 test("this release starts on a later one's database, until that has contracted", async () => {

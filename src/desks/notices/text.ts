@@ -53,7 +53,7 @@ export function askingText(
 }
 
 export function resultText(
-  { shop_id, status, error }: { shop_id: string; status: Status; error: Reason | null },
+  { shop_id, status, reason }: { shop_id: string; status: Status; reason: Reason | null },
   tickets: Pick<TicketOutcome, 'order_id' | 'outcome'>[],
   words: Words,
 ): Text {
@@ -63,12 +63,12 @@ export function resultText(
   });
   return {
     title: `${words.report.title(shop_id)}: ${words.status[status]}`,
-    lines: [...tally, ...(error ? [sayReason(error, words.language)] : [])],
+    lines: [...tally, ...(reason ? [sayReason(reason, words.language)] : [])],
   };
 }
 
 export function sweepText(
-  { shop_id, counts, error }: { shop_id: string; counts: SweepCounts | null; error: Reason | null },
+  { shop_id, counts, reason }: { shop_id: string; counts: SweepCounts | null; reason: Reason | null },
   words: Words,
 ): Text {
   return {
@@ -77,7 +77,7 @@ export function sweepText(
       : words.notice.sweepNeedsData(shop_id),
     lines: [
       ...(counts ? [words.notice.swept(counts.overdue, counts.ticketed)] : []),
-      ...(error ? [sayReason(error, words.language)] : []),
+      ...(reason ? [sayReason(reason, words.language)] : []),
     ],
   };
 }

@@ -131,8 +131,8 @@ function freshnessFactsOf(shop: Shop, now: Date): FreshnessFacts {
     items_as_of: formatTime(shop.items_as_of, shop.time_zone),
     stock_as_of: formatTime(shop.stock_as_of, shop.time_zone),
     events_as_of: formatTime(shop.events_as_of, shop.time_zone),
-    stale: isTooOld(shop, now) || shop.sync_error !== null,
-    sync_error: shop.sync_error,
+    stale: isTooOld(shop, now) || shop.sync_reason !== null,
+    sync_error: shop.sync_reason,
   };
 }
 

@@ -54,5 +54,5 @@ export interface Shop extends ShopRules {
   /** The newest export that held every open order. */
   complete_as_of: Date | null;
   /** Why the last sync with a live source failed. Null once one succeeds. */
-  sync_error: Reason | null;
+  sync_reason: Reason | null;
 }

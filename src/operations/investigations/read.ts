@@ -56,7 +56,7 @@ export async function headOf({ db }: Call, key: InvestigationKey): Promise<Inves
 }
 
 export function summaryOf(head: InvestigationHead, zone: string, language: Language): InvestigationSummary {
-  const { workflow_id, request_id, status, auto_resume, error } = head;
+  const { workflow_id, request_id, status, auto_resume, reason } = head;
   return {
     workflow_id,
     request_id,
@@ -66,8 +66,8 @@ export function summaryOf(head: InvestigationHead, zone: string, language: Langu
     order_count: head.order_ids?.length ?? null,
     created_at: formatTime(head.created_at, zone),
     expires_at: formatTime(head.expires_at, zone),
-    error: error && describeFailure(error, language),
-    next_try_at: error?.code === 'delayed' ? error.next_try_at : null,
+    error: reason && describeFailure(reason, language),
+    next_try_at: reason?.code === 'delayed' ? reason.next_try_at : null,
   };
 }
 
@@ -130,8 +130,8 @@ export async function viewOnce(
   const tellDelayAt = Date.now() + SIT_OUT_DELAY_MS;
   const { done } = await readUntil(call, {
     id: key.workflow_id,
-    read: () => headOf(call, key).then(async (head) => ({ done: await isDone(head), error: head.error })),
-    isDone: ({ done, error }) => done || (error?.code === 'delayed' && Date.now() > tellDelayAt),
+    read: () => headOf(call, key).then(async (head) => ({ done: await isDone(head), reason: head.reason })),
+    isDone: ({ done, reason }) => done || (reason?.code === 'delayed' && Date.now() > tellDelayAt),
   });
   if (done) return viewOf(call, key);
   call.markAs('accepted');

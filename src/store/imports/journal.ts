@@ -14,7 +14,7 @@ export type LoggedImport = Selectable<Tables['imports']>;
 
 /** What an import changes of the shop itself. */
 const SHOP_STATE = sql.raw(
-  'orders_as_of, items_as_of, stock_as_of, events_as_of, complete_as_of, sync_error',
+  'orders_as_of, items_as_of, stock_as_of, events_as_of, complete_as_of, sync_reason',
 );
 
 /** Each journalled table's key within a shop. */
