@@ -33,7 +33,7 @@ const UNPACKING = { [constants.BROTLI_DECODER_PARAM_LARGE_WINDOW]: 1 };
 
 async function pack(dataDir: string) {
   const kept = readdirSync(dataDir).filter((name) => !/\.(log|pid)$/.test(name));
-  const flags = ['--sort=name', '--owner=0', '--group=0', '--numeric-owner'];
+  const flags = ['--sort=name', '--owner=0', '--group=0', '--numeric-owner', '--exclude=postmaster.opts'];
   const options = { cwd: dataDir, encoding: 'buffer', stripFinalNewline: false, maxBuffer: 2 ** 30 } as const;
   const tar = Buffer.from((await execa('tar', ['-cf', '-', ...flags, ...kept], options)).stdout);
   for (const path of [homedir(), tmpdir()].map((folder) => join(folder, '/'))) {
