@@ -5,6 +5,7 @@ import { type Call, PATIENCE_MS } from './clients.js';
 import { SHOPS } from './desks.js';
 import type { Random } from './random.js';
 
+const POLL_MS = 500;
 const INVESTIGATIONS_A_DAY = 12;
 const ORDERS_A_DAY = 2;
 /** So that pages are looked at until the end of a run. */
@@ -64,11 +65,12 @@ function probe(call: Call, shop: string, workflow_id: string, random: Random) {
 async function follow(ask, first, isDone: (status: string) => boolean, settle = async (_view) => {}) {
   let view = first;
   let hasResumed = first?.auto_resume;
-  for (const deadline = Date.now() + PATIENCE_MS; view && !isDone(view.status) && Date.now() < deadline; ) {
+  // Patience is counted in answers, so that a string of outages does not use it up.
+  for (let left = PATIENCE_MS / POLL_MS; view && !isDone(view.status) && left > 0; left--) {
     if (view.status === 'blocked') await settle(view);
     const mustResume = view.status === 'blocked' || (view.status === 'approved' && !hasResumed);
     hasResumed ||= mustResume;
-    if (!mustResume) await sleep(500);
+    if (!mustResume) await sleep(POLL_MS);
     const next = view.status === 'unverified' ? 'verifyInvestigation' : 'getInvestigation';
     view = await ask(mustResume ? 'resume' : next);
   }
