@@ -1,6 +1,6 @@
 // The two ways to run shipwatch, each with the parts that can be killed.
 import { randomBytes } from 'node:crypto';
-import { chmodSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
@@ -74,7 +74,7 @@ const temporalOf = (environment: Environment) => async () => () =>
 const OUTAGE_MS = 20_000;
 const SLOW_MS = 8000;
 const SKEW_MS = 10 * 60_000;
-const NO_SPACE = /No space left|disk is full|could not extend/g;
+const NO_SPACE = /No space left|disk is full|disk I\/O error|could not extend/g;
 
 /** Two APIs behind a load balancer and two workers, on PostgreSQL and a separate Temporal server. */
 export async function startScaleOut(plan: Plan, lifetime: Lifetime): Promise<System> {
@@ -139,7 +139,9 @@ export async function startScaleOut(plan: Plan, lifetime: Lifetime): Promise<Sys
   lifetime.onStop(() => postgresIsUp);
 
   async function fillDisk() {
-    const complaints = () => processes.flatMap(({ log }) => log().match(NO_SPACE) ?? []).length;
+    const temporalLog = () => readFileSync(join(stateDir, 'temporal.log'), 'utf8');
+    const logs = [temporalLog, ...processes.map(({ log }) => log)];
+    const complaints = () => logs.flatMap((log) => log().match(NO_SPACE) ?? []).length;
     const before = complaints();
     await postgresIsUp;
     const { release } = await disk.fill();

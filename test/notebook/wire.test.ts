@@ -127,14 +127,18 @@ describe.concurrent('with the wire', { timeout: 90_000 }, () => {
       expect(added).toEqual([{ title: 'Stock.md', content: 'Count' }]);
     }));
 
-  test.for<[string, Options, string]>([
-    [
-      "is lost while a person's arrives",
-      { sourceLost: true, personAdds: 'Pasted text' },
-      'SOURCE_NOT_CONFIRMED',
-    ],
-    ['is refused', { refuses: { add: 3 } }, 'UPSTREAM_REFUSED'],
-  ])('a source that %s is no success', ([, options, code]) => on(options, (tab) => fails(adds(tab), code)));
+  test("a source is waited for, though a person's of the same title is ready long before it shows", () =>
+    on({ personAdds: 'Pasted text', sourceMs: 4000 }, async (tab) =>
+      expect(await adds(tab)).toMatchObject({ source_id: idOf(4), ...BOTH }),
+    ));
+
+  test("a source that is lost while a person's arrives is no success", () =>
+    on({ sourceLost: true, personAdds: 'Pasted text' }, (tab) => fails(adds(tab), 'SOURCE_NOT_CONFIRMED'), {
+      source: 2000,
+    }));
+
+  test('a source that is refused is no success', () =>
+    on({ refuses: { add: 3 } }, (tab) => fails(adds(tab), 'UPSTREAM_REFUSED')));
 
   test('a probe names each match, sends nothing, and keeps no word of the account', () =>
     on(

@@ -1,11 +1,20 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ShipwatchError } from '../../domain/common/errors.js';
 import type { AddedSource, NewSource, Receipt, Source } from '../schemas.js';
 import { type Journal, noteAndPress, refuseForGood, upholdRefusal } from './journal.js';
-import { failed, noSuchElement, notebookIdIn, notebookState, pending, type State } from './page-state.js';
+import {
+  type Contents,
+  failed,
+  noSuchElement,
+  notebookIdIn,
+  notebookState,
+  pending,
+  type State,
+} from './page-state.js';
 import { inDialog, onPage, viewPage } from './page-view.js';
 import { fill, openNotebook, optional, readingOf, required, settle, type Tab } from './tab.js';
 import { hearAdded, hearNotebook } from './wire/hear.js';
-import { wireRefusal } from './witnesses.js';
+import { type Witnessed, wireRefusal } from './witnesses.js';
 
 /** What tells the new source from the others. */
 interface Sought {
@@ -42,15 +51,13 @@ export async function addSource(
     }
     await submit(tab, source, journal, before);
   }
+  const deadline = Date.now() + tab.timings.source;
   const ours = await awaitArrival(tab, notebookId, { source, before }, journal);
-  // The page may show a row that the notebook never kept.
-  const kept = await openNotebook(tab, notebookId);
-  const added = arrival({ source, before, ours }, kept.sources);
-  if (added.is !== 'ready') throw added.error;
-  const isById = ours?.source_id === added.value.source_id;
+  const { added, kept } = await confirmKept(tab, notebookId, { source, before, ours }, deadline);
+  const isById = ours?.source_id === added.source_id;
   return {
     source_id: ours?.source_id ?? null,
-    title: added.value.title,
+    title: added.title,
     source_count: kept.sources.length,
     ...(isById ? readingOf(tab, kept.witnesses) : readingOf(tab, kept.witnesses.slice(0, 1), [NOT_BY_ID])),
   };
@@ -101,6 +108,24 @@ async function awaitArrival(
     { timeoutMs: tab.timings.source },
   );
   return ours;
+}
+
+/**
+ * Opens the notebook afresh, since the page may have shown a row that was never kept.
+ * That row may also have been a person's, so a source whose id came back is waited for.
+ */
+async function confirmKept(
+  tab: Tab,
+  notebookId: string,
+  sought: Sought,
+  deadline: number,
+): Promise<{ added: Source; kept: Witnessed<Contents> }> {
+  for (; ; await sleep(tab.timings.optional)) {
+    const kept = await openNotebook(tab, notebookId);
+    const state = arrival(sought, kept.sources);
+    if (state.is === 'ready') return { added: state.value, kept };
+    if (state.is === 'failed' || !sought.ours || Date.now() >= deadline) throw state.error;
+  }
 }
 
 /** The new source among those that are listed now: by its id, or else as the one row that is new. */
