@@ -34,8 +34,12 @@ async function catchUp(context: Context, head: InvestigationHead): Promise<void>
   if (!state || now?.status !== head.status || now.rounds !== head.rounds) return;
   if (stageOf(state.status) > stageOf(head.status)) {
     const reason: Reason = { code: 'database_restored', error: 'DATABASE_RESTORED' };
-    const set = { error: JSON.stringify(reason), cancel_owed: true };
-    await move(context.db, head, { from: [head.status], to: 'failed', set, reason });
+    await move(context.db, head, {
+      from: [head.status],
+      to: 'failed',
+      set: { reason: JSON.stringify(reason), cancel_owed: true },
+      reason,
+    });
   } else if (state.status === 'blocked' && head.status !== 'blocked') await signal(context, head, 'resume');
 }
 
