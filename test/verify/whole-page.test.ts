@@ -86,7 +86,8 @@ function outcome(page, assertion, { site = {}, timeout = '20s', caller = visitor
   );
 }
 
-describe.concurrent('a page that was not seen whole', () => {
+// One at a time: a starved browser runs out of time, which is another cause for no verdict.
+describe('a page that was not seen whole', () => {
   test.each([
     ['socket', noError, 'socket_refused'],
     ['socket', price('79'), 'socket_refused'],
