@@ -17,7 +17,9 @@ export interface RowPlace {
   position: number;
 }
 
-export interface Draft extends RowPlace {
+export interface Draft {
+  /** Its first row. */
+  place: RowPlace;
   order: ReadOrder;
   /** What its first row says. */
   state: OrderState;

@@ -43,7 +43,7 @@ export function orderCollector(row: RowReader, correctedWords: string[], watch?:
     if (order.status === 'paid' && order.paid_at === null) row.note('no_payment_time');
     if (order.status === 'paid' && (order.paid_at ?? 0) > future) row.note('future_payment');
     batch.orders.push(order);
-    if (watch) for (const place of [draft, ...draft.repeats]) watch(order, place);
+    if (watch) for (const place of [draft.place, ...draft.repeats]) watch(order, place);
     draft = undefined;
   }
 
@@ -82,14 +82,14 @@ export function orderCollector(row: RowReader, correctedWords: string[], watch?:
     const state = first ?? stateOf(row, marks);
     const order = orderOf(id, state ?? UNREAD, marks);
     if (state === null) return;
-    const stated = { fulfiller: order.fulfiller, ship_by: order.ship_by };
+    const stated = { status: state.status, fulfiller: order.fulfiller, ship_by: order.ship_by };
     const place = { record: row.read - 1, position: row.row.position };
-    const disagrees = { code: 'disagrees', other: draft?.position ?? 0, unit: row.unit } as const;
+    const disagrees = { code: 'disagrees', other: draft?.place.position ?? 0, unit: row.unit } as const;
     if (!draft) {
       const isSummary =
         !row.has('status') && row.has('name') && (row.cell('name') ?? row.cell('sku')) === undefined;
       draft = {
-        ...place,
+        place,
         order,
         state,
         isSummary,
@@ -111,7 +111,7 @@ export function orderCollector(row: RowReader, correctedWords: string[], watch?:
       }
       return;
     }
-    addLines(row, draft, { ...stated, status: state.status }, batch);
+    addLines(row, draft, stated, batch);
     if (draft.seen.unpaid && (draft.seen.paid || draft.seen.shipped)) row.refuse('status', disagrees);
   }
 
@@ -124,7 +124,7 @@ const UNREAD: OrderState = { status: 'unpaid', partly_shipped: false, exemption:
 function addLines(
   row: RowReader,
   draft: Draft,
-  { status, ...stated }: Pick<LineRow, 'fulfiller' | 'ship_by'> & Pick<OrderRow, 'status'>,
+  { status, fulfiller, ship_by }: Pick<LineRow, 'fulfiller' | 'ship_by'> & Pick<OrderRow, 'status'>,
   batch: RowBatch,
 ): void {
   const { row_per_line, sku_separator } = row.layout.mapping;
@@ -153,6 +153,6 @@ function addLines(
     // One quantity for several SKUs does not say how many there are of each.
     const quantity = isDone ? 0 : skus.length > 1 ? Math.min(left, 1) : left;
     for (const each of skus)
-      if (each) batch.lines.push({ order_id: draft.order.order_id, sku: each, quantity, name, ...stated });
+      if (each) batch.lines.push({ order_id: draft.order.order_id, sku: each, quantity, name, fulfiller, ship_by });
   });
 }

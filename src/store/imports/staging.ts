@@ -33,6 +33,13 @@ type StagedTables = Partial<Record<Part, StagedTable>>;
 /** The table of each part that has rows, and how many they hold in all. */
 export type Staged = StagedTables & { rowCount: number };
 
+/** Most files fill few of the fields, and PostgreSQL takes as long to read a null as a value. */
+function asJson(rows: object[]): string {
+  const filled = new Set<string>();
+  for (const row of rows) for (const name in row) if (Reflect.get(row, name) !== null) filled.add(name);
+  return JSON.stringify(rows, [...filled]);
+}
+
 /**
  * Collects an import's rows in tables of its own, one short statement a batch, so that nothing waits behind a
  * long upload and nobody sees half a file.
@@ -77,7 +84,7 @@ export class Staging {
       this.staged[part] = table;
       this.rowCount += batch[part].length;
       await sql`
-        insert into ${table} select * from json_to_recordset(${JSON.stringify(batch[part])}) as batch (${columns})
+        insert into ${table} select * from json_to_recordset(${asJson(batch[part])}) as batch (${columns})
       `.execute(this.db);
     }
   }
