@@ -165,13 +165,13 @@ export interface Slice {
 
 export async function selectOverdue(db: Db, shop: Shop, period: Period, slice: Slice): Promise<PaidOrder[]> {
   const direction = slice.sort === 'newest' ? 'desc' : 'asc';
-  let query = db
+  const sorted = db
     .selectFrom('orders')
     .selectAll()
-    .where(isOverdue(shop, period))
     .$if(slice.sort === 'amount', (all) => all.orderBy(sql`amount desc nulls last`))
     .orderBy(listedAt(shop), direction)
     .orderBy('order_id', direction);
+  let query = sorted.where(isOverdue(shop, period));
   if (slice.after) query = query.where(isAfter(shop, slice.after));
   if (slice.among) query = query.where('order_id', '=', anyOf(slice.among));
   if (slice.notDueAt)
@@ -180,6 +180,11 @@ export async function selectOverdue(db: Db, shop: Shop, period: Period, slice: S
       .where(sql<SqlBool>`not ${isPastDue(shop, slice.notDueAt)}`);
   if (slice.limit) query = query.limit(slice.limit);
   if (slice.offset) query = query.offset(slice.offset);
+  // A search passes over most of the backlog, which is quick only while the index alone is read.
+  if (period.search && slice.limit) {
+    const ids = query.clearSelect().select('order_id');
+    query = sorted.where('shop_id', '=', shop.id).where(sql<SqlBool>`order_id = any(array${ids})`);
+  }
   return (await query.execute()).flatMap((order) => asPaid(shop, order) ?? []);
 }
 
