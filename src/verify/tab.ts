@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowserContext, CDPSession, Page } from 'playwright';
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { StorageState } from '../domain/page-checks/storage-state.js';
@@ -9,6 +10,7 @@ import type { Site } from './site.js';
 import { followTraffic, type Traffic } from './traffic.js';
 
 const SCREENSHOT_TIMEOUT_MS = 5000;
+const SHOWN_WITHIN_MS = 200;
 const STORAGE_WRITES = ['ItemAdded', 'ItemUpdated', 'ItemRemoved', 'ItemsCleared'] as const;
 
 /** A guarded page in a browser context of its own. It can be loaded and looked at, and nothing else. */
@@ -71,6 +73,7 @@ export class Tab {
   async load(url: string, headers?: Record<string, string>): Promise<void> {
     if (headers) await this.cdp.send('Network.setExtraHTTPHeaders', { headers });
     this.#left = this.traffic();
+    const shown = new Promise((resolve) => this.cdp.once('Page.frameNavigated', resolve));
     const { errorText } = await this.cdp.send('Page.navigate', { url });
     // A download or an empty answer leaves the previous page showing, which must not be taken for this one.
     if (errorText === 'net::ERR_ABORTED') {
@@ -79,6 +82,8 @@ export class Tab {
         `${withoutQuery(url)} gave a download or no content, not a page. Check the path.`,
       );
     }
+    // A look that begins sooner would be thrown away.
+    await Promise.race([shown, sleep(SHOWN_WITHIN_MS, undefined, { ref: false })]);
   }
 
   /** Gives `undefined` when the page navigated under the look. */
