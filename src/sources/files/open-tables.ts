@@ -11,6 +11,8 @@ import { workbookTables } from './xlsx.js';
 
 /** Enough of a file to tell its format, and to hold its header. */
 const HEAD_BYTES = 2 ** 17;
+/** Other requests wait while a piece is read, so each is small. */
+const PIECE_BYTES = 2 ** 14;
 
 /** The file's tables, whatever its format: one, or each sheet of a workbook. */
 export async function* openTables(path: string, format: ExportFormat): AsyncGenerator<Table> {
@@ -30,7 +32,7 @@ export async function* openTables(path: string, format: ExportFormat): AsyncGene
 async function* textOf(path: string, encoding: string): AsyncGenerator<string> {
   const decode = decoderFor(encoding);
   let lines = 1;
-  for await (const bytes of createReadStream(path)) {
+  for await (const bytes of createReadStream(path, { highWaterMark: PIECE_BYTES })) {
     const text = decode(bytes);
     lines += lineBreaks(text);
     yield text;
