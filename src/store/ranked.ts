@@ -47,9 +47,14 @@ export async function findOverdue(
 ): Promise<OverdueCounts & { orders: RankedOrder[]; ranked: number; unranked: number }> {
   const { after, among, byPriority, rankAtMost, sort, offset = 0, limit = Infinity } = slice;
   const needsAll = byPriority || period.priority;
+  const counting = countOverdue(db, shop, period, after);
+  // A search that finds nothing would read the whole backlog twice.
+  const findsNothing = period.search && (await counting).total === 0;
   const [counts, rows] = await Promise.all([
-    countOverdue(db, shop, period, after),
-    selectOverdue(db, shop, period, needsAll ? { among, sort, limit: rankAtMost } : slice),
+    counting,
+    findsNothing
+      ? []
+      : selectOverdue(db, shop, period, needsAll ? { among, sort, limit: rankAtMost } : slice),
   ]);
   const ranked = await withSigns(db, shop, rows, period.as_of);
   if (!needsAll) return { ...counts, orders: ranked, ranked: rows.length, unranked: 0 };

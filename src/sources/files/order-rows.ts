@@ -153,6 +153,7 @@ function addLines(
     // One quantity for several SKUs does not say how many there are of each.
     const quantity = isDone ? 0 : skus.length > 1 ? Math.min(left, 1) : left;
     for (const each of skus)
-      if (each) batch.lines.push({ order_id: draft.order.order_id, sku: each, quantity, name, fulfiller, ship_by });
+      if (each)
+        batch.lines.push({ order_id: draft.order.order_id, sku: each, quantity, name, fulfiller, ship_by });
   });
 }
