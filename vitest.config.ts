@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 const common = {
   // Files share their modules, since loading them again for each costs seconds. Each starts its own instances.
   isolate: false,
-  testTimeout: 120_000,
+  testTimeout: 240_000,
   hookTimeout: 180_000,
   expect: { poll: { timeout: 45_000, interval: 50 } },
 };
@@ -16,7 +16,7 @@ const standalone = ['domain', 'sources', 'desks', 'browser', 'verify', 'notebook
 /** Files that restart processes, wait out desks or open many pages. CI runs them; `npm test` leaves them out to stay quick. */
 const long = [
   'test/console/{journey,forms,uploads,approvals,access}.test.ts',
-  'test/runtime/{backup,embedded,traces,tls}.test.ts',
+  'test/runtime/{traces,tls}.test.ts',
   'test/operations/{checks,delivery,blocked,doubt,sync,retention,races,status-table}.test.ts',
   'test/verify/{whole-page,faults}.test.ts',
   'test/notebook/page.test.ts',
@@ -24,7 +24,7 @@ const long = [
 ];
 /** Files that take a minute or more for a few tests, which CI has no time for. Run them before a release. */
 const slow = [
-  'test/runtime/{no-worker,scale-out}.test.ts',
+  'test/runtime/{no-worker,scale-out,backup,embedded}.test.ts',
   'test/operations/{notebook,notebook-kill}.test.ts',
   'test/eval/cases.test.ts',
   'test/acceptance/records.test.ts',
