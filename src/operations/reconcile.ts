@@ -6,7 +6,7 @@ import {
   countOpen,
   findHead,
   type InvestigationHead,
-  move,
+  markFailed,
   openInvestigations,
   owedCancels,
 } from '../store/investigations.js';
@@ -34,12 +34,7 @@ async function catchUp(context: Context, head: InvestigationHead): Promise<void>
   if (!state || now?.status !== head.status || now.rounds !== head.rounds) return;
   if (stageOf(state.status) > stageOf(head.status)) {
     const reason: Reason = { code: 'database_restored', error: 'DATABASE_RESTORED' };
-    await move(context.db, head, {
-      from: [head.status],
-      to: 'failed',
-      set: { reason: JSON.stringify(reason), cancel_owed: true },
-      reason,
-    });
+    await markFailed(context.db, head, reason, [head.status], { cancel_owed: true });
   } else if (state.status === 'blocked' && head.status !== 'blocked') await signal(context, head, 'resume');
 }
 

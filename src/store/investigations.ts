@@ -137,9 +137,10 @@ export async function markFailed(
   key: InvestigationKey,
   reason: Reason,
   from = OPEN,
+  also: Move['set'] = {},
 ): Promise<Status> {
-  return (await move(db, key, { from, to: 'failed', set: { reason: JSON.stringify(reason) }, reason }))
-    .status;
+  const set = { ...also, reason: JSON.stringify(reason) };
+  return (await move(db, key, { from, to: 'failed', set, reason })).status;
 }
 
 export async function markExpired(db: Db, key: InvestigationKey): Promise<Status> {

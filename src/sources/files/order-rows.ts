@@ -1,12 +1,6 @@
 import { HOUR_MS } from '../../domain/common/time.js';
 import type { MarkName } from '../../domain/imports/export-format.js';
-import {
-  type LineRow,
-  mapFields,
-  type OrderFields,
-  type OrderRow,
-  type RowBatch,
-} from '../../domain/imports/records.js';
+import { mapFields, type OrderFields, type OrderRow, type RowBatch } from '../../domain/imports/records.js';
 import { CLOCK_SLACK_HOURS } from '../../domain/orders/criteria.js';
 import type { Layout } from './layout.js';
 import { holdsOneOf } from './marks.js';
@@ -82,7 +76,6 @@ export function orderCollector(row: RowReader, correctedWords: string[], watch?:
     const state = first ?? stateOf(row, marks);
     const order = orderOf(id, state ?? UNREAD, marks);
     if (state === null) return;
-    const stated = { status: state.status, fulfiller: order.fulfiller, ship_by: order.ship_by };
     const place = { record: row.read - 1, position: row.row.position };
     const disagrees = { code: 'disagrees', other: draft?.place.position ?? 0, unit: row.unit } as const;
     if (!draft) {
@@ -111,7 +104,7 @@ export function orderCollector(row: RowReader, correctedWords: string[], watch?:
       }
       return;
     }
-    addLines(row, draft, stated, batch);
+    addLines(row, draft, order, batch);
     if (draft.seen.unpaid && (draft.seen.paid || draft.seen.shipped)) row.refuse('status', disagrees);
   }
 
@@ -124,7 +117,7 @@ const UNREAD: OrderState = { status: 'unpaid', partly_shipped: false, exemption:
 function addLines(
   row: RowReader,
   draft: Draft,
-  { status, fulfiller, ship_by }: Pick<LineRow, 'fulfiller' | 'ship_by'> & Pick<OrderRow, 'status'>,
+  { status, fulfiller, ship_by }: ReadOrder,
   batch: RowBatch,
 ): void {
   const { row_per_line, sku_separator } = row.layout.mapping;
