@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import { messageOf, ShipwatchError } from '../domain/common/errors.js';
 import { problemOf } from '../domain/common/problem.js';
-import { portOf } from './embedded/processes.js';
+import { portOf } from './embedded/ports.js';
 import { type Lifetime, within } from './lifetime.js';
 
 export interface Listener {

@@ -3,7 +3,7 @@ import { ensureChromium } from './chromium.js';
 import type { Wiring } from './context.js';
 import { lockDataFolder } from './embedded/data-folder.js';
 import { startEmbeddedDatabase } from './embedded/database.js';
-import { freePort } from './embedded/processes.js';
+import { freePort } from './embedded/ports.js';
 import { ensureTemporal, findTemporal } from './embedded/temporal-binary.js';
 import { beginsEmpty, markFilled, startTemporalServer } from './embedded/temporal-server.js';
 import type { Environment } from './environment.js';

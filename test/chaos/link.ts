@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { pipeline, Transform } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { portOf } from '../../src/runtime/embedded/processes.js';
+import { portOf } from '../../src/runtime/embedded/ports.js';
 import type { Lifetime } from '../../src/runtime/lifetime.js';
 
 const LATENCY_MS = 250;

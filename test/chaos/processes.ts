@@ -6,7 +6,8 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { requireChromium } from '../../src/browser/find.js';
-import { portOf, runningPid } from '../../src/runtime/embedded/processes.js';
+import { portOf } from '../../src/runtime/embedded/ports.js';
+import { runningPid } from '../../src/runtime/embedded/processes.js';
 import type { Environment } from '../../src/runtime/environment.js';
 import type { Lifetime } from '../../src/runtime/lifetime.js';
 

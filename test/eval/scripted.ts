@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { isDeepStrictEqual } from 'node:util';
 import { BASELINE } from '../../src/rigs/eval/trace-rules.js';
-import { portOf } from '../../src/runtime/embedded/processes.js';
+import { portOf } from '../../src/runtime/embedded/ports.js';
 
 export const GOOD_REPORT = {
   en: `# Overdue orders of shop A

@@ -11,7 +11,7 @@ import { TOOLS } from '../../src/mcp/tools.js';
 import { NOTEBOOK_TOOLS } from '../../src/notebook/mcp.js';
 import { BUILT_CLI } from '../../src/rigs/acceptance/process.js';
 import { startProxy } from '../../src/rigs/acceptance/proxy.js';
-import { portOf } from '../../src/runtime/embedded/processes.js';
+import { portOf } from '../../src/runtime/embedded/ports.js';
 import { BASELINE, type Shipwatch, startShipwatch, suiteLifetime, testLifetime } from '../support/harness.js';
 
 const lifetime = suiteLifetime();

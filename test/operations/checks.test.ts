@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { startShop } from '../../examples/price-change/shop.js';
 import { connectMcp } from '../../src/mcp/connect.js';
 import { BUILT_CLI } from '../../src/rigs/acceptance/process.js';
-import { freePort } from '../../src/runtime/embedded/processes.js';
+import { freePort } from '../../src/runtime/embedded/ports.js';
 import { writeSetting } from '../../src/runtime/settings-file.js';
 import { type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
 import { serve } from '../verify/harness.js';

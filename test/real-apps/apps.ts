@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { Client, Connection } from '@temporalio/client';
 import { execa } from 'execa';
 import { poll } from '../../src/browser/poll.js';
-import { freePort } from '../../src/runtime/embedded/processes.js';
+import { freePort } from '../../src/runtime/embedded/ports.js';
 import { ensureTemporal } from '../../src/runtime/embedded/temporal-binary.js';
 import { startTemporalServer } from '../../src/runtime/embedded/temporal-server.js';
 import { readEnvironment } from '../../src/runtime/environment.js';

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, expect, inject, test } from 'vitest';
 import { diagnose } from '../../src/runtime/doctor.js';
-import { portOf } from '../../src/runtime/embedded/processes.js';
+import { portOf } from '../../src/runtime/embedded/ports.js';
 import { readEnvironment } from '../../src/runtime/environment.js';
 import { outcomesIn, resumed } from '../support/delivery-suite.js';
 import { hasPostgres, newEnvironment, spawnShipwatch, suiteLifetime } from '../support/harness.js';

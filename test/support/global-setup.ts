@@ -3,6 +3,7 @@ import { setUp } from '../../scripts/set-up.js';
 import { quietLifetime } from '../../src/rigs/acceptance/instance.js';
 import { startSharedParts } from '../../src/rigs/acceptance/shared-parts.js';
 import { readEnvironment } from '../../src/runtime/environment.js';
+import { allStarted } from '../../src/runtime/lifetime.js';
 import { startPostgres } from './postgres.js';
 import { findTimeSkipper } from './time-skipping.js';
 
@@ -22,7 +23,7 @@ export default async function (project: TestProject) {
     notRun.push(`NOT RUN: ${what}\n  Cause: ${error.message}`);
     return null;
   };
-  const [parts, postgres, timeSkipper] = await Promise.all([
+  const [parts, postgres, timeSkipper] = await allStarted([
     startSharedParts(readEnvironment(), console.error, lifetime),
     startPostgres(lifetime).catch(
       without('the tests that need a real PostgreSQL. The others ran on PGlite.'),
@@ -30,7 +31,10 @@ export default async function (project: TestProject) {
     findTimeSkipper().catch(
       without('the timers at their real length. They ran on the dev server, in seconds.'),
     ),
-  ]);
+  ]).catch(async (error) => {
+    await lifetime.stop();
+    throw error;
+  });
   if (!parts.postgresMajor)
     notRun.push('NOT RUN: the tests of the embedded PostgreSQL.\n  `npm start` says why.');
   project.provide('parts', parts);

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import pg from 'pg';
 import which from 'which';
-import { freePort } from '../../src/runtime/embedded/processes.js';
+import { freePort } from '../../src/runtime/embedded/ports.js';
 import { readEnvironment } from '../../src/runtime/environment.js';
 import type { Lifetime } from '../../src/runtime/lifetime.js';
 

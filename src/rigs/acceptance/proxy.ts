@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, request } from 'node:http';
-import { portOf } from '../../runtime/embedded/processes.js';
+import { portOf } from '../../runtime/embedded/ports.js';
 import type { Lifetime } from '../../runtime/lifetime.js';
 
 /** A proxy on loopback. `route` may change a request, and gives the server to send it to, or null to hang up. */

@@ -1,7 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { execa } from 'execa';
 import { type Lifetime, within } from '../lifetime.js';
 
@@ -57,22 +56,4 @@ export async function runningPid(path: string): Promise<number | undefined> {
   const [, id, part] = /^(\d+)\n(.+)$/s.exec(existsSync(path) ? readFileSync(path, 'utf8') : '') ?? [];
   const pid = Number(id);
   return part && pid !== process.pid && (await commandLineOf(pid)).includes(part) ? pid : undefined;
-}
-
-/** The wanted port if it is free on loopback, and otherwise any free one. */
-export function freePort(wanted = 0): Promise<number> {
-  return new Promise((resolve, reject) => {
-    const probe = createServer();
-    probe.once('error', (error) => (wanted === 0 ? reject(error) : resolve(freePort())));
-    probe.listen(wanted, '127.0.0.1', () => {
-      const port = portOf(probe.address());
-      probe.close(() => resolve(port));
-    });
-  });
-}
-
-export function portOf(address: AddressInfo | string | null): number {
-  if (address === null || typeof address === 'string')
-    throw new Error('The server is not listening on a port.');
-  return address.port;
 }

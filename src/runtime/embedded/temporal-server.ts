@@ -6,7 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ShipwatchError } from '../../domain/common/errors.js';
 import type { Lifetime } from '../lifetime.js';
 import { writePrivateJson } from '../private-file.js';
-import { commandLineOf, freePort, hasEnded, keepRunning, runningPid, writePidFile } from './processes.js';
+import { freePort } from './ports.js';
+import { commandLineOf, hasEnded, keepRunning, runningPid, writePidFile } from './processes.js';
 
 const START_WITHIN_MS = 60_000;
 const UI_PORT_OFFSET = 1000;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { connectMcp } from '../../../mcp/connect.js';
-import { freePort, portOf } from '../../../runtime/embedded/processes.js';
+import { freePort, portOf } from '../../../runtime/embedded/ports.js';
 import { throwAwayFolder } from '../instance.js';
 import { BUILT_CLI, killEmbeddedTemporal, launchServe } from '../process.js';
 import { BASELINE, ok, type Scenario, type Stage } from '../stage.js';
