@@ -108,6 +108,7 @@ describe.for(['stdio', 'http'])('over %s', (transport) => {
     const { workflow_id } = await shipwatch.investigate();
     for (const [tool, input, code, next] of [
       ['list_overdue_orders', { limit: 0 }, 'VALIDATION_FAILED', /limit.*Correct it/],
+      ['list_overdue_orders', { paidOn: '2026-10-10' }, 'VALIDATION_FAILED', /"paidOn".*known keys.*paid_on/],
       ['get_order_evidence', { order_id: 'B1001' }, 'NOT_FOUND', /list_overdue_orders/],
       ['resume_investigation', { workflow_id }, 'NOT_DECIDED', /person/],
       ['resume_investigation', { workflow_id, decision: 'approve' }, 'VALIDATION_FAILED', /decision/],

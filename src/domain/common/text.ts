@@ -31,9 +31,17 @@ export function describeIssues(error: z.ZodError): string {
     .join('; ');
 }
 
+/** A caller who misspells a key needs to see the right spelling. Other issues keep zod's own message. */
+function withKnownKeys(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code !== 'unrecognized_keys' || !(issue.inst instanceof z.ZodObject)) return;
+  const unknown = someOf(issue.keys.map((key) => `"${key}"`));
+  const known = Object.keys(issue.inst.shape).join(', ') || 'none';
+  return `Unrecognized key${issue.keys.length > 1 ? 's' : ''}: ${unknown} (known keys: ${known})`;
+}
+
 /** Parses a caller's input, or fails with a message that names each wrong field. */
 export function parseInput<T>(schema: z.ZodType<T>, input: unknown): T {
-  const result = schema.safeParse(input);
+  const result = schema.safeParse(input, { error: withKnownKeys });
   if (result.success) return result.data;
   const fields = [...new Set(result.error.issues.flatMap(({ path }) => path.slice(0, 1).map(String)))];
   const detail = `${describeIssues(result.error)}. Correct it and try again.`;
