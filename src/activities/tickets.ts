@@ -15,6 +15,7 @@ import {
   findHead,
   findInvestigation,
   type InvestigationHead,
+  lockRound,
   markExpired,
   move,
   noteDelay,
@@ -37,7 +38,10 @@ import { cameTooLate, type SignalRef } from './signal-time.js';
 /** Orders from a live source are read again once their last reading is this old. */
 const REREAD_AFTER_MS = 60_000;
 
-/** Where ticketing stands once nothing more will be sent. `ticketing` means that only the page check is left. */
+/**
+ * Where ticketing stands once nothing more will be sent. `ticketing` means that only the page check is left.
+ * The caller holds `lockRound`, or a new round could clear the failures just before they are counted.
+ */
 async function conclude(tx: Db, settings: Settings, key: Key, stoppedBy?: Reason): Promise<Status> {
   const kinds = await kindsOfOutcome(tx, key.workflow_id);
   const unsettled = kinds.find(({ outcome }) => outcome === 'unknown' || outcome === 'failed');
@@ -54,13 +58,14 @@ async function conclude(tx: Db, settings: Settings, key: Key, stoppedBy?: Reason
 
 /**
  * Begins ticketing, in one transaction. With the built-in desk and no live source that is all of it. Otherwise
- * `deliver_for_ms` says how long to keep trying.
+ * `deliver_for_ms` says how long to keep trying. `lastRound` is the newest round that the workflow knows of.
  */
 export async function openTickets(
   dependencies: Dependencies,
   key: Key,
   resume?: SignalRef,
-): Promise<{ status: Status; deliver_for_ms?: number }> {
+  lastRound?: number,
+): Promise<{ status: Status; round?: number; deliver_for_ms?: number }> {
   const { db, settings } = dependencies;
   const [head, shop] = await Promise.all([findHead(db, key), getShop(db, key.shop_id)]);
   if (!head) return { status: 'failed' };
@@ -68,13 +73,20 @@ export async function openTickets(
     return { status: await markExpired(db, key) };
   const { desk, source } = settingsOfShop(settings, key.shop_id);
   return db.transaction().execute(async (tx) => {
+    const before = await lockRound(tx, key);
+    if (!before) return { status: 'failed' };
+    // This is a late repeat, whose round is over. No workflow would see another one through.
+    if (before.status === 'blocked' && before.rounds > (lastRound ?? before.rounds))
+      return { status: 'blocked', round: before.rounds };
     const status = await beginTicketing(tx, key);
     if (status !== 'ticketing') return { status };
-    if (head.rounds > 0) await forgetFailures(tx, key.workflow_id);
+    const round = before.status === 'ticketing' ? before.rounds : before.rounds + 1;
+    if (before.rounds > 0) await forgetFailures(tx, key.workflow_id);
     const changes = await changesOf(tx, shop, head.order_ids ?? [], clockOf(head));
     await recordIntents(tx, key, changes, desk.kind === 'builtin' && !source);
-    if ((await settleConfirmed(tx, key)).length > 0) return { status, deliver_for_ms: desk.give_up_after };
-    return { status: await conclude(tx, settings, key) };
+    if ((await settleConfirmed(tx, key)).length > 0)
+      return { status, round, deliver_for_ms: desk.give_up_after };
+    return { status: await conclude(tx, settings, key), round };
   });
 }
 
@@ -163,6 +175,8 @@ export function finishDelivery(
   stoppedBy?: Reason,
 ): Promise<Status> {
   return db.transaction().execute(async (tx) => {
+    const status = (await lockRound(tx, key))?.status ?? 'failed';
+    if (status !== 'ticketing') return status;
     await noteDelay(tx, key, null);
     await giveUpOn(tx, key, await settleConfirmed(tx, key), stoppedBy);
     return conclude(tx, settings, key, stoppedBy);

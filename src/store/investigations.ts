@@ -46,6 +46,14 @@ export function findHead(db: Db, key: InvestigationKey): Promise<InvestigationHe
   return byKey(db, key).select(HEAD).executeTakeFirst();
 }
 
+/** Holds the status and the round as they are, to the end of the transaction. */
+export function lockRound(
+  tx: Db,
+  key: InvestigationKey,
+): Promise<Pick<InvestigationHead, 'status' | 'rounds'> | undefined> {
+  return byKey(tx, key).select(['status', 'rounds']).forNoKeyUpdate().executeTakeFirst();
+}
+
 /** A report that was frozen before there were signs has none. */
 const UNRANKED = { fulfiller: null, signs: [], signs_lack: [], priority: 'normal', priority_signs: [] };
 

@@ -16,6 +16,7 @@ interface Run extends InvestigationInput {
   /** Notices go out beside the work, and are waited for only at the end. */
   noticesUnderWay: Promise<void>[];
   hasTicketed?: boolean;
+  lastRound?: number;
 }
 
 /** Each step gives the status that the database now holds, and that status chooses the next step. */
@@ -28,6 +29,7 @@ export async function investigation(input: InvestigationInput): Promise<Status> 
   try {
     let status = await buildReport(run);
     if (status === 'awaiting_approval') status = await waitForDecision(run);
+    if (status === 'approved') run.lastRound = 0;
     // A lost workflow task repeats its local steps, so an earlier one may find that ticketing has already begun.
     while (status === 'approved' || status === 'blocked' || status === 'ticketing') {
       const resume = await waitForResume(run, status);

@@ -19,6 +19,8 @@ const PAUSE_MS = { first: 500, longest: 60_000 };
 interface Round {
   key: Key;
   inbox: Inbox;
+  /** The newest round of ticketing that is known to have begun. */
+  lastRound?: number;
 }
 
 /** Keeps at the desk until every order is settled, time is up, or `outer` is cancelled. Gives the error that stopped it, if any. */
@@ -46,7 +48,9 @@ export function openAndVerifyTickets(round: Round, resume: SignalRef | undefined
   const outer = CancellationScope.current();
   return CancellationScope.nonCancellable(async () => {
     const { key, inbox } = round;
-    let { status, deliver_for_ms } = await record.openTickets(key, resume);
+    const opened = await record.openTickets(key, resume, round.lastRound);
+    round.lastRound = opened.round;
+    let { status, deliver_for_ms } = opened;
     if (status === 'ticketing') inbox.show(status);
     if (deliver_for_ms !== undefined)
       status = await record.finishDelivery(

@@ -1,0 +1,86 @@
+// Temporal hands a frozen worker's steps to another worker. The first one still runs them when it wakes.
+import { randomUUID } from 'node:crypto';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { finishDelivery, openTickets } from '../../src/activities/tickets.js';
+import { emptyBatch } from '../../src/domain/imports/records.js';
+import { connectDatabase } from '../../src/runtime/connections.js';
+import { within } from '../../src/runtime/lifetime.js';
+import { Settings } from '../../src/settings/settings.js';
+import type { Db } from '../../src/store/db.js';
+import { mergeBatch } from '../../src/store/imports/merge.js';
+import { claimInvestigation, findHead } from '../../src/store/investigations.js';
+import { outcomesOf } from '../../src/store/outcomes.js';
+import { insertShop } from '../../src/store/shops.js';
+import { databaseVariables, hasPostgres, suiteLifetime } from '../support/harness.js';
+
+describe.skipIf(!hasPostgres)('a step that runs late', () => {
+  const lifetime = suiteLifetime();
+  const desk = { kind: 'webhook', url: 'http://127.0.0.1:1/', secret_env: 'DESK_SECRET' };
+  const settings = Settings.parse({ verify_tickets: false, shops: { A: { desk } } });
+  let db: Db;
+
+  beforeAll(async () => {
+    ({ db } = await connectDatabase(
+      { connectionString: (await databaseVariables()).DATABASE_URL },
+      lifetime,
+    ));
+    await insertShop(db, { id: 'A', time_zone: 'UTC' });
+  });
+
+  /** An investigation of one order, whose first round ended with no ticket. */
+  async function blocked() {
+    const id = randomUUID();
+    const key = { shop_id: 'A', request_id: id, workflow_id: id };
+    const orders = [
+      { order_id: id, status: 'paid', paid_at: 0, partly_shipped: false, refund_requested: false },
+    ];
+    await db
+      .transaction()
+      .execute((tx) =>
+        mergeBatch({ tx, shopId: 'A', exportedAt: new Date(), dated: true }, { ...emptyBatch(), orders }),
+      );
+    const decision = JSON.stringify({ decision: 'approve', approver: 'ops', order_ids: [id] });
+    const row = { request_hash: '', auto_resume: false, criteria: '{}', status: 'approved', order_ids: [id] };
+    await claimInvestigation(db, { ...key, ...row, decision }, 'test');
+    await openTickets({ db, settings }, key, undefined, 0);
+    expect(await finishDelivery({ db, settings }, key)).toBe('blocked');
+    return key;
+  }
+
+  test.each([1, 2, 3, 4])(
+    'does not end a round that is resumed after its statement %i',
+    async (statement) => {
+      const key = await blocked();
+      let seen = 0;
+      let resumed: Promise<unknown>;
+      const interrupted = db.withPlugin({
+        transformQuery: ({ node }) => node,
+        async transformResult({ result }) {
+          if (++seen === statement) {
+            resumed = openTickets({ db, settings }, key, undefined, 1);
+            // It may rightly have to wait for the late step's lock.
+            await within(500, resumed);
+          }
+          return result;
+        },
+      });
+      await finishDelivery({ db: interrupted, settings }, key);
+      await (resumed ?? openTickets({ db, settings }, key, undefined, 1));
+      expect(await findHead(db, key)).toMatchObject({ status: 'ticketing', rounds: 2 });
+    },
+  );
+
+  test('does not begin a round that no workflow would see through', async () => {
+    const key = await blocked();
+    expect(await openTickets({ db, settings }, key, undefined, 0)).toEqual({ status: 'blocked', round: 1 });
+    expect(await findHead(db, key)).toMatchObject({ status: 'blocked', rounds: 1 });
+    expect(await outcomesOf(db, key, [key.request_id])).toMatchObject([{ outcome: 'failed' }]);
+  });
+
+  test('goes on with the round that its twin has just begun', async () => {
+    const key = await blocked();
+    const resume = () => openTickets({ db, settings }, key, undefined, 1);
+    const begun = { status: 'ticketing', round: 2, deliver_for_ms: expect.any(Number) };
+    expect(await Promise.all([resume(), resume()])).toEqual([begun, begun]);
+  });
+});
