@@ -48,9 +48,8 @@ export const settleTicket: Operation<'settleTicket'> = async (call, input) => {
   const lease = await takeLease(db, { shop_id, order_id }, SETTLE_WITHIN_MS, { byPerson: true });
   try {
     if (lease?.delivery !== 'unknown') throw new ReasonError('WRONG_STATUS', { code: 'nothing_in_doubt' });
-    // A webhook's receiver drops a repeat. Any other desk could end up with two tickets.
-    const waitMs =
-      lease.desk === 'webhook' ? 0 : settingsOfShop(call.settings, shop_id).desk.settle_after - lease.quietMs;
+    // A request that lands later would be a second ticket or, if none is sent again, one that is on no record.
+    const waitMs = settingsOfShop(call.settings, shop_id).desk.settle_after - lease.quietMs;
     if (!on_desk && waitMs > 0)
       throw new ReasonError('WRONG_STATUS', { code: 'may_still_arrive', seconds: Math.ceil(waitMs / 1000) });
     await (on_desk ? confirmTicket(db, lease, lease.desk, { external_id, url }) : markNotOnDesk(db, lease));

@@ -12,9 +12,13 @@ import { listen } from '../support/listen.js';
 const [hook, zendesk] = await Promise.all([startWebhookReceiver(), startZendesk()]);
 suiteLifetime().onStop(() => Promise.all([hook.close(), zendesk.close()]));
 const hasty = { give_up_after: '3s' };
+const SETTLE_AFTER_MS = 8000;
 const { shipwatch, signedIn } = await startConsole({
   settings: {
-    shops: { A: { desk: { ...hook.settings, ...hasty } }, B: { desk: { ...zendesk.settings, ...hasty } } },
+    shops: {
+      A: { desk: { ...hook.settings, ...hasty, settle_after: `${SETTLE_AFTER_MS}ms` } },
+      B: { desk: { ...zendesk.settings, ...hasty } },
+    },
   },
   variables: { ...hook.env, ...zendesk.env },
 });
@@ -67,9 +71,21 @@ test('a ticket in doubt is not sent again once its order has shipped, even on a 
   await ship(`${prefix}1000`);
   hook.proxy.reset();
   expect(outcomesIn(await resumed(shipwatch, workflow_id))).toEqual(['unknown', 'created']);
+  await sleep(SETTLE_AFTER_MS);
   const settled = await approver('settleTicket', { order_id: `${prefix}1000`, on_desk: false });
   expect([settled.status, outcomesIn(settled)]).toEqual(['completed', ['skipped_changed', 'created']]);
   expect(sendsOf(`${prefix}1000`)).toEqual([]);
+});
+
+test('nobody can say that a ticket is not on the desk while its request may still land', async () => {
+  const { prefix } = await blockedInDoubt(1, { kind: 'answer', status: 502 });
+  await expect(approver('settleTicket', { order_id: `${prefix}1000`, on_desk: false })).rejects.toMatchObject(
+    {
+      code: 'WRONG_STATUS',
+      message: expect.stringContaining('may still reach the desk'),
+    },
+  );
+  await approver('settleTicket', { order_id: `${prefix}1000`, on_desk: true });
 });
 
 test('an order that is snoozed while earlier tickets are on their way is not sent', async () => {
@@ -91,6 +107,7 @@ test('a person settles one ticket at a terminal and another in the console, and 
     'is blocked',
   );
 
+  await sleep(SETTLE_AFTER_MS);
   const page = await signedIn(shipwatch.shops.A.approver_token, '/console/A/investigations');
   const forms = await page.locator('#in-doubt form').allInnerTexts();
   await press(
