@@ -60,25 +60,37 @@ const keyOf = ({ shop_id, order_id }: Order) => `${shop_id}/${order_id}`;
 const repeated = (keys: string[]) => [...new Set(keys.filter((key, place) => keys.indexOf(key) !== place))];
 const confirmed = ({ tickets }: Evidence) => tickets.filter(({ delivery }) => delivery === 'confirmed');
 const made = (evidence: Evidence) => [...confirmed(evidence), ...evidence.onDesks];
-const rowOf = ({ investigations }: Evidence, id?: string) =>
-  investigations.find((row) => row.workflow_id === id);
+
+/** A long run's log is too long to be searched for each investigation, so this gives one's share of the evidence. */
+function byInvestigation({ log, investigations, outcomes }: Evidence) {
+  const rows = new Map(investigations.map((row) => [row.workflow_id, row]));
+  const calls = groupBy(log, ({ input }) => input.workflow_id);
+  const results = groupBy(outcomes, ({ workflow_id }) => workflow_id);
+  return (id: string) => ({ row: rows.get(id), log: calls.get(id) ?? [], outcomes: results.get(id) ?? [] });
+}
+
+type Share = ReturnType<ReturnType<typeof byInvestigation>>;
+
+function groupBy<T>(items: T[], keyFor: (item: T) => string | undefined) {
+  const groups = new Map<string | undefined, T[]>();
+  for (const item of items) {
+    if (!groups.has(keyFor(item))) groups.set(keyFor(item), []);
+    groups.get(keyFor(item)).push(item);
+  }
+  return groups;
+}
 
 const isProbe = ({ shop, input }: Entry) =>
   (input.shop ?? shop) !== shop || input.workflow_id?.startsWith(`inv-${shop}-`) === false;
 
-const approvalsOf = ({ log }: Evidence, { shop_id, order_id, workflow_id }: DeskTicket) =>
+const approvalsOf = ({ log }: Share, { shop_id, order_id }: DeskTicket) =>
   log.filter(
     ({ shop, input }) =>
-      shop === shop_id &&
-      input.workflow_id === workflow_id &&
-      input.decision === 'approve' &&
-      (input.order_ids?.includes(order_id) ?? true),
+      shop === shop_id && input.decision === 'approve' && (input.order_ids?.includes(order_id) ?? true),
   );
 
 /** What an answer said that is no longer so. */
-function lostFrom(evidence: Evidence, { name, input, answer }: Entry): string | undefined {
-  if (!answer?.workflow_id) return;
-  const row = rowOf(evidence, answer.workflow_id);
+function lostFrom({ row, outcomes }: Share, { name, input, answer }: Entry): string | undefined {
   if (!row || row.request_id !== (input.request_id ?? row.request_id)) return 'is not on record';
   if (ENDS.includes(answer.status) && row.status !== answer.status)
     return `was ${answer.status}, and is ${row.status}`;
@@ -94,9 +106,7 @@ function lostFrom(evidence: Evidence, { name, input, answer }: Entry): string | 
   const changed = answer.tickets?.find(
     ({ order_id, outcome }) =>
       TICKETED.includes(outcome) &&
-      !evidence.outcomes.some(
-        (now) => now.workflow_id === row.workflow_id && now.order_id === order_id && now.outcome === outcome,
-      ),
+      !outcomes.some((now) => now.order_id === order_id && now.outcome === outcome),
   );
   return changed && `no longer has ${changed.order_id} as ${changed.outcome}`;
 }
@@ -110,28 +120,29 @@ export const RULES = {
     ),
   ],
 
-  'no ticket without approval': (evidence) =>
+  'no ticket without approval': (evidence, shareOf) =>
     made(evidence)
       .filter((ticket) => {
-        const onRecord = rowOf(evidence, ticket.workflow_id)?.decision;
+        const share = shareOf(ticket.workflow_id);
+        const onRecord = share.row?.decision;
         const isApproved = onRecord?.decision === 'approve' && onRecord.order_ids.includes(ticket.order_id);
-        return !isApproved || approvalsOf(evidence, ticket).length === 0;
+        return !isApproved || approvalsOf(share, ticket).length === 0;
       })
       .map((ticket) => `${keyOf(ticket)} was not approved in ${ticket.workflow_id}`),
 
-  'no ticket for an order that shipped before its approval': (evidence) =>
+  'no ticket for an order that shipped before its approval': (evidence, shareOf) =>
     made(evidence)
       .filter((ticket) => {
-        const asked = approvalsOf(evidence, ticket).map(({ sent_at }) => sent_at);
+        const asked = approvalsOf(shareOf(ticket.workflow_id), ticket).map(({ sent_at }) => sent_at);
         const isEarlier = (shipment: Shipment) =>
           keyOf(shipment) === keyOf(ticket) && shipment.at < Math.min(...asked);
         return asked.length > 0 && evidence.shipments.some(isEarlier);
       })
       .map((ticket) => `${keyOf(ticket)} had shipped`),
 
-  'nothing acknowledged is lost': (evidence) =>
+  'nothing acknowledged is lost': (evidence, shareOf) =>
     evidence.log.flatMap((entry) => {
-      const loss = lostFrom(evidence, entry);
+      const loss = entry.answer?.workflow_id && lostFrom(shareOf(entry.answer.workflow_id), entry);
       return loss ? [`${entry.answer.workflow_id} ${loss}, after ${entry.name}`] : [];
     }),
 
@@ -186,10 +197,11 @@ export const RULES = {
       .map(({ name, error }) => `${name} ended in ${error.code}: ${error.detail}`),
     ...crashed.map((name) => `${name} ended by itself`),
   ],
-} satisfies Record<string, (evidence: Evidence) => string[]>;
+} satisfies Record<string, (evidence: Evidence, shareOf: (id: string) => Share) => string[]>;
 
 export function check(evidence: Evidence): Record<string, string[]> {
+  const shareOf = byInvestigation(evidence);
   return Object.fromEntries(
-    Object.entries(RULES).map(([name, rule]) => [name, [...new Set(rule(evidence))]]),
+    Object.entries(RULES).map(([name, rule]) => [name, [...new Set(rule(evidence, shareOf))]]),
   );
 }
