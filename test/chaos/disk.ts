@@ -1,5 +1,5 @@
-// A small ext4 disk in a file, whose power can be cut and whose space can be taken. It needs root, on Linux.
-import { existsSync, mkdirSync, readFileSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
+// Disks that can fail. They need root, on Linux.
+import { existsSync, mkdirSync, readFileSync, statfsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import type { Lifetime } from '../../src/runtime/lifetime.js';
@@ -9,15 +9,20 @@ import { until } from './processes.js';
 const CUT =
   'open(my $disk, "<", $ARGV[0]) or die $!; ioctl($disk, 0x8004587D, my $how = pack("L", 2)) or die $!';
 
-export async function mountDisk(path: string, lifetime: Lifetime) {
+const SIZE = '4G';
+
+/** A killed server's children hold a disk for a moment. */
+const unmount = (path: string) =>
+  until(async () => !(await execa('umount', [path], { reject: false })).failed, 30_000);
+
+/** An ext4 disk in a file. */
+export async function mountDiskToCut(path: string, lifetime: Lifetime) {
   const image = `${path}.img`;
   const mount = () => execa('mount', ['-o', 'loop', image, path]);
-  // A killed server's children hold it for a moment.
-  const unmount = () => until(async () => !(await execa('umount', [path], { reject: false })).failed, 30_000);
   mkdirSync(path);
-  await execa('mkfs.ext4', ['-q', '-m', '0', image, '4G']);
+  await execa('mkfs.ext4', ['-q', '-m', '0', image, SIZE]);
   await mount();
-  lifetime.onStop(unmount);
+  lifetime.onStop(() => unmount(path));
 
   return {
     /** `kill` ends whatever uses the disk. Gives whether a write that was not synced is gone afterwards. */
@@ -26,17 +31,30 @@ export async function mountDisk(path: string, lifetime: Lifetime) {
       writeFileSync(witness, 'written');
       await kill();
       await execa('perl', ['-e', CUT, path]);
-      if (!(await unmount())) throw new Error(`${path} is still in use.`);
+      if (!(await unmount(path))) throw new Error(`${path} is still in use.`);
       await mount();
       return !existsSync(witness) || readFileSync(witness, 'utf8') !== 'written';
     },
+  };
+}
 
-    /** Takes every free block until `release` is called. */
+/** A disk in memory, which is made full by shrinking it to what it holds. */
+export async function mountDiskToFill(path: string, lifetime: Lifetime) {
+  mkdirSync(path);
+  await execa('mount', ['-t', 'tmpfs', '-o', `size=${SIZE}`, 'tmpfs', path]);
+  lifetime.onStop(() => unmount(path));
+  const resize = (size: string | number) => execa('mount', ['-o', `remount,size=${size}`, path]);
+  function bytesHeld() {
+    const { blocks, bfree, bsize } = statfsSync(path);
+    return (blocks - bfree) * bsize;
+  }
+
+  return {
+    /** Leaves no space until `release` is called. */
     async fill() {
-      const filler = join(path, 'filler');
-      const { bavail, bsize } = statfsSync(path);
-      await execa('fallocate', ['-l', String(bavail * bsize + 2 ** 24), filler], { reject: false });
-      return { release: () => rmSync(filler, { force: true }) };
+      // The kernel refuses if more has been written since the count.
+      await until(() => resize(bytesHeld()).catch(() => false));
+      return { release: () => resize(SIZE) };
     },
   };
 }

@@ -100,7 +100,9 @@ export async function watchChromium(folder: string, lifetime: Lifetime) {
   const pids = join(folder, 'chromium-pids');
   mkdirSync(pids);
   const path = join(folder, 'chromium');
-  const script = `printf '%s\\n%s' $$ "${folder}" > "${pids}/$$"\nexec "${await requireChromium()}" "$@"`;
+  // Process ids are used again in a long run, and the run's servers also have `folder` in their command lines.
+  const mark = `--user-data-dir=${folder}`;
+  const script = `printf '%s\\n%s' $$ "${mark}" > "${pids}/$$"\nexec "${await requireChromium()}" "$@"`;
   writeFileSync(path, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
 
   /** Gives whether there was any. */

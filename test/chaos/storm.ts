@@ -106,7 +106,7 @@ export async function storm(options: StormOptions, folder: string, lifetime: Lif
     settings,
     variables: desks.variables,
     random,
-    ownDisk: harsh || options.powerCuts !== undefined,
+    canLosePower: options.powerCuts !== undefined,
     harsh,
     earlierCli: upgradeFrom && resolve(upgradeFrom, 'dist/src/cli/main.js'),
   };

@@ -15,7 +15,7 @@ import { startTemporalServer } from '../../src/runtime/embedded/temporal-server.
 import { type Environment, readEnvironment } from '../../src/runtime/environment.js';
 import { allStarted, Lifetime } from '../../src/runtime/lifetime.js';
 import { query, startPostgres } from '../support/postgres.js';
-import { mountDisk } from './disk.js';
+import { mountDiskToCut, mountDiskToFill } from './disk.js';
 import { startLink } from './link.js';
 import { startBalancer, supervise, until } from './processes.js';
 import type { Random } from './random.js';
@@ -28,8 +28,8 @@ interface Plan {
   settings: object;
   variables: Record<string, string>;
   random: Random;
-  /** Whether the stored state is on a disk of its own, which can fail. */
-  ownDisk: boolean;
+  /** Adds power cuts to the embedded system's faults. */
+  canLosePower: boolean;
   /** Adds faults of the network, the disk and the clock, and frozen processes. */
   harsh?: boolean;
   /** The CLI of an earlier release, which runs until `upgrade`. */
@@ -81,8 +81,8 @@ export async function startScaleOut(plan: Plan, lifetime: Lifetime): Promise<Sys
   const { folder, random, harsh } = plan;
   const cli = plan.earlierCli ?? plan.cli;
   const program = await ensureTemporal(readEnvironment(), console.error);
-  const stateDir = plan.ownDisk ? join(folder, 'disk') : folder;
-  const disk = plan.ownDisk && (await mountDisk(stateDir, lifetime));
+  const stateDir = harsh ? join(folder, 'disk') : folder;
+  const disk = harsh && (await mountDiskToFill(stateDir, lifetime));
   // PostgreSQL runs as another user.
   if (disk) chmodSync(folder, 0o755);
   const [postgres, { address }] = await allStarted([
@@ -147,7 +147,7 @@ export async function startScaleOut(plan: Plan, lifetime: Lifetime): Promise<Sys
     const { release } = await disk.fill();
     const wasMet = await until(() => complaints() > before, OUTAGE_MS);
     await sleep(3000);
-    release();
+    await release();
     // PostgreSQL stops if it cannot write its own log, and a supervisor would start it again.
     if (!(await until(() => query(postgres.url, 'select 1').catch(() => false), 5000)))
       await postgres.kill().then(postgres.start);
@@ -214,7 +214,7 @@ export async function startScaleOut(plan: Plan, lifetime: Lifetime): Promise<Sys
 export async function startEmbedded(plan: Plan, lifetime: Lifetime): Promise<System> {
   write(plan.folder, 'shipwatch.yaml', plan.settings);
   const environment = environmentOf(plan);
-  const disk = plan.ownDisk && (await mountDisk(environment.dataDir, lifetime));
+  const disk = plan.canLosePower && (await mountDiskToCut(environment.dataDir, lifetime));
   const serving = new Lifetime(lifetime.log);
   lifetime.onStop(() => serving.stop());
   serving.onStop(() => killEmbeddedTemporal(environment));
