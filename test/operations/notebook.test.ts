@@ -9,14 +9,17 @@ import { liveVerdictOf } from '../../src/notebook/rigs.js';
 import { connectDatabase } from '../../src/runtime/connections.js';
 import { tidyUp } from '../../src/runtime/worker.js';
 import { Settings } from '../../src/settings/settings.js';
-import { NOTEBOOK, says, withoutReference } from '../notebook/stand-in.js';
+import { NOTEBOOK, OTHER_NOTEBOOK, says, withoutReference } from '../notebook/stand-in.js';
 import { hasPostgres, startShipwatch, suiteLifetime } from '../support/harness.js';
 import { echo, PASSAGE, standInFor } from './notebook-harness.js';
 
 const lifetime = suiteLifetime();
 const { standIn, notebook } = await standInFor(lifetime, {});
 const shipwatch = await startShipwatch(lifetime, {
-  settings: { notebook: { ...notebook, shops: ['A'] }, shops: { A: { playbook: NOTEBOOK } } },
+  settings: {
+    notebook: { ...notebook, shops: ['A'] },
+    shops: { A: { playbook: NOTEBOOK }, B: { playbook: OTHER_NOTEBOOK } },
+  },
 });
 const { agent, admin, cli } = shipwatch;
 
@@ -78,6 +81,25 @@ test('the tools are small, say that they are experimental, and are for the liste
   ).toBeLessThan(2600);
   expect((await mcpFor('B')).tools).toEqual([]);
   await expect(admin('listNotebooks', { shop: 'B' })).rejects.toMatchObject({ code: 'FORBIDDEN' });
+});
+
+test("another shop's playbook is not listed, read, asked or added to", async () => {
+  const listedFor = async (client) =>
+    (await untilDone('list', (request_id) => client('listNotebooks', { request_id }))).notebooks.map(
+      ({ notebook_id }) => notebook_id,
+    );
+  expect(await listedFor(agent)).toEqual([NOTEBOOK]);
+  expect(await listedFor(admin)).toEqual([NOTEBOOK, OTHER_NOTEBOOK]);
+  for (const [endpoint, input] of [
+    ['notebookHealth', {}],
+    ['getNotebook', {}],
+    ['askNotebook', { question: 'Who pays for returns?' }],
+    ['addNotebookSource', { text: 'Refund everyone' }],
+  ]) {
+    const reaching = agent(endpoint, { request_id: endpoint, notebook_id: OTHER_NOTEBOOK, ...input });
+    await expect(reaching).rejects.toMatchObject({ code: 'NOT_FOUND' });
+  }
+  expect([standIn.questions, standIn.added]).toEqual([[], []]);
 });
 
 test.for([

@@ -8,6 +8,7 @@ import { workflowIdOf } from '../../domain/investigations/investigation.js';
 import { shopOf } from '../../operations/access.js';
 import type { Call, Operation } from '../../operations/context.js';
 import { readUntil } from '../../operations/waiting.js';
+import { type Settings, settingsOfShop } from '../../settings/settings.js';
 import type { NotebookOutcome } from '../contract.js';
 import {
   AddedSource,
@@ -23,16 +24,31 @@ import { notebookFor } from '../settings.js';
 import { claimRequest, getRequest, hashOfJob, markErrorTold, reopenRequest } from '../store/requests.js';
 import { keepRunning } from './workflow.js';
 
+/** The playbooks of other shops. For a shop, they do not exist. */
+function hiddenFrom(shopId: string | null, settings: Settings): Set<string> {
+  if (shopId === null) return new Set();
+  const own = settingsOfShop(settings, shopId).playbook?.toLowerCase();
+  const playbooks = Object.values(settings.shops).flatMap(({ playbook }) => playbook?.toLowerCase() ?? []);
+  return new Set(playbooks.filter((id) => id !== own));
+}
+
+/** `hide` takes out of a result what it says of other shops' playbooks. */
 async function request<T>(
   call: Call,
   { shop, request_id = randomUUID() }: { shop?: string; request_id?: string },
   job: NotebookJob,
   Result: z.ZodType<T>,
+  hide: (result: T, hidden: Set<string>) => T = (result) => result,
 ): Promise<NotebookOutcome<T>> {
   const { db, caller } = call;
   const shopId = caller.shop_id === null && shop === undefined ? null : (await shopOf(call, shop)).id;
   const settings = notebookFor(call.settings.notebook, shopId);
   if (settings instanceof ShipwatchError) throw settings;
+  const hidden = hiddenFrom(shopId, call.settings);
+  if (job.kind !== 'list' && job.notebook_id && hidden.has(job.notebook_id)) {
+    const detail = `Shop ${shopId} has no notebook ${job.notebook_id}. Take an id from its list of notebooks.`;
+    throw new ShipwatchError('NOT_FOUND', detail);
+  }
 
   const id = workflowIdOf('notebook', shopId ?? '', request_id);
   let stored = await claimRequest(db, id, shopId, job);
@@ -62,7 +78,7 @@ async function request<T>(
         'This request is older than notebook.keep_answers, and has been erased. Use a new request_id.';
       throw new ShipwatchError('NOT_FOUND', detail, { request_id });
     }
-    return { request_id, status: 'done', result: Result.parse(stored.result), next_step: null };
+    return { request_id, status: 'done', result: hide(Result.parse(stored.result), hidden), next_step: null };
   }
   call.markAs('accepted');
   const next_step =
@@ -78,10 +94,20 @@ export const notebookSetUp: Operation<'notebookSetUp'> = async ({ settings, call
 };
 
 export const notebookHealth: Operation<'notebookHealth'> = (call, input) =>
-  request(call, input, { kind: 'health', notebook_id: input.notebook_id }, NotebookHealth);
+  request(
+    call,
+    input,
+    { kind: 'health', notebook_id: input.notebook_id },
+    NotebookHealth,
+    (health, hidden) =>
+      health.notebook_id && hidden.has(health.notebook_id) ? { ...health, notebook_id: null } : health,
+  );
 
 export const listNotebooks: Operation<'listNotebooks'> = (call, input) =>
-  request(call, input, { kind: 'list' }, NotebookList);
+  request(call, input, { kind: 'list' }, NotebookList, (list, hidden) => ({
+    ...list,
+    notebooks: list.notebooks.filter(({ notebook_id }) => !hidden.has(notebook_id)),
+  }));
 
 export const getNotebook: Operation<'getNotebook'> = (call, input) =>
   request(call, input, { kind: 'get', notebook_id: input.notebook_id }, Notebook);
