@@ -19,6 +19,8 @@ COPY bin /app/bin
 COPY skills /app/skills
 RUN chmod +x /app/bin/shipwatch.js && ln -s /app/bin/shipwatch.js /usr/local/bin/shipwatch
 USER node
+# Docker's default seccomp profile forbids the namespaces of Chromium's sandbox, so the container stands in for it.
+ENV SHIPWATCH_BROWSER_SANDBOX=off
 # shipwatch.yaml and temporal.yaml are read from here.
 WORKDIR /data
 EXPOSE 8400

@@ -5,7 +5,7 @@ import { root, setUp } from './set-up.js';
 setUp();
 
 const { ensureChromium } = await import('../dist/src/runtime/chromium.js');
-await ensureChromium(undefined, console.error);
+await ensureChromium({}, console.error);
 
 const given = process.argv.slice(2);
 const choosesTests = given.some((arg) => arg === '--project' || arg.startsWith('test/'));

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import which from 'which';
 import { ShipwatchError } from '../domain/common/errors.js';
 
@@ -37,6 +38,16 @@ async function runnable(program: string): Promise<string | undefined> {
   return (await which(program, { nothrow: true })) ?? undefined;
 }
 
+/**
+ * Linux has programs by these names that cannot start: Ubuntu's stub for a snap, or a download that lacks
+ * its libraries. Elsewhere `--version` may open a window.
+ */
+async function starts(path: string): Promise<boolean> {
+  if (process.platform !== 'linux') return true;
+  const { failed, timedOut } = await execa(path, ['--version'], { reject: false, timeout: 10_000 });
+  return !failed || timedOut;
+}
+
 /** The setting, else an installed browser, else Playwright's own. A wrong setting is an error. */
 export async function findChromium(setting?: string): Promise<string | undefined> {
   if (setting) {
@@ -49,16 +60,17 @@ export async function findChromium(setting?: string): Promise<string | undefined
   }
   for (const candidate of installedBrowsers()) {
     const path = await runnable(candidate);
-    if (path) return path;
+    if (path && (await starts(path))) return path;
   }
   const { chromium } = await import('playwright');
-  return runnable(chromium.executablePath());
+  const own = await runnable(chromium.executablePath());
+  return own && (await starts(own)) ? own : undefined;
 }
 
 export function browserMissing(cause?: unknown): ShipwatchError {
   return new ShipwatchError(
     'BROWSER_MISSING',
-    'Found no Chrome, Chromium or Edge. Install one, or run: npx playwright install chromium (on Debian: sudo apt-get install chromium)',
+    'Found no Chrome, Chromium or Edge that starts. Install one, or run: npx playwright install --with-deps chromium (on Debian: sudo apt-get install chromium)',
     {},
     { cause },
   );

@@ -16,7 +16,7 @@ async function installWithPlaywright(): Promise<void> {
 async function installWithApt(): Promise<void> {
   const apt = execa({ env: { DEBIAN_FRONTEND: 'noninteractive' }, timeout: TIMEOUT_MS });
   await apt('apt-get', ['update']);
-  await apt('apt-get', ['install', '--yes', '--no-install-recommends', 'chromium']);
+  await apt('apt-get', ['install', '--yes', '--no-install-recommends', 'chromium', 'chromium-sandbox']);
 }
 
 /** Installs a browser, for when `findChromium` found none, and gives its path. */

@@ -1,20 +1,20 @@
 import type { Page } from 'playwright';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { StorageState } from '../domain/page-checks/storage-state.js';
-import { launchOptions } from './launch.js';
+import { type ChromiumChoice, startChromium } from './launch.js';
 
-export interface SignInOptions {
+export interface SignInOptions extends ChromiumChoice {
   url: string;
-  chromiumPath?: string;
   /** Settles when the person has signed in: on Enter in the terminal, say. */
   finished: (page: Page) => Promise<unknown>;
 }
 
 /** Opens a window for a person to sign in, and gives the session. The window is theirs, so it is not read-only. */
-export async function signInByHand({ url, chromiumPath, finished }: SignInOptions): Promise<StorageState> {
-  const options = await launchOptions(chromiumPath);
-  const { chromium } = await import('playwright');
-  const browser = await chromium.launch({ ...options, headless: false }).catch((cause: unknown) => {
+export async function signInByHand({ url, finished, ...choice }: SignInOptions): Promise<StorageState> {
+  const browser = await startChromium(choice, [], (chromium, options) =>
+    chromium.launch({ ...options, headless: false }),
+  ).catch((cause: unknown) => {
+    if (cause instanceof ShipwatchError) throw cause;
     const detail =
       'Could not open a browser window. Without a display, sign in on another machine and use its storage-state file.';
     throw new ShipwatchError('UNAVAILABLE', detail, {}, { cause });

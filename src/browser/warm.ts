@@ -1,6 +1,6 @@
 import type { Browser } from 'playwright';
 import { ShipwatchError } from '../domain/common/errors.js';
-import { launchOptions } from './launch.js';
+import { type ChromiumChoice, startHeadless } from './launch.js';
 
 /** One headless Chromium: launched on first use, and again after it dies. */
 export class WarmChromium<Prepared> {
@@ -9,7 +9,7 @@ export class WarmChromium<Prepared> {
 
   /** `prepare` runs once for each launch, before anyone uses that browser. */
   constructor(
-    private readonly options: { chromiumPath?: string; flags?: string[] },
+    private readonly options: ChromiumChoice & { flags?: string[] },
     private readonly prepare: (browser: Browser) => Promise<Prepared>,
   ) {}
 
@@ -39,9 +39,7 @@ export class WarmChromium<Prepared> {
   }
 
   async #launch(): Promise<{ browser: Browser; prepared: Prepared }> {
-    const options = await launchOptions(this.options.chromiumPath, this.options.flags);
-    const { chromium } = await import('playwright');
-    const browser = await chromium.launch(options);
+    const browser = await startHeadless(this.options, this.options.flags);
     try {
       return { browser, prepared: await this.prepare(browser) };
     } catch (error) {

@@ -3,6 +3,7 @@ import type { NativeConnection } from '@temporalio/worker';
 import { bindSteps } from '../activities/bind.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { Context } from '../operations/context.js';
+import { chromiumChoice } from '../runtime/chromium.js';
 import type { Environment } from '../runtime/environment.js';
 import type { Lifetime } from '../runtime/lifetime.js';
 import { readSettings, settingsPath } from '../runtime/settings-file.js';
@@ -15,8 +16,8 @@ import type { Probe } from './driver/probe.js';
 import { type Profile, signIn } from './driver/profile.js';
 import { type NotebookSettings, notebookFor } from './settings.js';
 
-function profileOf({ dataDir }: Environment, { browser }: Settings): Profile {
-  return { folder: join(dataDir, 'notebook-profile'), chromiumPath: browser.path };
+function profileOf(environment: Environment, settings: Settings): Profile {
+  return { folder: join(environment.dataDir, 'notebook-profile'), ...chromiumChoice(environment, settings) };
 }
 
 async function driverOf(

@@ -28,7 +28,7 @@ export function createDependencies(
 ): Dependencies {
   const { db, settings } = context;
   const readSecret = secretReader(environment);
-  const checker = createPageChecker(settings);
+  const checker = createPageChecker(environment, settings);
   lifetime.onStop(() => checker.close());
   return {
     ...context,

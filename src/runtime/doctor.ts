@@ -1,4 +1,3 @@
-import { requireChromium } from '../browser/find.js';
 import { readLocalServer } from '../client/local.js';
 import { connectDesk } from '../desks/connect-desk.js';
 import { messageOf } from '../domain/common/errors.js';
@@ -6,6 +5,7 @@ import { Problem } from '../domain/common/problem.js';
 import { connectSource } from '../sources/live/connect-source.js';
 import type { SourceSettings } from '../sources/live/settings.js';
 import { openDb, ping } from '../store/db.js';
+import { chromiumChoice, tryChromium } from './chromium.js';
 import { connectTemporal } from './connections.js';
 import { checkDailyBackup } from './embedded/backup.js';
 import { hasDatabase, majorIn } from './embedded/database.js';
@@ -64,7 +64,7 @@ const CHECKS: Record<string, Check> = {
   },
 
   async browser(environment) {
-    return requireChromium(readSettings(environment).browser.path);
+    return tryChromium(chromiumChoice(environment, readSettings(environment)));
   },
 
   async server({ SHIPWATCH_URL, dataDir }) {

@@ -26,6 +26,7 @@ const Variables = z.object({
   SHIPWATCH_CACHE_DIR: optional,
   SHIPWATCH_TEMPORAL_BIN: optional,
   SHIPWATCH_POSTGRES_BIN: optional,
+  SHIPWATCH_BROWSER_SANDBOX: z.enum(['on', 'off']).optional(),
   SHIPWATCH_DATABASE: z.enum(['postgres', 'pglite']).optional(),
   DATABASE_URL: z
     .string()

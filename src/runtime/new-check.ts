@@ -75,7 +75,7 @@ export async function newCheck(environment: Environment, request: NewCheck) {
     long_polls: [...before.long_polls, ...ignore.filter((each) => each.startsWith('/'))],
     ignore: [...before.ignore, ...ignore.filter((each) => !each.startsWith('/'))],
   });
-  const checker = createPageChecker(settings);
+  const checker = createPageChecker(environment, settings);
   const { site, check } = await draftCheck(checker, { ...request, siteName, site: told }).finally(() =>
     checker.close(),
   );

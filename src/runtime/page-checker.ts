@@ -1,6 +1,8 @@
 import { getProxyForUrl } from 'proxy-from-env';
 import type { Settings } from '../settings/settings.js';
 import { PageChecker } from '../verify/checker.js';
+import { chromiumChoice } from './chromium.js';
+import type { Environment } from './environment.js';
 
 const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 
@@ -9,6 +11,6 @@ export function systemProxyFor(url: string): string {
   return LOOPBACK.test(new URL(url).hostname) ? '' : getProxyForUrl(url);
 }
 
-export function createPageChecker({ browser }: Settings): PageChecker {
-  return new PageChecker({ chromiumPath: browser.path, proxyFor: systemProxyFor });
+export function createPageChecker(environment: Environment, settings: Settings): PageChecker {
+  return new PageChecker({ ...chromiumChoice(environment, settings), proxyFor: systemProxyFor });
 }

@@ -1,5 +1,5 @@
 import type { LocalServer } from '../domain/shops/access.js';
-import { ensureChromium } from './chromium.js';
+import { chromiumChoice, ensureChromium } from './chromium.js';
 import type { Wiring } from './context.js';
 import { lockDataFolder } from './embedded/data-folder.js';
 import { startEmbeddedDatabase } from './embedded/database.js';
@@ -52,7 +52,7 @@ export async function serve(
   const starting = allStarted([
     DATABASE_URL ? undefined : startEmbeddedDatabase(environment, options.say, lifetime),
     startTemporal(environment, target, options, lifetime),
-    settings.verify_tickets && ensureChromium(settings.browser.path, options.say),
+    settings.verify_tickets && ensureChromium(chromiumChoice(environment, settings), options.say),
   ]);
   const [[embedded, temporal], { createContext }, { startApi }, { startWorkers }, { LocalAccess }] =
     await allStarted([

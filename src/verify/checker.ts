@@ -1,3 +1,4 @@
+import type { ChromiumChoice } from '../browser/launch.js';
 import { WarmChromium } from '../browser/warm.js';
 import { messageOf, ShipwatchError } from '../domain/common/errors.js';
 import type { StorageState } from '../domain/page-checks/storage-state.js';
@@ -34,8 +35,7 @@ export interface CheckOptions {
   signal?: AbortSignal;
 }
 
-export interface BrowserOptions {
-  chromiumPath?: string;
+export interface BrowserOptions extends ChromiumChoice {
   maxContexts?: number;
   proxyFor?: ProxyFor;
 }
@@ -58,14 +58,10 @@ export class PageChecker {
   readonly #chromium: WarmChromium<Tabs>;
   readonly #proxyFor: ProxyFor;
 
-  constructor({
-    chromiumPath,
-    maxContexts = DEFAULT_MAX_CONTEXTS,
-    proxyFor = () => '',
-  }: BrowserOptions = {}) {
+  constructor({ maxContexts = DEFAULT_MAX_CONTEXTS, proxyFor = () => '', ...choice }: BrowserOptions = {}) {
     this.#proxyFor = proxyFor;
     this.#chromium = new WarmChromium(
-      { chromiumPath, flags: GUARD_FLAGS },
+      { ...choice, flags: GUARD_FLAGS },
       async (browser) => new Tabs(await Guard.over(browser, proxyFor), maxContexts),
     );
   }

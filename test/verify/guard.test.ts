@@ -158,3 +158,19 @@ test("the system's proxy carries the site's origins, and nothing else", async ()
   expect(asked.sort()).toEqual(['GET http://shop.test/1', 'GET http://shop.test/api']);
   expect(proxy.seen.tunnels).toEqual([]);
 });
+
+test('with a proxy in the environment, Chromium asks it for nothing of its own', async () => {
+  const proxy = await serve(() => '<main>79</main>');
+  onTestFinished(proxy.close);
+  for (const name of ['http_proxy', 'https_proxy', 'all_proxy']) vi.stubEnv(name, proxy.origin);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const checker = new PageChecker({ proxyFor: () => proxy.origin });
+  onTestFinished(() => checker.close());
+  // Chromium's own calls begin within its first seconds.
+  const check = checkOf({ path: '/{id}', steady_for: '4s', assert: [{ selector: 'main', text: '79' }] });
+  const site = siteAt({ origin: 'http://shop.test' });
+  const { verification } = await checker.verify({ site, check, business_id: '1' }, { caller: visitor });
+  expect(verification.passed).toBe(true);
+  const asked = [...proxy.seen.requests, ...proxy.seen.tunnels];
+  expect(asked.filter((line) => !line.includes('//shop.test/'))).toEqual([]);
+});

@@ -3,13 +3,12 @@ import { execa } from 'execa';
 import type { Page } from 'playwright';
 import { lock } from 'proper-lockfile';
 import { requireChromium } from '../../browser/find.js';
-import { launchOptions } from '../../browser/launch.js';
+import { type ChromiumChoice, startChromium } from '../../browser/launch.js';
 import { ShipwatchError } from '../../domain/common/errors.js';
 
-export interface Profile {
+export interface Profile extends ChromiumChoice {
   /** Holds a Google sign-in, so only its owner may read it. */
   folder: string;
-  chromiumPath?: string;
 }
 
 /** A killed holder's lock is taken over after this long. */
@@ -42,13 +41,14 @@ export function withPage<T>(
   work: (page: Page) => Promise<T>,
 ): Promise<T> {
   return holding(profile.folder, 30, async () => {
-    const { chromium } = await import('playwright');
-    const context = await chromium.launchPersistentContext(profile.folder, {
-      ...(await launchOptions(profile.chromiumPath)),
-      // A narrow window folds the panels into tabs.
-      viewport: { width: 1600, height: 1000 },
-      acceptDownloads: false,
-    });
+    const context = await startChromium(profile, [], (chromium, options) =>
+      chromium.launchPersistentContext(profile.folder, {
+        ...options,
+        // A narrow window folds the panels into tabs.
+        viewport: { width: 1600, height: 1000 },
+        acceptDownloads: false,
+      }),
+    );
     const close = (): Promise<void> => context.close().catch(() => {});
     signal.addEventListener('abort', close);
     try {
