@@ -20,7 +20,7 @@ const long = [
   'test/operations/{checks,delivery,blocked,doubt,sync,retention,races,status-table}.test.ts',
   'test/verify/{whole-page,faults}.test.ts',
   'test/notebook/page.test.ts',
-  'test/upgrades/data-folders.test.ts',
+  'test/upgrades/{data-folders,temporal-version}.test.ts',
 ];
 /** Files that take a minute or more for a few tests, which CI has no time for. Run them before a release. */
 const slow = [

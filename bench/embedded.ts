@@ -7,9 +7,7 @@ import { execa } from 'execa';
 import { createClient } from '../src/client/client.js';
 import { throwAwayFolder } from '../src/rigs/acceptance/instance.js';
 import { launchServe } from '../src/rigs/acceptance/process.js';
-import { startSharedParts } from '../src/rigs/acceptance/shared-parts.js';
 import { runningPid } from '../src/runtime/embedded/processes.js';
-import { readEnvironment } from '../src/runtime/environment.js';
 import { PACKAGE_ROOT } from '../src/runtime/package.js';
 import { writeOrders } from './large-shop.js';
 import { medians, timed } from './measure.js';
@@ -20,8 +18,7 @@ const at = (share: number, times: number[]) =>
 
 /** One shop's list, asked for ten times a second, while another shop imports. */
 export async function embedded({ lifetime }: Bench) {
-  const parts = await startSharedParts(readEnvironment(), console.error, lifetime);
-  const environment = throwAwayFolder(parts, { settings: { verify_tickets: false } }, lifetime);
+  const environment = throwAwayFolder({ settings: { verify_tickets: false } }, lifetime);
   const { url, admin_token: token } = await launchServe(environment, lifetime);
   const admin = createClient(() => ({ url, token }));
   await admin('addShop', { id: 'bench', time_zone: 'UTC' });
@@ -53,7 +50,6 @@ export async function embedded({ lifetime }: Bench) {
 
 /** From `npm start` to its ready line, here and in the checkout that EARLIER_CHECKOUT names. */
 export async function start({ lifetime }: Bench) {
-  const { EARLIER_CHECKOUT: earlier } = readEnvironment().variables;
   if (!earlier) {
     console.error('NOT RUN: start. Name a checkout of an earlier release in EARLIER_CHECKOUT.');
     return [];

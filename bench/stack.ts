@@ -20,11 +20,7 @@ export async function startStack({ postgresUrl, lifetime }: Bench, { split = fal
   const { temporal, variables } = await newNamespace(parts.temporalAddress, lifetime);
   const own = { DATABASE_URL: await newDatabase(postgresUrl), SHIPWATCH_SECRET: randomUUID() };
   const unlimited = { verify_tickets: false, limits: { requests_per_minute: 1e9 }, ...settings };
-  const environment = throwAwayFolder(
-    parts,
-    { settings: unlimited, variables: { ...variables, ...own } },
-    lifetime,
-  );
+  const environment = throwAwayFolder({ settings: unlimited, variables: { ...variables, ...own } }, lifetime);
 
   async function startSplit() {
     const [api, worker] = [

@@ -33,6 +33,8 @@ export interface Wiring {
   metricsAt?: string;
   /** Temporal has none of its earlier state, as after a restore. */
   temporalIsNew?: boolean;
+  /** The id of the namespace whose files the embedded Temporal has set aside. The new one takes over from it. */
+  replacesNamespace?: string;
 }
 
 /** A misspelt shop would quietly keep the built-in desk. It is no error, since the shop may be added later. */
@@ -56,7 +58,8 @@ export async function createContext(
   // A data folder that holds both can only ever mean its own Temporal, even one that has lost its files.
   const id = target.embedded && !DATABASE_URL ? `embedded-${target.namespace}` : namespaceId;
   const namespace = { name: target.namespace, id };
-  const installation = await requireOwnNamespace(db, namespace, SHIPWATCH_ADOPT_NAMESPACE);
+  const isHeir = (await getInstallation(db)).temporal_namespace?.id === wiring.replacesNamespace;
+  const installation = await requireOwnNamespace(db, namespace, isHeir ? id : SHIPWATCH_ADOPT_NAMESPACE);
   if (demo === 'always' || (demo === 'if_empty' && (await allShops(db)).length === 0)) await loadDemo(db);
   const connectionFlags = [
     ...target.entryFlags,

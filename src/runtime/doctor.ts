@@ -33,11 +33,11 @@ const CHECKS: Record<string, Check> = {
       const major = majorIn(dataDir);
       if (!major)
         return hasDatabase(dataDir)
-          ? `PGlite, in ${dataDir}. A power cut can ruin it; \`serve\` says why it is used`
+          ? `PGlite, in ${dataDir}. \`serve\` moves it to PostgreSQL`
           : `none yet in ${dataDir}`;
-      if (await findPostgres(environment, major)) return `PostgreSQL ${major}, embedded, in ${dataDir}`;
+      if (await findPostgres(environment, { major })) return `PostgreSQL ${major}, embedded, in ${dataDir}`;
       throw new Error(
-        `${dataDir} needs PostgreSQL ${major}. Install it, or name its folder in SHIPWATCH_POSTGRES_BIN.`,
+        `${dataDir} needs PostgreSQL ${major}. \`shipwatch serve\` installs it, unless SHIPWATCH_POSTGRES_BIN names another.`,
       );
     }
     const db = openDb({ connectionString: DATABASE_URL, connectionTimeoutMillis: 5000 }, () => {});

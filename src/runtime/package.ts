@@ -9,13 +9,10 @@ const above = fileURLToPath(new URL('../..', import.meta.url));
 export const PACKAGE_ROOT = existsSync(join(above, 'package.json')) ? above : join(above, '..');
 
 const manifest = z
-  .object({ version: z.string(), dependencies: z.object({ '@electric-sql/pglite': z.string() }) })
+  .object({ version: z.string() })
   .parse(JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8')));
 
 export const VERSION = manifest.version;
-
-/** Pinned, because a PGlite folder opens only under the PostgreSQL major that made it. */
-export const PGLITE_VERSION = manifest.dependencies['@electric-sql/pglite'];
 
 /** The program as users call it. In a checkout it first installs and builds whatever is missing. */
 export const CLI_PATH = join(PACKAGE_ROOT, 'bin', 'shipwatch.js');

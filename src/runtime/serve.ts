@@ -4,8 +4,9 @@ import type { Wiring } from './context.js';
 import { lockDataFolder } from './embedded/data-folder.js';
 import { startEmbeddedDatabase } from './embedded/database.js';
 import { freePort } from './embedded/ports.js';
-import { ensureTemporal, findTemporal } from './embedded/temporal-binary.js';
-import { beginsEmpty, markFilled, startTemporalServer } from './embedded/temporal-server.js';
+import { ensureTemporal, findTemporal, serverVersionOf } from './embedded/temporal-binary.js';
+import { startTemporalServer } from './embedded/temporal-server.js';
+import { markFilled, prepareState } from './embedded/temporal-state.js';
 import type { Environment } from './environment.js';
 import { allStarted, type Lifetime } from './lifetime.js';
 import { listen } from './listener.js';
@@ -26,14 +27,22 @@ async function startTemporal(
   target: TemporalTarget,
   { port, say }: ServeOptions,
   lifetime: Lifetime,
-): Promise<Pick<Wiring, 'temporal' | 'temporalProgram' | 'temporalUi'>> {
+): Promise<
+  Pick<Wiring, 'temporal' | 'temporalProgram' | 'temporalUi' | 'temporalIsNew' | 'replacesNamespace'>
+> {
   if (!target.embedded)
     return { temporal: target, temporalProgram: findTemporal(environment) ?? 'temporal', temporalUi: null };
   const program = await ensureTemporal(environment, say);
+  const state = await prepareState(environment, await serverVersionOf(program), say);
   const wanted = port === 0 ? 0 : Number(target.connection.address.split(':').at(-1)) || 0;
   const options = { program, dataDir: environment.dataDir, namespace: target.namespace, port: wanted };
   const { address, ui } = await startTemporalServer(options, lifetime);
-  return { temporal: { ...target, connection: { address } }, temporalProgram: program, temporalUi: ui };
+  return {
+    ...state,
+    temporal: { ...target, connection: { address } },
+    temporalProgram: program,
+    temporalUi: ui,
+  };
 }
 
 /** Everything in one process. The heavy modules load while the database and Temporal start. */
@@ -48,7 +57,6 @@ export async function serve(
   await lockDataFolder(dataDir, lifetime);
   const listener = await listen(options.host, options.port, lifetime);
 
-  const temporalIsNew = target.embedded && !DATABASE_URL && beginsEmpty(dataDir);
   const starting = allStarted([
     DATABASE_URL ? undefined : startEmbeddedDatabase(environment, options.say, lifetime),
     startTemporal(environment, target, options, lifetime),
@@ -76,12 +84,9 @@ export async function serve(
     secret,
     ownUrl: listener.url,
     demo,
-    temporalIsNew,
   };
   const context = await createContext(wiring, lifetime);
-  markFilled(dataDir);
-  if (embedded?.engine === 'pglite')
-    (await import('./embedded/vacuum.js')).keepVacuuming(context.db, lifetime);
+  if (target.embedded) await markFilled(dataDir, context.db);
   const addresses = {
     url: listener.url,
     temporal_address: wiring.temporal.connection.address,

@@ -15,7 +15,7 @@ export class Changes {
     return () => this.watchers.off(`row ${id}`, onChange);
   }
 
-  /** PGlite has only one connection, so one of the pool's listens beside its other work. */
+  /** One of the pool's connections listens beside its other work, so an idle process holds none. */
   async listenIfNeeded(client: PoolClient): Promise<void> {
     if (this.listener || this.watchers.eventNames().length === 0) return;
     this.listener = client;

@@ -1,4 +1,4 @@
-// The whole database as plain rows, which any engine and any version of PostgreSQL can load.
+// The whole database as plain rows, which any version of PostgreSQL can load.
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { sql } from 'kysely';

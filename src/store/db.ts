@@ -77,11 +77,6 @@ export async function ping(db: Db): Promise<void> {
   await sql`select 1`.execute(db);
 }
 
-/** Frees dead rows and refreshes the planner's statistics, as a server's autovacuum does. */
-export async function vacuum(db: Db): Promise<void> {
-  await sql`vacuum (analyze)`.execute(db);
-}
-
 /** Whether the database could not be reached, as opposed to refusing a statement. */
 export function isOutage(error: unknown): boolean {
   if (error instanceof pg.DatabaseError) return /^(08|28|3D|53|57P)/.test(error.code ?? '');

@@ -2,7 +2,7 @@ import { expect, inject, test } from 'vitest';
 import { openInstance } from '../../src/rigs/acceptance/instance.js';
 import { SCENARIOS } from '../../src/rigs/acceptance/scenarios/index.js';
 import { Stage } from '../../src/rigs/acceptance/stage.js';
-import { databaseVariables, ON_PGLITE, suiteLifetime, testLifetime } from '../support/harness.js';
+import { databaseVariables, suiteLifetime, testLifetime } from '../support/harness.js';
 
 const parts = inject('parts');
 const sharedLifetime = suiteLifetime();
@@ -14,7 +14,7 @@ test('the scenarios are S01 to S25, each once', () => {
   );
 });
 
-// The reading scenarios run on PGlite, and S20 on the embedded PostgreSQL. The other writers share a server.
+// The reading scenarios and S20 run on the embedded PostgreSQL. The other writers share a server.
 test.for(SCENARIOS.map((scenario) => [scenario.id, scenario.purpose, scenario] as const))(
   '%s %s',
   { timeout: 180_000 },
@@ -22,7 +22,7 @@ test.for(SCENARIOS.map((scenario) => [scenario.id, scenario.purpose, scenario] a
     const lifetime = testLifetime();
     const stage = new Stage(parts, lifetime, async () => {
       if (writes) return openInstance(parts, { variables: await databaseVariables() }, lifetime);
-      shared ??= openInstance(parts, { variables: ON_PGLITE }, sharedLifetime);
+      shared ??= openInstance(parts, {}, sharedLifetime);
       return shared;
     });
     await run(stage);

@@ -1,6 +1,6 @@
 // The two ways to run shipwatch, each with the parts that can be killed.
 import { randomBytes } from 'node:crypto';
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
@@ -9,7 +9,7 @@ import { readLocalServer } from '../../src/client/local.js';
 import { killEmbeddedTemporal } from '../../src/rigs/acceptance/process.js';
 import { openOn, postgresFolder, startEmbeddedDatabase } from '../../src/runtime/embedded/database.js';
 import { freePort } from '../../src/runtime/embedded/ports.js';
-import { endPostgres } from '../../src/runtime/embedded/postgres-server.js';
+import { endPostgres } from '../../src/runtime/embedded/postgres-cluster.js';
 import { ensureTemporal } from '../../src/runtime/embedded/temporal-binary.js';
 import { startTemporalServer } from '../../src/runtime/embedded/temporal-server.js';
 import { type Environment, readEnvironment } from '../../src/runtime/environment.js';
@@ -83,8 +83,6 @@ export async function startScaleOut(plan: Plan, lifetime: Lifetime): Promise<Sys
   const program = await ensureTemporal(readEnvironment(), console.error);
   const stateDir = harsh ? join(folder, 'disk') : folder;
   const disk = harsh && (await mountDiskToFill(stateDir, lifetime));
-  // PostgreSQL runs as another user.
-  if (disk) chmodSync(folder, 0o755);
   const [postgres, { address }] = await allStarted([
     startPostgres(lifetime, { durable: true, ...(disk && { parent: stateDir }) }),
     startTemporalServer({ program, dataDir: stateDir, namespace: 'chaos', port: 0 }, lifetime),

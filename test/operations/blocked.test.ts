@@ -3,7 +3,7 @@ import { startBot } from '../desks/bot-stand-in.js';
 import { startZendesk } from '../desks/zendesk-stand-in.js';
 import { approveNew, outcomesIn, resumed } from '../support/delivery-suite.js';
 import { isCreate, isRead } from '../support/fault-proxy.js';
-import { hasPostgres, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
+import { type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
 import { query } from '../support/postgres.js';
 
 const lifetime = suiteLifetime();
@@ -102,19 +102,16 @@ test('a send with no answer is unknown, never failed, and is settled even after 
   expect([proxy.requests.filter(isCreate), (await heldFor(prefix)).length]).toEqual([[], 1]);
 });
 
-test.skipIf(!hasPostgres)(
-  'a database that has forgotten a ticket finds it, after the key has lapsed',
-  async () => {
-    const { workflow_id, paid_on, prefix } = await approveNew(shipwatch);
-    await resumed(shipwatch, workflow_id);
-    await query(shipwatch.environment.DATABASE_URL, 'delete from tickets where workflow_id = $1', [
-      workflow_id,
-    ]);
-    zendesk.forgetKeys();
-    expect(outcomesIn(await resumed(shipwatch, await shipwatch.approved({ paid_on })))).toEqual(['existing']);
-    expect(await heldFor(prefix)).toHaveLength(1);
-  },
-);
+test('a database that has forgotten a ticket finds it, after the key has lapsed', async () => {
+  const { workflow_id, paid_on, prefix } = await approveNew(shipwatch);
+  await resumed(shipwatch, workflow_id);
+  await query(shipwatch.environment.DATABASE_URL, 'delete from tickets where workflow_id = $1', [
+    workflow_id,
+  ]);
+  zendesk.forgetKeys();
+  expect(outcomesIn(await resumed(shipwatch, await shipwatch.approved({ paid_on })))).toEqual(['existing']);
+  expect(await heldFor(prefix)).toHaveLength(1);
+});
 
 test('a notice that fails shows on the timeline, and the investigation goes on', async () => {
   await expect.poll(() => bot.texts().join()).toContain('Completed');

@@ -1,12 +1,6 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
-import {
-  hasPostgres,
-  paidOrders,
-  type Shipwatch,
-  startShipwatch,
-  suiteLifetime,
-} from '../support/harness.js';
+import { paidOrders, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
 import { query } from '../support/postgres.js';
 
 const lifetime = suiteLifetime();
@@ -174,7 +168,7 @@ describe('undo', () => {
     ),
   );
 
-  test.skipIf(!hasPostgres)('puts back every row and the freshness, whatever the import was', async () => {
+  test('puts back every row and the freshness, whatever the import was', async () => {
     const everyRow = ['orders', 'order_lines', 'stock', 'fulfilment_events', 'shops']
       .map((table) => `select to_jsonb(t) from ${table} t where ${table === 'shops' ? 'id' : 'shop_id'} = $1`)
       .join(' union all ');

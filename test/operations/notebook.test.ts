@@ -10,7 +10,7 @@ import { connectDatabase } from '../../src/runtime/connections.js';
 import { tidyUp } from '../../src/runtime/worker.js';
 import { Settings } from '../../src/settings/settings.js';
 import { NOTEBOOK, OTHER_NOTEBOOK, says, withoutReference } from '../notebook/stand-in.js';
-import { hasPostgres, startShipwatch, suiteLifetime } from '../support/harness.js';
+import { startShipwatch, suiteLifetime } from '../support/harness.js';
 import { echo, PASSAGE, standInFor } from './notebook-harness.js';
 
 const lifetime = suiteLifetime();
@@ -175,28 +175,25 @@ test('guidance is not waited for, is asked once a kind with no order in the ques
   expect(standIn.questions.map(withoutReference).join()).not.toMatch(/\d/);
 });
 
-test.skipIf(!hasPostgres)(
-  'old questions and answers are erased only if a setting says so, and their ids send nothing again',
-  async () => {
-    const { db } = await connectDatabase({ connectionString: shipwatch.environment.DATABASE_URL }, lifetime);
-    await asks(agent, 'old', 'quinces');
-    await db
-      .updateTable('notebook_requests')
-      .set({ started_at: new Date(Date.now() - 8 * 86_400_000) })
-      .execute();
-    await asks(agent, 'new', 'melons');
-    const keptWith = async (notebook) => {
-      await tidyUp({ db, settings: Settings.parse({ notebook }) });
-      return JSON.stringify(await db.selectFrom('notebook_requests').selectAll().execute());
-    };
-    expect(await keptWith({})).toContain('About quinces');
-    const kept = await keptWith({ keep_answers: '7d' });
-    expect(kept).not.toMatch(/quinces|dates|Rules\.md/);
-    expect(kept, 'newer answers and guidance stay').toMatch(/(?=.*About melons)(?=.*Call the)/);
-    await expect(asks(agent, 'old', 'quinces')).rejects.toMatchObject({ code: 'NOT_FOUND' });
-    expect(standIn.questions).toHaveLength(2);
-  },
-);
+test('old questions and answers are erased only if a setting says so, and their ids send nothing again', async () => {
+  const { db } = await connectDatabase({ connectionString: shipwatch.environment.DATABASE_URL }, lifetime);
+  await asks(agent, 'old', 'quinces');
+  await db
+    .updateTable('notebook_requests')
+    .set({ started_at: new Date(Date.now() - 8 * 86_400_000) })
+    .execute();
+  await asks(agent, 'new', 'melons');
+  const keptWith = async (notebook) => {
+    await tidyUp({ db, settings: Settings.parse({ notebook }) });
+    return JSON.stringify(await db.selectFrom('notebook_requests').selectAll().execute());
+  };
+  expect(await keptWith({})).toContain('About quinces');
+  const kept = await keptWith({ keep_answers: '7d' });
+  expect(kept).not.toMatch(/quinces|dates|Rules\.md/);
+  expect(kept, 'newer answers and guidance stay').toMatch(/(?=.*About melons)(?=.*Call the)/);
+  await expect(asks(agent, 'old', 'quinces')).rejects.toMatchObject({ code: 'NOT_FOUND' });
+  expect(standIn.questions).toHaveLength(2);
+});
 
 test('the live check writes a record, and passes neither without an account nor on a stand-in', async () => {
   const check = async () => {

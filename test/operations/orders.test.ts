@@ -1,14 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { perform } from '../../src/operations/index.js';
 import { read } from '../sources/files/harness.js';
-import {
-  BASELINE,
-  hasPostgres,
-  paidOrders,
-  type Shipwatch,
-  startShipwatch,
-  suiteLifetime,
-} from '../support/harness.js';
+import { BASELINE, paidOrders, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
 import { query } from '../support/postgres.js';
 
 const lifetime = suiteLifetime();
@@ -182,18 +175,15 @@ describe('importing', () => {
     expect(await shop.ids()).toEqual(['1', '2']);
   });
 
-  test.skipIf(!hasPostgres)(
-    'a new file ends the failure of a source that the shop no longer has',
-    async () => {
-      const shop = await shopWith(csv(`1,${PAID}`));
-      const failed = `update shops set sync_reason = '{"code": "no_worker"}' where id = $1`;
-      await query(shipwatch.environment.DATABASE_URL, failed, [shop.id]);
-      await shop.load('sku,available\nX,1');
-      expect((await shop.list()).criteria.freshness.stale).toBe(true);
-      await shop.load(csv(`1,${PAID}`));
-      expect((await shop.list()).criteria.freshness).toMatchObject({ stale: false, sync_error: null });
-    },
-  );
+  test('a new file ends the failure of a source that the shop no longer has', async () => {
+    const shop = await shopWith(csv(`1,${PAID}`));
+    const failed = `update shops set sync_reason = '{"code": "no_worker"}' where id = $1`;
+    await query(shipwatch.environment.DATABASE_URL, failed, [shop.id]);
+    await shop.load('sku,available\nX,1');
+    expect((await shop.list()).criteria.freshness.stale).toBe(true);
+    await shop.load(csv(`1,${PAID}`));
+    expect((await shop.list()).criteria.freshness).toMatchObject({ stale: false, sync_error: null });
+  });
 
   test('an empty ship-by date ends the stored one, and a file without that column keeps it', async () => {
     const withShipBy = (date) => `order_id,status,paid_at,ship_by\n1,${PAID},${date}`;

@@ -6,7 +6,7 @@ import { requireChromium } from '../../src/browser/find.js';
 import { startWebhookReceiver } from '../desks/webhook-receiver.js';
 import { approveNew, resumed } from '../support/delivery-suite.js';
 import { isCreate } from '../support/fault-proxy.js';
-import { hasPostgres, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
+import { type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
 import { listen } from '../support/listen.js';
 import { query } from '../support/postgres.js';
 
@@ -73,7 +73,7 @@ test("a check passes in the caller's own session, and another token does not bor
   }
 });
 
-test.skipIf(!hasPostgres)('a saved sign-in is encrypted at rest', async () => {
+test('a saved sign-in is encrypted at rest', async () => {
   const [{ sealed_state }] = await query(
     shipwatch.environment.DATABASE_URL,
     'select sealed_state from site_sessions',

@@ -3,13 +3,7 @@ import { workflowIdOf } from '../../src/domain/investigations/investigation.js';
 import { perform } from '../../src/operations/index.js';
 import { connectDatabase } from '../../src/runtime/connections.js';
 import { Settings } from '../../src/settings/settings.js';
-import {
-  hasPostgres,
-  paidOrders,
-  type Shipwatch,
-  startShipwatch,
-  suiteLifetime,
-} from '../support/harness.js';
+import { paidOrders, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
 import { query } from '../support/postgres.js';
 
 const lifetime = suiteLifetime();
@@ -98,25 +92,24 @@ describe.concurrent('the database and Temporal', () => {
     });
   });
 
-  test.skipIf(!hasPostgres)(
-    'a decision that the worker ignores, for want of the same secret, is not reported as accepted',
-    async ({ expect }) => {
-      const { workflow_id } = await shipwatch.investigate();
-      const connectionString = shipwatch.environment.DATABASE_URL;
-      const otherApi = {
-        ...(await connectDatabase({ connectionString }, lifetime)),
-        temporal: shipwatch.temporal,
-        settings: Settings.parse({}),
-        secret: 'not the secret of the worker',
-        caller: { token_id: 'any', name: 'ops', role: 'approver', shop_id: 'A' },
-        markAs: () => {},
-      };
-      await expect(perform(otherApi, 'decide', { workflow_id, decision: 'approve' })).rejects.toMatchObject({
-        code: 'BAD_SETTINGS',
-        message: expect.stringContaining('SHIPWATCH_SECRET'),
-      });
-    },
-  );
+  test('a decision that the worker ignores, for want of the same secret, is not reported as accepted', async ({
+    expect,
+  }) => {
+    const { workflow_id } = await shipwatch.investigate();
+    const connectionString = shipwatch.environment.DATABASE_URL;
+    const otherApi = {
+      ...(await connectDatabase({ connectionString }, lifetime)),
+      temporal: shipwatch.temporal,
+      settings: Settings.parse({}),
+      secret: 'not the secret of the worker',
+      caller: { token_id: 'any', name: 'ops', role: 'approver', shop_id: 'A' },
+      markAs: () => {},
+    };
+    await expect(perform(otherApi, 'decide', { workflow_id, decision: 'approve' })).rejects.toMatchObject({
+      code: 'BAD_SETTINGS',
+      message: expect.stringContaining('SHIPWATCH_SECRET'),
+    });
+  });
 
   test('a cancel through the API also ends the workflow', async ({ expect }) => {
     const { workflow_id } = await shipwatch.investigate();
@@ -124,46 +117,40 @@ describe.concurrent('the database and Temporal', () => {
     await expect.poll(async () => (await handleOf(workflow_id).describe()).status.name).toBe('CANCELLED');
   });
 
-  test.skipIf(!hasPostgres)('a request that was claimed but never started is started', async ({ expect }) => {
+  test('a request that was claimed but never started is started', async ({ expect }) => {
     const workflow_id = await claimOnly('A', 'orphan');
     await expect.poll(() => shipwatch.statusOf(workflow_id)).toBe('awaiting_approval');
   });
 
-  test.skipIf(!hasPostgres)(
-    'a step that is repeated, and finds ticketing begun, goes on to the end',
-    async ({ expect }) => {
-      const shop = await shipwatch.addShop();
-      await shipwatch.upload(shop.id, paidOrders(1));
-      const { workflow_id } = await shipwatch.investigate({}, shop.agent);
-      const { approve } = await shop.approver('prepareSignal', { workflow_id });
-      // What a lost workflow task leaves: its steps have committed, and history knows of none of them.
-      const decision = {
-        decision: 'approve',
-        approver: 'ops',
-        note: null,
-        order_ids: ['N1000'],
-        decided_at: new Date(),
-      };
-      const begun =
-        "update investigations set status = 'ticketing', rounds = 1, decision = $1 where workflow_id = $2";
-      await query(shipwatch.environment.DATABASE_URL, begun, [decision, workflow_id]);
-      await handleOf(workflow_id).signal('decide', approve.input);
-      expect([await handleOf(workflow_id).result(), (await shop.agent('listTickets', {})).total]).toEqual([
-        'completed',
-        1,
-      ]);
-    },
-  );
+  test('a step that is repeated, and finds ticketing begun, goes on to the end', async ({ expect }) => {
+    const shop = await shipwatch.addShop();
+    await shipwatch.upload(shop.id, paidOrders(1));
+    const { workflow_id } = await shipwatch.investigate({}, shop.agent);
+    const { approve } = await shop.approver('prepareSignal', { workflow_id });
+    // What a lost workflow task leaves: its steps have committed, and history knows of none of them.
+    const decision = {
+      decision: 'approve',
+      approver: 'ops',
+      note: null,
+      order_ids: ['N1000'],
+      decided_at: new Date(),
+    };
+    const begun =
+      "update investigations set status = 'ticketing', rounds = 1, decision = $1 where workflow_id = $2";
+    await query(shipwatch.environment.DATABASE_URL, begun, [decision, workflow_id]);
+    await handleOf(workflow_id).signal('decide', approve.input);
+    expect([await handleOf(workflow_id).result(), (await shop.agent('listTickets', {})).total]).toEqual([
+      'completed',
+      1,
+    ]);
+  });
 
-  test.skipIf(!hasPostgres)(
-    'the limit of 100 is checked again as the report is frozen',
-    async ({ expect }) => {
-      const shop = await shipwatch.addShop();
-      await shipwatch.upload(shop.id, paidOrders(101));
-      const workflow_id = await claimOnly(shop.id, 'grown');
-      await expect
-        .poll(() => shop.agent('getInvestigation', { workflow_id }))
-        .toMatchObject({ status: 'failed', report: null, error: { code: 'BATCH_TOO_LARGE' } });
-    },
-  );
+  test('the limit of 100 is checked again as the report is frozen', async ({ expect }) => {
+    const shop = await shipwatch.addShop();
+    await shipwatch.upload(shop.id, paidOrders(101));
+    const workflow_id = await claimOnly(shop.id, 'grown');
+    await expect
+      .poll(() => shop.agent('getInvestigation', { workflow_id }))
+      .toMatchObject({ status: 'failed', report: null, error: { code: 'BATCH_TOO_LARGE' } });
+  });
 });

@@ -6,7 +6,6 @@ import { startShopify } from '../sources/live/shopify-stand-in.js';
 import { startWooCommerce } from '../sources/live/woocommerce-stand-in.js';
 import { outcomesIn, resumed } from '../support/delivery-suite.js';
 import {
-  hasPostgres,
   newEnvironment,
   type Shipwatch,
   spawnShipwatch,
@@ -185,7 +184,7 @@ describe('with a live source', async () => {
     expect(await listedAt('2026-10-02T11:00:00Z')).toMatchObject({ overdue_hours: 1, paid_at_is: 'opening' });
   });
 
-  test.skipIf(!hasPostgres)('a sync that goes on after days of failure leaves the data fresh', async () => {
+  test('a sync that goes on after days of failure leaves the data fresh', async () => {
     const shop = await shipwatch.addShop({ id: 'late' });
     shopify.scopes.delete('read_orders');
     await shipwatch.admin('syncShop', { shop: 'late' });

@@ -25,11 +25,7 @@ try {
   const { urls, sessions, variables } = await startApps(lifetime);
   const parts = await startSharedParts(readEnvironment(), console.error, lifetime);
   const namespace = await newNamespace(parts.temporalAddress, lifetime);
-  const environment = throwAwayFolder(
-    parts,
-    { variables: { ...namespace.variables, ...variables } },
-    lifetime,
-  );
+  const environment = throwAwayFolder({ variables: { ...namespace.variables, ...variables } }, lifetime);
   const { url, shops } = await launchServe(environment, lifetime);
   const agent = createClient(() => ({ url, token: shops.A.agent_token }));
   const claims: { action: string; claim: Claim; isTrue: boolean }[] = [];

@@ -7,89 +7,77 @@ import { launch } from '../../src/rigs/acceptance/process.js';
 import { LATE_ORDERS } from '../../src/rigs/eval/trace-rules.js';
 import { startRedmineStandIn } from '../chaos/redmine-stand-in.js';
 import { outcomesIn, resumed } from '../support/delivery-suite.js';
-import {
-  databaseVariables,
-  hasPostgres,
-  newEnvironment,
-  spawnShipwatch,
-  testLifetime,
-} from '../support/harness.js';
+import { databaseVariables, newEnvironment, spawnShipwatch, testLifetime } from '../support/harness.js';
 import { newDatabase, postgresPrograms } from '../support/postgres.js';
 
-test.runIf(hasPostgres)(
-  'a restored database finds the tickets that it forgot on the desk, and sends none again',
-  async () => {
-    const lifetime = testLifetime();
-    const desk = await startRedmineStandIn();
-    lifetime.onStop(desk.close);
-    const { environment } = await newEnvironment(lifetime, {
-      settings: { shops: { A: { desk: desk.settings } } },
-      variables: desk.env,
-    });
-    const programs = await postgresPrograms();
-    const backup = join(environment.cwd, 'shipwatch.dump');
+test('a restored database finds the tickets that it forgot on the desk, and sends none again', async () => {
+  const lifetime = testLifetime();
+  const desk = await startRedmineStandIn();
+  lifetime.onStop(desk.close);
+  const { environment } = await newEnvironment(lifetime, {
+    settings: { shops: { A: { desk: desk.settings } } },
+    variables: desk.env,
+  });
+  const { folder: programs } = await postgresPrograms();
+  const backup = join(environment.cwd, 'shipwatch.dump');
 
-    const before = await spawnShipwatch(environment, lifetime);
-    const workflow_id = await before.approved();
-    await execa(join(programs, 'pg_dump'), ['--format=custom', `--file=${backup}`, environment.DATABASE_URL]);
-    expect(outcomesIn(await resumed(before, workflow_id))).toEqual(['created', 'created', 'created']);
-    await before.kill('SIGTERM');
+  const before = await spawnShipwatch(environment, lifetime);
+  const workflow_id = await before.approved();
+  await execa(join(programs, 'pg_dump'), ['--format=custom', `--file=${backup}`, environment.DATABASE_URL]);
+  expect(outcomesIn(await resumed(before, workflow_id))).toEqual(['created', 'created', 'created']);
+  await before.kill('SIGTERM');
 
-    const DATABASE_URL = await newDatabase(inject('postgresUrl'));
-    await execa(join(programs, 'pg_restore'), ['--no-owner', `--dbname=${DATABASE_URL}`, backup]);
-    const after = await spawnShipwatch(
-      { ...environment, variables: { ...environment.variables, DATABASE_URL } },
-      lifetime,
-    );
-    expect(await after.agent('listTickets', {})).toMatchObject({ total: 0 });
-    // Its workflow ended after the backup, so it must not look as if it could still be resumed.
-    await expect
-      .poll(() => after.agent('getInvestigation', { workflow_id }))
-      .toMatchObject({ status: 'failed', error: { code: 'WORKFLOW_LOST' } });
+  const DATABASE_URL = await newDatabase(inject('postgresUrl'));
+  await execa(join(programs, 'pg_restore'), ['--no-owner', `--dbname=${DATABASE_URL}`, backup]);
+  const after = await spawnShipwatch(
+    { ...environment, variables: { ...environment.variables, DATABASE_URL } },
+    lifetime,
+  );
+  expect(await after.agent('listTickets', {})).toMatchObject({ total: 0 });
+  // Its workflow ended after the backup, so it must not look as if it could still be resumed.
+  await expect
+    .poll(() => after.agent('getInvestigation', { workflow_id }))
+    .toMatchObject({ status: 'failed', error: { code: 'WORKFLOW_LOST' } });
 
-    expect(outcomesIn(await resumed(after, await after.approved()))).toEqual([
-      'existing',
-      'existing',
-      'existing',
-    ]);
-    expect(desk.tickets().map(({ order_id }) => order_id)).toEqual(LATE_ORDERS);
-  },
-);
+  expect(outcomesIn(await resumed(after, await after.approved()))).toEqual([
+    'existing',
+    'existing',
+    'existing',
+  ]);
+  expect(desk.tickets().map(({ order_id }) => order_id)).toEqual(LATE_ORDERS);
+});
 
-test.runIf(hasPostgres)(
-  'after a restore, an investigation whose decision was lost says so, and one that can go on does',
-  async () => {
-    const lifetime = testLifetime();
-    const { environment } = await newEnvironment(lifetime);
-    const programs = await postgresPrograms();
-    const backup = join(environment.cwd, 'shipwatch.dump');
+test('after a restore, an investigation whose decision was lost says so, and one that can go on does', async () => {
+  const lifetime = testLifetime();
+  const { environment } = await newEnvironment(lifetime);
+  const { folder: programs } = await postgresPrograms();
+  const backup = join(environment.cwd, 'shipwatch.dump');
 
-    const before = await spawnShipwatch(environment, lifetime);
-    const [behind, untouched] = [await before.investigate(), await before.investigate()];
-    await execa(join(programs, 'pg_dump'), ['--format=custom', `--file=${backup}`, environment.DATABASE_URL]);
-    await before.approver('decide', { workflow_id: behind.workflow_id, decision: 'approve' });
-    await before.kill('SIGTERM');
+  const before = await spawnShipwatch(environment, lifetime);
+  const [behind, untouched] = [await before.investigate(), await before.investigate()];
+  await execa(join(programs, 'pg_dump'), ['--format=custom', `--file=${backup}`, environment.DATABASE_URL]);
+  await before.approver('decide', { workflow_id: behind.workflow_id, decision: 'approve' });
+  await before.kill('SIGTERM');
 
-    const DATABASE_URL = await newDatabase(inject('postgresUrl'));
-    await execa(join(programs, 'pg_restore'), ['--no-owner', `--dbname=${DATABASE_URL}`, backup]);
-    const after = await spawnShipwatch(
-      { ...environment, variables: { ...environment.variables, DATABASE_URL } },
-      lifetime,
-    );
-    await expect
-      .poll(() => after.agent('getInvestigation', { workflow_id: behind.workflow_id }))
-      .toMatchObject({ status: 'failed', error: { code: 'DATABASE_RESTORED' } });
-    const decided = await after.approver('decide', {
-      workflow_id: untouched.workflow_id,
-      decision: 'approve',
-    });
-    expect(decided.status).toBe('approved');
-  },
-);
+  const DATABASE_URL = await newDatabase(inject('postgresUrl'));
+  await execa(join(programs, 'pg_restore'), ['--no-owner', `--dbname=${DATABASE_URL}`, backup]);
+  const after = await spawnShipwatch(
+    { ...environment, variables: { ...environment.variables, DATABASE_URL } },
+    lifetime,
+  );
+  await expect
+    .poll(() => after.agent('getInvestigation', { workflow_id: behind.workflow_id }))
+    .toMatchObject({ status: 'failed', error: { code: 'DATABASE_RESTORED' } });
+  const decided = await after.approver('decide', {
+    workflow_id: untouched.workflow_id,
+    decision: 'approve',
+  });
+  expect(decided.status).toBe('approved');
+});
 
 test('a copy of the data folder runs elsewhere, with its tokens, and an investigation in flight goes on', async () => {
   const lifetime = testLifetime();
-  const newFolder = () => throwAwayFolder(inject('parts'), { settings: { verify_tickets: false } }, lifetime);
+  const newFolder = () => throwAwayFolder({ settings: { verify_tickets: false } }, lifetime);
   const [here, there] = [newFolder(), newFolder()];
   const before = await spawnShipwatch(here, lifetime);
   const { workflow_id } = await before.investigate();
@@ -103,25 +91,22 @@ test('a copy of the data folder runs elsewhere, with its tokens, and an investig
   expect(outcomesIn(await resumed(after, workflow_id))).toEqual(['created', 'created', 'created']);
 });
 
-test.runIf(hasPostgres)(
-  'a stray server with a Temporal of its own fails no investigation, unless it is told to take over',
-  async () => {
-    const lifetime = testLifetime();
-    const options = { settings: { verify_tickets: false }, variables: await databaseVariables() };
-    const [home, stray] = [1, 2].map(() => throwAwayFolder(inject('parts'), options, lifetime));
-    const first = await spawnShipwatch(home, lifetime);
-    const { workflow_id } = await first.investigate();
-    await first.kill('SIGTERM');
+test('a stray server with a Temporal of its own fails no investigation, unless it is told to take over', async () => {
+  const lifetime = testLifetime();
+  const options = { settings: { verify_tickets: false }, variables: await databaseVariables() };
+  const [home, stray] = [1, 2].map(() => throwAwayFolder(options, lifetime));
+  const first = await spawnShipwatch(home, lifetime);
+  const { workflow_id } = await first.investigate();
+  await first.kill('SIGTERM');
 
-    const refused = launch(['serve', '--port', '0'], stray, lifetime);
-    const [, id] = await refused.prints(/SHIPWATCH_ADOPT_NAMESPACE=([\w-]+)/);
-    await refused.kill('SIGCONT');
-    const restarted = await spawnShipwatch(home, lifetime);
-    expect(await restarted.statusOf(workflow_id)).toBe('awaiting_approval');
-    await restarted.kill('SIGTERM');
+  const refused = launch(['serve', '--port', '0'], stray, lifetime);
+  const [, id] = await refused.prints(/SHIPWATCH_ADOPT_NAMESPACE=([\w-]+)/);
+  await refused.kill('SIGCONT');
+  const restarted = await spawnShipwatch(home, lifetime);
+  expect(await restarted.statusOf(workflow_id)).toBe('awaiting_approval');
+  await restarted.kill('SIGTERM');
 
-    const variables = { ...stray.variables, SHIPWATCH_ADOPT_NAMESPACE: id };
-    const adopted = await spawnShipwatch({ ...stray, variables }, lifetime);
-    await expect.poll(() => adopted.statusOf(workflow_id)).toBe('failed');
-  },
-);
+  const variables = { ...stray.variables, SHIPWATCH_ADOPT_NAMESPACE: id };
+  const adopted = await spawnShipwatch({ ...stray, variables }, lifetime);
+  await expect.poll(() => adopted.statusOf(workflow_id)).toBe('failed');
+});

@@ -1,19 +1,19 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { execa } from 'execa';
-import { describe, expect, inject, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
 import { BUILT_CLI } from '../../src/rigs/acceptance/process.js';
 import { backUpIfDue } from '../../src/runtime/embedded/backup.js';
 import { openOn, postgresFolder, startEmbeddedDatabase } from '../../src/runtime/embedded/database.js';
-import { endPostgres } from '../../src/runtime/embedded/postgres-server.js';
+import { endPostgres } from '../../src/runtime/embedded/postgres-cluster.js';
 import { migrate, ping } from '../../src/store/db.js';
 import { outcomesIn, resumed } from '../support/delivery-suite.js';
-import { ON_PGLITE, paidOrders, spawnShipwatch, testLifetime } from '../support/harness.js';
+import { paidOrders, spawnShipwatch, testLifetime } from '../support/harness.js';
 
 const newFolder = (lifetime, variables = {}, settings = {}) =>
-  throwAwayFolder(inject('parts'), { settings: { verify_tickets: false, ...settings }, variables }, lifetime);
+  throwAwayFolder({ settings: { verify_tickets: false, ...settings }, variables }, lifetime);
 
 const cli = ({ cwd, variables }, ...args) =>
   execa(process.execPath, [BUILT_CLI, ...args], { cwd, env: variables, extendEnv: false, reject: false });
@@ -70,13 +70,13 @@ test('a backup taken under load restores on another path, where its waiting work
   expect(readdirSync(replaced)).toEqual(expect.arrayContaining(['postgres', 'temporal.db', 'secrets.json']));
 });
 
-describe.runIf(inject('parts').postgresMajor)('the embedded PostgreSQL', () => {
+describe('the embedded PostgreSQL', () => {
   const start = (environment, lifetime) => {
     mkdirSync(environment.dataDir, { recursive: true });
     return startEmbeddedDatabase(environment, () => {}, lifetime);
   };
 
-  test('syncs, has no port, comes back after a kill, and never gives way to an empty PGlite', async () => {
+  test('syncs, has no port, comes back after a kill, and is not stopped by the start of a copy', async () => {
     const lifetime = testLifetime();
     const environment = newFolder(lifetime);
     const db = await openOn((await start(environment, lifetime)).config, lifetime);
@@ -92,22 +92,12 @@ describe.runIf(inject('parts').postgresMajor)('the embedded PostgreSQL', () => {
     await start(copy, lifetime);
     expect(await endPostgres(postgresFolder(environment.dataDir), 'SIGKILL')).toBe(true);
     await expect.poll(() => ping(db).then(() => 'up', String)).toBe('up');
-
-    for (const setting of [{ SHIPWATCH_POSTGRES_BIN: 'nowhere' }, { SHIPWATCH_DATABASE: 'pglite' }])
-      await expect(start({ ...environment, ...setting }, lifetime)).rejects.toThrow(/PostgreSQL/);
   });
 
-  test('where it cannot be had, PGlite is used and says why; the daily backup keeps the newest', async () => {
+  test('the daily backup keeps the newest', async () => {
     const lifetime = testLifetime();
-    const environment = {
-      ...newFolder(lifetime, ON_PGLITE),
-      SHIPWATCH_DATABASE: undefined,
-      SHIPWATCH_POSTGRES_BIN: 'nowhere',
-    };
-    const { description, config } = await start(environment, lifetime);
-    expect(description).toMatch(/^PGlite, which a power cut can ruin .*was not found/);
-    expect(existsSync(postgresFolder(environment.dataDir))).toBe(false);
-
+    const environment = newFolder(lifetime);
+    const { config } = await start(environment, lifetime);
     const db = await openOn(config, lifetime);
     await migrate(db);
     writeFileSync(join(environment.dataDir, 'secrets.json'), '{}');

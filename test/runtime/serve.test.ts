@@ -2,7 +2,7 @@ import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
-import { expect, inject, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
 import { killEmbeddedTemporal, launch } from '../../src/rigs/acceptance/process.js';
 import { readEnvironment } from '../../src/runtime/environment.js';
@@ -14,7 +14,7 @@ import { spawnShipwatch, testLifetime } from '../support/harness.js';
 test('a first run, from the tour to Ctrl-C', async () => {
   const lifetime = testLifetime();
   const settings = { verify_tickets: false, shops: { A: {}, misspelt: {} } };
-  const environment = throwAwayFolder(inject('parts'), { settings }, lifetime);
+  const environment = throwAwayFolder({ settings }, lifetime);
   const localFile = join(environment.dataDir, 'local.json');
   const server = await spawnShipwatch(environment, lifetime, ['--port', '0']);
   expect(statSync(localFile).mode & 0o777).toBe(0o600);
@@ -43,11 +43,7 @@ test('a first run, from the tour to Ctrl-C', async () => {
 });
 
 function folderWith(files: Record<string, string>, variables = {}) {
-  const { cwd } = throwAwayFolder(
-    inject('parts'),
-    { variables: { DATABASE_URL: 'postgres://unused' } },
-    testLifetime(),
-  );
+  const { cwd } = throwAwayFolder({ variables: { DATABASE_URL: 'postgres://unused' } }, testLifetime());
   for (const [name, content] of Object.entries(files)) writeFileSync(join(cwd, name), content);
   return readEnvironment({ TEMPORAL_ADDRESS: undefined, TEMPORAL_ENV: undefined, ...variables }, cwd);
 }

@@ -9,7 +9,7 @@ import { diagnose } from '../../src/runtime/doctor.js';
 import { portOf } from '../../src/runtime/embedded/ports.js';
 import { readEnvironment } from '../../src/runtime/environment.js';
 import { outcomesIn, resumed } from '../support/delivery-suite.js';
-import { hasPostgres, newEnvironment, spawnShipwatch, suiteLifetime } from '../support/harness.js';
+import { newEnvironment, spawnShipwatch, suiteLifetime } from '../support/harness.js';
 import { query, startPostgres } from '../support/postgres.js';
 
 const API_KEY = 'the-api-key';
@@ -70,7 +70,6 @@ let environment: ReturnType<typeof readEnvironment>;
 let plainUrl: string;
 
 beforeAll(async () => {
-  if (!hasPostgres) return;
   await makeCertificates();
   plainUrl = (await startPostgres(lifetime, { tls: { cert: file('server.crt'), key: file('server.key') } }))
     .url;
@@ -87,20 +86,17 @@ beforeAll(async () => {
   }));
 });
 
-test.runIf(hasPostgres)(
-  'tickets are opened over mutual TLS with an API key to Temporal, and verified TLS to PostgreSQL',
-  async () => {
-    const server = await spawnShipwatch(environment, lifetime);
-    expect(outcomesIn(await resumed(server, await server.approved()))).toEqual(Array(3).fill('created'));
-    const ours =
-      "select distinct ssl from pg_stat_ssl join pg_stat_activity using (pid) where application_name = 'shipwatch'";
-    expect(await query(plainUrl, ours)).toEqual([{ ssl: true }]);
-    await server.kill('SIGTERM');
-    expect(server.output()).not.toContain(API_KEY);
-  },
-);
+test('tickets are opened over mutual TLS with an API key to Temporal, and verified TLS to PostgreSQL', async () => {
+  const server = await spawnShipwatch(environment, lifetime);
+  expect(outcomesIn(await resumed(server, await server.approved()))).toEqual(Array(3).fill('created'));
+  const ours =
+    "select distinct ssl from pg_stat_ssl join pg_stat_activity using (pid) where application_name = 'shipwatch'";
+  expect(await query(plainUrl, ours)).toEqual([{ ssl: true }]);
+  await server.kill('SIGTERM');
+  expect(server.output()).not.toContain(API_KEY);
+});
 
-test.runIf(hasPostgres)('a wrong key, authority or name, or no certificate, is refused', async () => {
+test('a wrong key, authority or name, or no certificate, is refused', async () => {
   async function refusal(part, changes) {
     const found = await diagnose(readEnvironment({ ...environment.variables, ...changes }, environment.cwd));
     const { ok, detail } = found.find(({ name }) => name === part);

@@ -11,9 +11,9 @@ import { mergeBatch } from '../../src/store/imports/merge.js';
 import { claimInvestigation, findHead } from '../../src/store/investigations.js';
 import { outcomesOf } from '../../src/store/outcomes.js';
 import { insertShop } from '../../src/store/shops.js';
-import { databaseVariables, hasPostgres, suiteLifetime } from '../support/harness.js';
+import { databaseVariables, suiteLifetime } from '../support/harness.js';
 
-describe.skipIf(!hasPostgres)('a step that runs late', () => {
+describe('a step that runs late', () => {
   const lifetime = suiteLifetime();
   const desk = { kind: 'webhook', url: 'http://127.0.0.1:1/', secret_env: 'DESK_SECRET' };
   const settings = Settings.parse({ verify_tickets: false, shops: { A: { desk } } });

@@ -10,7 +10,7 @@ import { findTimeSkipper } from './time-skipping.js';
 declare module 'vitest' {
   interface ProvidedContext {
     parts: Awaited<ReturnType<typeof startSharedParts>>;
-    postgresUrl: string | null;
+    postgresUrl: string;
     timeSkipper: Awaited<ReturnType<typeof findTimeSkipper>> | null;
   }
 }
@@ -25,9 +25,7 @@ export default async function (project: TestProject) {
   };
   const [parts, postgres, timeSkipper] = await allStarted([
     startSharedParts(readEnvironment(), console.error, lifetime),
-    startPostgres(lifetime).catch(
-      without('the tests that need a real PostgreSQL. The others ran on PGlite.'),
-    ),
+    startPostgres(lifetime),
     findTimeSkipper().catch(
       without('the timers at their real length. They ran on the dev server, in seconds.'),
     ),
@@ -35,10 +33,8 @@ export default async function (project: TestProject) {
     await lifetime.stop();
     throw error;
   });
-  if (!parts.postgresMajor)
-    notRun.push('NOT RUN: the tests of the embedded PostgreSQL.\n  `npm start` says why.');
   project.provide('parts', parts);
-  project.provide('postgresUrl', postgres?.url ?? null);
+  project.provide('postgresUrl', postgres.url);
   project.provide('timeSkipper', timeSkipper);
 
   return async () => {

@@ -13,14 +13,11 @@ import {
   throwAwayFolder,
 } from '../../src/rigs/acceptance/instance.js';
 import { BUILT_CLI, launchServe } from '../../src/rigs/acceptance/process.js';
-import { startPglite } from '../../src/runtime/embedded/pglite.js';
 import type { Environment } from '../../src/runtime/environment.js';
 import type { Lifetime } from '../../src/runtime/lifetime.js';
 import { newDatabase } from './postgres.js';
 
 export const BASELINE = { paid_on: '2026-10-10', as_of: '2026-10-11T12:00:00+08:00' };
-
-export const hasPostgres = inject('postgresUrl') !== null;
 
 /** Whatever is started on it stops when the running test ends. */
 export function testLifetime() {
@@ -36,18 +33,8 @@ export function suiteLifetime() {
   return lifetime;
 }
 
-/** A database of its own on real PostgreSQL where there is one, and otherwise nothing, which means PGlite. */
-export async function databaseVariables(): Promise<Record<string, string>> {
-  const url = inject('postgresUrl');
-  return url ? { DATABASE_URL: await newDatabase(url) } : {};
-}
-
-export const ON_PGLITE = { DATABASE_URL: '', SHIPWATCH_DATABASE: 'pglite' };
-
-export async function emptyPglite(lifetime: Lifetime) {
-  const { dataDir } = throwAwayFolder(inject('parts'), { variables: ON_PGLITE }, lifetime);
-  return (await startPglite(dataDir, lifetime)).config;
-}
+/** A database of its own on the shared PostgreSQL. */
+export const databaseVariables = async () => ({ DATABASE_URL: await newDatabase(inject('postgresUrl')) });
 
 /** Clients and shortcuts for a running server. `agent` and `approver` belong to demo shop A. */
 export function driverOf(
@@ -128,7 +115,7 @@ export async function newEnvironment(lifetime: Lifetime, options: FolderOptions 
   const parts = inject('parts');
   const { temporal, variables } = await newNamespace(parts.temporalAddress, lifetime);
   const folder = await withDefaults({ ...options, variables: { ...variables, ...options.variables } });
-  return { environment: throwAwayFolder(parts, folder, lifetime), temporal };
+  return { environment: throwAwayFolder(folder, lifetime), temporal };
 }
 
 /** `shipwatch serve` as a process. Call it again with the same environment to restart after a kill. */

@@ -1,54 +1,19 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { chownSync, copyFileSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import pg from 'pg';
-import which from 'which';
 import { freePort } from '../../src/runtime/embedded/ports.js';
+import { commandOf, ensurePostgres } from '../../src/runtime/embedded/postgres-programs.js';
+import { handOver } from '../../src/runtime/embedded/postgres-user.js';
 import { readEnvironment } from '../../src/runtime/environment.js';
 import type { Lifetime } from '../../src/runtime/lifetime.js';
 
-const DEBIAN = '/usr/lib/postgresql';
-const NOBODY = 65_534;
-const isRoot = process.getuid?.() === 0;
-const cached = join(readEnvironment().cacheDir, 'postgresql');
-
-function findPrograms() {
-  const onPath = which.sync('initdb', { nothrow: true });
-  const debian = existsSync(DEBIAN) ? readdirSync(DEBIAN).map((version) => join(DEBIAN, version, 'bin')) : [];
-  return [...(onPath ? [dirname(realpathSync(onPath))] : []), ...debian, join(cached, 'bin')].find((folder) =>
-    existsSync(join(folder, 'initdb')),
-  );
-}
-
-/** The folder of PostgreSQL's programs. They are installed if that needs no password. */
-export async function postgresPrograms() {
-  const conda = ['micromamba', 'mamba', 'conda'].find((name) => which.sync(name, { nothrow: true }));
-  if (!findPrograms() && isRoot && which.sync('apt-get', { nothrow: true })) {
-    await execa('apt-get', ['update', '-qq']);
-    await execa('apt-get', ['install', '-y', '-qq', 'postgresql'], {
-      env: { DEBIAN_FRONTEND: 'noninteractive' },
-    });
-  } else if (!findPrograms() && conda) {
-    await execa(conda, [
-      'create',
-      '-y',
-      '-q',
-      '-p',
-      cached,
-      '--override-channels',
-      '-c',
-      'conda-forge',
-      'postgresql',
-    ]);
-  }
-  const found = findPrograms();
-  if (found) return found;
-  throw new Error("PostgreSQL's server is not installed. Put initdb on PATH.");
-}
+/** The same programs as `serve` would use. */
+export const postgresPrograms = () => ensurePostgres(readEnvironment(), console.error);
 
 export async function query(url: string, text: string, values: unknown[] = []) {
   const client = new pg.Client(url);
@@ -71,23 +36,12 @@ export async function startPostgres(
   const programs = await postgresPrograms();
   const folder = mkdtempSync(join(parent, 'shipwatch-postgres-'));
   lifetime.onStop(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
-  // PostgreSQL refuses to run as root.
-  const user = isRoot ? { uid: NOBODY, gid: NOBODY, cwd: folder } : {};
-  if (isRoot) chownSync(folder, NOBODY, NOBODY);
-  await execa(
-    join(programs, 'initdb'),
-    ['-D', folder, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync'],
-    user,
-  );
-
-  for (const [from, name] of tls
-    ? [
-        [tls.cert, 'server.crt'],
-        [tls.key, 'server.key'],
-      ]
-    : []) {
-    copyFileSync(from, join(folder, name));
-    if (isRoot) chownSync(join(folder, name), NOBODY, NOBODY);
+  await handOver(folder, programs);
+  const initFlags = ['-D', folder, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync'];
+  await execa(...commandOf(programs, 'initdb', initFlags));
+  if (tls) {
+    copyFileSync(tls.cert, join(folder, 'server.crt'));
+    copyFileSync(tls.key, join(folder, 'server.key'));
   }
 
   const port = await freePort();
@@ -110,7 +64,7 @@ export async function startPostgres(
 
   async function start() {
     for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(200)) {
-      const server = spawn(join(programs, 'postgres'), flags, { ...user, stdio: 'ignore' });
+      const server = spawn(...commandOf(programs, 'postgres', flags), { stdio: 'ignore' });
       const exited = new Promise((resolve) => server.once('exit', resolve));
       stop = async (signal) => void (server.kill(signal) && (await exited));
       // After a kill it refuses to start until the old server's children have gone.
@@ -124,5 +78,5 @@ export async function startPostgres(
 
   lifetime.onStop(() => stop('SIGQUIT'));
   await start();
-  return { url, programs, start, kill: () => stop('SIGKILL') };
+  return { url, start, kill: () => stop('SIGKILL') };
 }

@@ -41,7 +41,7 @@ describe.each(releases())('the data folder that %s left', (release) => {
     return (await read(workflow_id)).outcomes;
   }
 
-  test.runIf(inject('parts').postgresMajor)('it runs on PostgreSQL', () => {
+  test('it runs on PostgreSQL', () => {
     expect(server.output()).toMatch(/Database +PostgreSQL \d+, embedded/);
   });
 

@@ -1,26 +1,39 @@
+import { mkdirSync } from 'node:fs';
+import { PGlite } from '@electric-sql/pglite';
 import { sql } from 'kysely';
 import { describe, expect, inject, test } from 'vitest';
 import { MIGRATIONS } from '../../migrations/index.js';
 import { perform } from '../../src/operations/index.js';
+import { throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
 import { connectDatabase } from '../../src/runtime/connections.js';
+import { pgliteFolder, startEmbeddedDatabase } from '../../src/runtime/embedded/database.js';
 import { Settings } from '../../src/settings/settings.js';
-import { migrate, openDb } from '../../src/store/db.js';
-import { emptyPglite, hasPostgres, testLifetime } from '../support/harness.js';
-import { newDatabase } from '../support/postgres.js';
+import { migrate } from '../../src/store/db.js';
+import { testLifetime } from '../support/harness.js';
+import { newDatabase, query } from '../support/postgres.js';
 import { migrationHashes, readFixture, readLines, releases } from './releases.js';
 
-const EMPTY_DATABASES = {
-  PGlite: emptyPglite,
-  PostgreSQL: async () => ({ connectionString: await newDatabase(inject('postgresUrl')) }),
+const emptyDatabase = async () => ({ connectionString: await newDatabase(inject('postgresUrl')) });
+
+/** Each loads a dump, and gives the way to the database that then holds it. */
+const HOMES = {
+  async PostgreSQL(dump: string) {
+    const config = await emptyDatabase();
+    await query(config.connectionString, dump);
+    return config;
+  },
+  async 'PGlite, from which it is moved'(dump: string, lifetime) {
+    const environment = throwAwayFolder({}, lifetime);
+    mkdirSync(environment.dataDir);
+    const pglite = await PGlite.create(pgliteFolder(environment.dataDir));
+    await pglite.exec(dump).finally(() => pglite.close());
+    return (await startEmbeddedDatabase(environment, () => {}, lifetime)).config;
+  },
 };
 
-async function migrated(release: string, kind = hasPostgres ? 'PostgreSQL' : 'PGlite') {
+async function migrated(release: string, home = 'PostgreSQL') {
   const lifetime = testLifetime();
-  const config = await EMPTY_DATABASES[kind](lifetime);
-  const loader = openDb(config, () => {});
-  // A dump empties the search path, and PGlite's one session outlives a connection.
-  await sql.raw(`${readFixture(release, 'database.sql')} reset search_path`).execute(loader);
-  await loader.destroy();
+  const config = await HOMES[home](readFixture(release, 'database.sql'), lifetime);
   return (await connectDatabase(config, lifetime)).db;
 }
 
@@ -29,23 +42,19 @@ describe.each(releases())('release %s', (release) => {
     expect(migrationHashes()).toMatchObject(JSON.parse(readFixture(release, 'migrations.json')));
   });
 
-  test.for(Object.keys(EMPTY_DATABASES))(
-    'its database migrates on %s, and gives the same answers',
-    async (kind, { skip }) => {
-      skip(kind === 'PostgreSQL' && !hasPostgres);
-      const db = await migrated(release, kind);
-      const caller = { token_id: 'reader', name: 'reader', role: 'admin', shop_id: null };
-      const call = {
-        db,
-        caller,
-        settings: Settings.parse({}),
-        publicUrl: 'http://127.0.0.1',
-        markAs: () => {},
-      };
-      for (const { name, input, answer } of readLines(release, 'answers.jsonl'))
-        expect(await perform(call, name, input), `${name} ${JSON.stringify(input)}`).toMatchObject(answer);
-    },
-  );
+  test.for(Object.keys(HOMES))('its database migrates on %s, and gives the same answers', async (home) => {
+    const db = await migrated(release, home);
+    const caller = { token_id: 'reader', name: 'reader', role: 'admin', shop_id: null };
+    const call = {
+      db,
+      caller,
+      settings: Settings.parse({}),
+      publicUrl: 'http://127.0.0.1',
+      markAs: () => {},
+    };
+    for (const { name, input, answer } of readLines(release, 'answers.jsonl'))
+      expect(await perform(call, name, input), `${name} ${JSON.stringify(input)}`).toMatchObject(answer);
+  });
 });
 
 test('while 0.1.0 runs on, a problem that either release stores or clears shows in the other', async () => {
@@ -89,7 +98,7 @@ test('a migration only adds, unless its name says that it contracts', () => {
 
 test("this release starts on a later one's database, until that has contracted", async () => {
   const lifetime = testLifetime();
-  const config = await (hasPostgres ? EMPTY_DATABASES.PostgreSQL() : emptyPglite(lifetime));
+  const config = await emptyDatabase();
   const { db } = await connectDatabase(config, lifetime);
   const apply = (name) =>
     db.insertInto('kysely_migration').values({ name, timestamp: new Date().toISOString() }).execute();

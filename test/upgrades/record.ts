@@ -109,7 +109,6 @@ async function recordHistoriesAndDatabase(parts, lifetime) {
   const serveWith = (more: object) =>
     launchServe(
       throwAwayFolder(
-        parts,
         { settings: { ...settings, ...more }, variables: { ...everything, ...secret } },
         lifetime,
       ),
@@ -135,13 +134,13 @@ async function recordHistoriesAndDatabase(parts, lifetime) {
 }
 
 /** `serve` as on a first run: it makes its own database, and starts its own Temporal. */
-function serveEmbedded(parts, options, lifetime) {
-  const environment = throwAwayFolder(parts, options, lifetime);
+function serveEmbedded(options, lifetime) {
+  const environment = throwAwayFolder(options, lifetime);
   return launchServe(environment, lifetime);
 }
 
-async function recordSurface(parts, lifetime) {
-  const surface = await surfaceOf(await serveEmbedded(parts, await surfaceSettings(lifetime), lifetime));
+async function recordSurface(_parts, lifetime) {
+  const surface = await surfaceOf(await serveEmbedded(await surfaceSettings(lifetime), lifetime));
   return Object.fromEntries(
     Object.entries(surface).map(([name, facts]) => [`${name}.txt`, facts.join('\n')]),
   );
@@ -152,7 +151,7 @@ const RECORDERS = {
   'histories.jsonl': recordHistoriesAndDatabase,
   'routes.txt': recordSurface,
   [ARCHIVE]: (parts, lifetime) =>
-    recordDataFolder((options) => serveEmbedded(parts, options, lifetime), parts.temporalProgram, lifetime),
+    recordDataFolder((options) => serveEmbedded(options, lifetime), parts.temporalProgram, lifetime),
 };
 
 const folder = join(FIXTURES, VERSION);

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client, Connection } from '@temporalio/client';
@@ -12,10 +12,7 @@ import { createLog } from '../../runtime/log.js';
 /** What throw-away instances share, so that each starts in a second or two. */
 export interface SharedParts {
   temporalAddress: string;
-  /** A PGlite folder with nothing in it, to copy. */
-  emptyDatabase: string;
-  /** Undefined where PostgreSQL cannot run, and instances get PGlite. */
-  postgresMajor?: number;
+  postgresMajor: number;
 }
 
 export interface FolderOptions {
@@ -29,19 +26,15 @@ export interface Instance extends LocalServer {
   temporal: Client;
 }
 
-/** A folder with settings and an empty database. No variable of the user's can point it at their real data. */
-export function throwAwayFolder(parts: SharedParts, options: FolderOptions, lifetime: Lifetime): Environment {
+/** A folder with settings and no data. No variable of the user's can point it at their real data. */
+export function throwAwayFolder(options: FolderOptions, lifetime: Lifetime): Environment {
   const folder = mkdtempSync(join(tmpdir(), 'shipwatch-'));
   lifetime.onStop(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   writeFileSync(join(folder, 'shipwatch.yaml'), JSON.stringify(options.settings ?? {}));
-  const pointsElsewhere =
-    /^(DATABASE_URL|TEMPORAL_.*|SHIPWATCH_(URL|TOKEN|CONFIG|DATA_DIR|DATABASE|SECRET))$/;
+  const pointsElsewhere = /^(DATABASE_URL|TEMPORAL_.*|SHIPWATCH_(URL|TOKEN|CONFIG|DATA_DIR|SECRET))$/;
   const inherited = Object.keys(readEnvironment().variables).filter((name) => pointsElsewhere.test(name));
   const cleared = Object.fromEntries(inherited.map((name) => [name, undefined]));
-  const environment = readEnvironment({ ...cleared, ...options.variables }, folder);
-  if (!environment.DATABASE_URL && (environment.SHIPWATCH_DATABASE === 'pglite' || !parts.postgresMajor))
-    cpSync(parts.emptyDatabase, join(environment.dataDir, 'database'), { recursive: true });
-  return environment;
+  return readEnvironment({ ...cleared, ...options.variables }, folder);
 }
 
 /** A namespace of its own on the shared server, and the variables that point at it. */
@@ -66,7 +59,6 @@ export async function openInstance(
 ): Promise<Instance> {
   const { temporal, variables } = await newNamespace(parts.temporalAddress, lifetime);
   const environment = throwAwayFolder(
-    parts,
     { ...options, variables: { ...variables, ...options.variables } },
     lifetime,
   );

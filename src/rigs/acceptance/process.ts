@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { readLocalServer } from '../../client/local.js';
 import type { LocalServer } from '../../domain/shops/access.js';
 import { postgresFolder } from '../../runtime/embedded/database.js';
-import { endPostgres } from '../../runtime/embedded/postgres-server.js';
+import { endPostgres } from '../../runtime/embedded/postgres-cluster.js';
 import { runningPid } from '../../runtime/embedded/processes.js';
 import type { Environment } from '../../runtime/environment.js';
 import type { Lifetime } from '../../runtime/lifetime.js';

@@ -5,7 +5,7 @@ import { release } from 'node:os';
 import { join } from 'node:path';
 import { Connection } from '@temporalio/client';
 import { z } from 'zod';
-import { PACKAGE_ROOT, PGLITE_VERSION, VERSION } from '../../runtime/package.js';
+import { PACKAGE_ROOT, VERSION } from '../../runtime/package.js';
 import type { SharedParts } from './instance.js';
 
 /** The worst first. `needs_review`: the exact checks held, and nobody has read the prose. */
@@ -74,8 +74,7 @@ export function describeMachine(): object {
 export async function describeEnvironment(parts: SharedParts | undefined): Promise<object> {
   if (!parts) return { ...describeMachine(), database: 'not started', temporal: 'not started' };
   const temporal = await temporalVersion(parts.temporalAddress);
-  const database = parts.postgresMajor ? `PostgreSQL ${parts.postgresMajor}` : `PGlite ${PGLITE_VERSION}`;
-  return { ...describeMachine(), database, temporal };
+  return { ...describeMachine(), database: `PostgreSQL ${parts.postgresMajor}`, temporal };
 }
 
 export const DEMO_DATA = {

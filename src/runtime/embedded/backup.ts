@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ShipwatchError } from '../../domain/common/errors.js';
 import { DAY_MS, HOUR_MS } from '../../domain/common/time.js';
@@ -15,12 +15,11 @@ import {
   openOn,
   postgresFolder,
   RESTORE_MARK,
-  SOCKET_FILE,
+  servedDatabase,
   startEmbeddedDatabase,
 } from './database.js';
 import { SECRETS_FILE } from './local-access.js';
-import { endPostgres } from './postgres-server.js';
-import { throughSocket } from './socket.js';
+import { endPostgres } from './postgres-cluster.js';
 import { killLeftoverTemporal } from './temporal-server.js';
 
 type Say = (line: string) => void;
@@ -47,12 +46,9 @@ export async function backUp(
       'NOT_FOUND',
       `${dataDir} holds no database. Name the data folder with --data-dir.`,
     );
-  const socketFile = join(dataDir, SOCKET_FILE);
-  const isServed = (await ownerOf(dataDir)) && existsSync(socketFile);
-  if (!isServed) await lockDataFolder(dataDir, lifetime);
-  const config = isServed
-    ? throughSocket(readFileSync(socketFile, 'utf8'))
-    : (await startEmbeddedDatabase(environment, say, lifetime)).config;
+  const served = (await ownerOf(dataDir)) ? servedDatabase(dataDir) : undefined;
+  if (!served) await lockDataFolder(dataDir, lifetime);
+  const config = served ?? (await startEmbeddedDatabase(environment, say, lifetime)).config;
   return writeBackup(await openOn(config, lifetime), dataDir, file);
 }
 

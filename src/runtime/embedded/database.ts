@@ -1,4 +1,4 @@
-// Chooses the data folder's database, and moves it from PGlite to PostgreSQL once that can run.
+// The data folder's PostgreSQL. A folder that is still on PGlite is moved to it first.
 import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PoolConfig } from 'pg';
@@ -6,28 +6,37 @@ import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
 import type { Db } from '../../store/db.js';
 import type { Environment } from '../environment.js';
 import { type Lifetime, withParts } from '../lifetime.js';
-import { renameDurably } from '../private-file.js';
-import { pgliteFolder, startPglite } from './pglite.js';
+import { renameDurably, writePrivateJson } from '../private-file.js';
+import { Address, createCluster, endPostgres } from './postgres-cluster.js';
 import { ensurePostgres, type PostgresPrograms } from './postgres-programs.js';
-import { createCluster, endPostgres, startPostgresServer } from './postgres-server.js';
-import { throughSocket } from './socket.js';
+import { startPostgresServer } from './postgres-server.js';
 
 type Say = (line: string) => void;
 
 export interface EmbeddedDatabase {
-  engine: 'postgres' | 'pglite';
-  /** Says which it is, and for PGlite why. */
   description: string;
-  socket: string;
   config: PoolConfig;
 }
 
-/** Names the socket while the database runs, for `shipwatch backup`. */
-export const SOCKET_FILE = 'database.socket';
 /** There while a restore swaps the files. */
 export const RESTORE_MARK = 'restore-unfinished';
 
 export const postgresFolder = (dataDir: string): string => join(dataDir, 'postgres');
+export const pgliteFolder = (dataDir: string): string => join(dataDir, 'database');
+const addressFile = (dataDir: string): string => join(dataDir, 'database.json');
+
+export const configOf = (address: Address): PoolConfig => ({
+  ...address,
+  user: 'postgres',
+  database: 'postgres',
+  ssl: false,
+});
+
+/** How to reach the database that a `serve` runs on this folder. A killed one leaves its last address. */
+export function servedDatabase(dataDir: string): PoolConfig | undefined {
+  const file = addressFile(dataDir);
+  return existsSync(file) ? configOf(Address.parse(JSON.parse(readFileSync(file, 'utf8')))) : undefined;
+}
 
 const hasPglite = (dataDir: string): boolean =>
   statSync(pgliteFolder(dataDir), { throwIfNoEntry: false })?.isDirectory() ?? false;
@@ -49,7 +58,7 @@ export async function openOn(config: PoolConfig, lifetime: Lifetime): Promise<Db
 
 async function copyFromPglite(dataDir: string, to: Db, parts: Lifetime): Promise<number> {
   const { copyIn, copyOut, hasTables } = await import('../../store/copy.js');
-  const from = await openOn((await startPglite(dataDir, parts)).config, parts);
+  const from = await (await import('./pglite.js')).openPglite(pgliteFolder(dataDir), parts);
   // A first start that was killed leaves a database with no tables.
   if (!(await hasTables(from))) return 0;
   const pieces = copyOut(from);
@@ -71,8 +80,13 @@ async function createDatabase(
     if (hasPglite(dataDir)) {
       say('Moving the database from PGlite to PostgreSQL (once)…');
       const rows = await withParts(lifetime, async (parts) => {
-        const socket = await startPostgresServer(programs, aside, parts);
-        return copyFromPglite(dataDir, await openOn(throughSocket(socket), parts), parts);
+        const address = await startPostgresServer(programs, aside, parts);
+        return copyFromPglite(dataDir, await openOn(configOf(address), parts), parts);
+      }).catch((error: unknown) => {
+        throw new ShipwatchError(
+          'UNAVAILABLE',
+          `The database in ${pgliteFolder(dataDir)} could not be moved, and is as it was: ${messageOf(error)}. If its files are damaged, restore a backup.`,
+        );
       });
       say(
         `Moved and compared ${rows} rows. The old files are in ${pgliteFolder(dataDir)}.old, which you may delete.`,
@@ -91,49 +105,6 @@ function retirePglite(dataDir: string): void {
   if (!existsSync(folder)) writeFileSync(folder, 'The database is in the folder "postgres".\n');
 }
 
-async function onPglite(dataDir: string, why: string, lifetime: Lifetime): Promise<EmbeddedDatabase> {
-  const description = `PGlite, which a power cut can ruin (${why})`;
-  return { engine: 'pglite', description, ...(await startPglite(dataDir, lifetime)) };
-}
-
-async function startEngine(
-  environment: Environment,
-  say: Say,
-  lifetime: Lifetime,
-): Promise<EmbeddedDatabase> {
-  const { dataDir, SHIPWATCH_DATABASE: chosen } = environment;
-  const major = majorIn(dataDir);
-  if (chosen === 'pglite' && major)
-    throw new ShipwatchError(
-      'BAD_SETTINGS',
-      `The database in ${dataDir} is PostgreSQL's. Unset SHIPWATCH_DATABASE.`,
-    );
-  if (chosen === 'pglite') return onPglite(dataDir, 'chosen by SHIPWATCH_DATABASE', lifetime);
-  if (!hasDatabase(dataDir) && existsSync(pgliteFolder(dataDir)))
-    throw new ShipwatchError(
-      'UNAVAILABLE',
-      `${postgresFolder(dataDir)} is missing. Put it back, or restore a backup.`,
-    );
-
-  let programs: PostgresPrograms;
-  try {
-    programs = await ensurePostgres(environment, say, major);
-    if (!major) await createDatabase(programs, dataDir, say, lifetime);
-  } catch (error) {
-    const why = `PostgreSQL cannot be used: ${messageOf(error).split('\n')[0]}`;
-    if (chosen || existsSync(postgresFolder(dataDir))) throw new ShipwatchError('UNAVAILABLE', `${why}.`);
-    return onPglite(dataDir, why, lifetime);
-  }
-  retirePglite(dataDir);
-  const socket = await startPostgresServer(programs, postgresFolder(dataDir), lifetime);
-  return {
-    engine: 'postgres',
-    description: `PostgreSQL ${programs.major}, embedded`,
-    socket,
-    config: throughSocket(socket),
-  };
-}
-
 export async function startEmbeddedDatabase(
   environment: Environment,
   say: Say,
@@ -145,8 +116,20 @@ export async function startEmbeddedDatabase(
       'UNAVAILABLE',
       `A restore into ${dataDir} was cut short. Run it again, with --replace.`,
     );
-  const database = await startEngine(environment, say, lifetime);
-  writeFileSync(join(dataDir, SOCKET_FILE), database.socket);
-  lifetime.onStop(() => rmSync(join(dataDir, SOCKET_FILE), { force: true }));
-  return database;
+  if (!hasDatabase(dataDir) && existsSync(pgliteFolder(dataDir)))
+    throw new ShipwatchError(
+      'UNAVAILABLE',
+      `${postgresFolder(dataDir)} is missing. Put it back, or restore a backup.`,
+    );
+  if (environment.SHIPWATCH_DATABASE === 'pglite')
+    say('The database is always PostgreSQL now, so SHIPWATCH_DATABASE can be unset.');
+
+  const major = majorIn(dataDir);
+  const programs = await ensurePostgres(environment, say, { major });
+  if (!major) await createDatabase(programs, dataDir, say, lifetime);
+  retirePglite(dataDir);
+  const address = await startPostgresServer(programs, postgresFolder(dataDir), lifetime);
+  writePrivateJson(addressFile(dataDir), address);
+  lifetime.onStop(() => rmSync(addressFile(dataDir), { force: true }));
+  return { description: `PostgreSQL ${programs.major}, embedded`, config: configOf(address) };
 }

@@ -1,42 +1,50 @@
-import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { join } from 'node:path';
-import { Worker } from 'node:worker_threads';
-import type { PoolConfig } from 'pg';
-import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
+// Releases before 0.3.0 could keep their database in PGlite. It is opened only to be moved.
+import type { PGlite } from '@electric-sql/pglite';
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  type Driver,
+  Kysely,
+  PostgresAdapter,
+  PostgresIntrospector,
+  PostgresQueryCompiler,
+  type QueryResult,
+} from 'kysely';
+import type { Db } from '../../store/db.js';
 import type { Lifetime } from '../lifetime.js';
-import { builtFile } from '../package.js';
-import { privateSocketFolder, throughSocket } from './socket.js';
 
-export const pgliteFolder = (dataDir: string): string => join(dataDir, 'database');
-
-export async function startPglite(
-  dataDir: string,
-  lifetime: Lifetime,
-): Promise<{ socket: string; config: PoolConfig }> {
-  const folder = pgliteFolder(dataDir);
-  const socket =
-    process.platform === 'win32'
-      ? `\\\\.\\pipe\\shipwatch-${randomUUID()}`
-      : join(privateSocketFolder(lifetime), 'db');
-  const thread = new Worker(builtFile('src/runtime/embedded/pglite-thread.js'), {
-    workerData: { folder, socketPath: socket },
-    execArgv: [],
-  });
-  const exited = new Promise((resolve) => thread.once('exit', resolve));
-  await once(thread, 'message').catch((error: unknown) => {
-    throw new ShipwatchError(
-      'UNAVAILABLE',
-      `The database in ${folder} did not open: ${messageOf(error)}. Restore it from a backup.`,
-    );
-  });
-  lifetime.onStop(() => {
-    thread.postMessage('stop');
-    return exited;
-  });
-  // PGlite is one session, so the pool must be one connection.
-  return {
-    socket,
-    config: { ...throughSocket(socket), max: 1, idleTimeoutMillis: 0, connectionTimeoutMillis: 0 },
+/** PGlite is one session, and the move is its only user. */
+function driverOf(pglite: PGlite): Driver {
+  const connection: DatabaseConnection = {
+    executeQuery: async <Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> => ({
+      rows: (await pglite.query<Row>(sql, [...parameters])).rows,
+    }),
+    streamQuery() {
+      throw new Error('PGlite is read through cursors, not streams.');
+    },
   };
+  const run = (statement: string) => async (): Promise<void> =>
+    void (await connection.executeQuery(CompiledQuery.raw(statement)));
+  return {
+    init: async () => {},
+    acquireConnection: async () => connection,
+    releaseConnection: async () => {},
+    beginTransaction: run('begin'),
+    commitTransaction: run('commit'),
+    rollbackTransaction: run('rollback'),
+    destroy: async () => {},
+  };
+}
+
+export async function openPglite(folder: string, lifetime: Lifetime): Promise<Db> {
+  const pglite = await (await import('@electric-sql/pglite')).PGlite.create(folder);
+  lifetime.onStop(() => pglite.close());
+  return new Kysely({
+    dialect: {
+      createDriver: () => driverOf(pglite),
+      createAdapter: () => new PostgresAdapter(),
+      createQueryCompiler: () => new PostgresQueryCompiler(),
+      createIntrospector: (db) => new PostgresIntrospector(db),
+    },
+  });
 }

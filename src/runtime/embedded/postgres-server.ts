@@ -1,94 +1,45 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, openSync, readFileSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import { ShipwatchError } from '../../domain/common/errors.js';
 import type { Lifetime } from '../lifetime.js';
+import { freePort } from './ports.js';
+import {
+  type Address,
+  endPostgres,
+  lockFileOf,
+  logFileOf,
+  passwordFile,
+  plainVariables,
+  settingFlags,
+  startWhenFree,
+} from './postgres-cluster.js';
 import { commandOf, type PostgresPrograms } from './postgres-programs.js';
-import { commandLineOf, hasEnded, keepRunning } from './processes.js';
-import { privateSocketFolder } from './socket.js';
+import { handOver } from './postgres-user.js';
+import { childServer, hasEnded, isAlive, keepRunning, type Server } from './processes.js';
 
-/** Recovery after a power cut in the middle of a large import can take minutes. */
-const START_WITHIN_MS = 10 * 60_000;
-const PORT = 5432;
+const STOP_WITHIN_MS = 20_000;
 
-/** `fsync` and `synchronous_commit` are on by default. Its log gets no statement and no row, which hold order text. */
-const SETTINGS = {
-  listen_addresses: '',
-  port: PORT,
-  max_connections: 30,
-  max_wal_size: '512MB',
-  jit: 'off',
-  log_min_messages: 'log',
-  log_min_error_statement: 'panic',
-  log_error_verbosity: 'terse',
-  log_checkpoints: 'off',
-  checkpoint_warning: 0,
-  // On macOS a plain fsync leaves the data in the drive's cache.
-  ...(process.platform === 'darwin' && { wal_sync_method: 'fsync_writethrough' }),
-};
+type Way = (programs: PostgresPrograms, folder: string, lifetime: Lifetime) => Promise<Address>;
 
-/** Without the user's PG* variables and locale, which are meant for other servers. */
-const onlyPath = (): { env: NodeJS.ProcessEnv } => ({ env: { PATH: process.env.PATH, LC_ALL: 'C' } });
+/** As a child of this process, on a socket that only this OS user can reach. */
+const onPrivateSocket: Way = async (programs, folder, lifetime) => {
+  const address = { host: mkdtempSync(join(tmpdir(), 'shipwatch-')), port: 5432 };
+  lifetime.onStop(() => rmSync(address.host, { recursive: true, force: true }));
+  const listening = {
+    listen_addresses: '',
+    port: address.port,
+    unix_socket_directories: `"${address.host}"`,
+  };
 
-function lockFileOf(folder: string): { pid: number; isReady: boolean } {
-  try {
-    const lines = readFileSync(join(folder, 'postmaster.pid'), 'utf8').split('\n');
-    return { pid: Number(lines[0]), isReady: lines[7]?.trim() === 'ready' };
-  } catch {
-    return { pid: 0, isReady: false };
-  }
-}
-
-const runsOn = async (pid: number, folder: string): Promise<boolean> =>
-  `${await commandLineOf(pid)} `.replaceAll('\0', ' ').includes(` -D ${folder} `);
-
-/** Signals the server on this folder, such as one that a killed shipwatch left, and waits for its end. */
-export async function endPostgres(folder: string, signal: NodeJS.Signals): Promise<boolean> {
-  const { pid } = lockFileOf(folder);
-  if (!(await runsOn(pid, folder))) return false;
-  process.kill(pid, signal);
-  while (await runsOn(pid, folder)) await sleep(20);
-  return true;
-}
-
-export async function createCluster(programs: PostgresPrograms, folder: string): Promise<void> {
-  const flags = [
-    '-D',
-    folder,
-    '-U',
-    'postgres',
-    '-A',
-    'trust',
-    '-E',
-    'UTF8',
-    '--no-locale',
-    '--data-checksums',
-  ];
-  await execa(...commandOf(programs, 'initdb', flags), { ...onlyPath(), extendEnv: false });
-}
-
-async function launch(
-  programs: PostgresPrograms,
-  folder: string,
-  socketFolder: string,
-): Promise<ChildProcess> {
-  // After a power cut the lock file may be empty, or name a process that is now another program.
-  const { pid } = lockFileOf(folder);
-  if (!pid || ((await commandLineOf(pid)) && !(await runsOn(pid, folder))))
-    rmSync(join(folder, 'postmaster.pid'), { force: true });
-
-  const logFile = join(dirname(folder), 'postgres.log');
-  const settings = Object.entries({ ...SETTINGS, unix_socket_directories: `"${socketFolder}"` });
-  const flags = ['-D', folder, ...settings.map(([name, value]) => `--${name}=${value}`)];
-  const deadline = Date.now() + START_WITHIN_MS;
-  for (;;) {
-    const output = openSync(logFile, 'w');
+  async function start(deadline: number): Promise<Server | undefined> {
+    const output = openSync(logFileOf(folder), 'a');
     // In a group of its own, so that Ctrl-C does not stop it before the requests that still need it.
-    const child = spawn(...commandOf(programs, 'postgres', flags), {
-      ...onlyPath(),
+    const child = spawn(...commandOf(programs, 'postgres', ['-D', folder, ...settingFlags(listening)]), {
+      env: plainVariables(),
       stdio: ['ignore', output, output],
       detached: true,
     });
@@ -96,31 +47,48 @@ async function launch(
     await once(child, 'spawn');
     for (; !hasEnded(child) && Date.now() < deadline; await sleep(10)) {
       const lock = lockFileOf(folder);
-      if (lock.pid === child.pid && lock.isReady) return child;
+      if (lock.pid === child.pid && lock.isReady)
+        return childServer(child, { signal: 'SIGINT', withinMs: STOP_WITHIN_MS, thenSignal: 'SIGQUIT' });
     }
     child.kill('SIGQUIT');
-    const log = readFileSync(logFile, 'utf8');
-    // A killed server's children take a moment to go.
-    if (!/still in use|already exists/.test(log) || Date.now() >= deadline) {
-      const cause = /(?:FATAL|PANIC):\s+(.*)/.exec(log)?.[1] ?? log.trim().split('\n').at(-1);
-      throw new ShipwatchError(
-        'UNAVAILABLE',
-        `The database in ${folder} did not start: ${cause}. See ${logFile}; if its files are damaged, restore a backup.`,
-      );
-    }
-    await sleep(200);
+    return undefined;
   }
-}
+  await keepRunning('PostgreSQL', () => startWhenFree(folder, start), lifetime);
+  return address;
+};
 
-/** Runs PostgreSQL on `folder`, and starts it again if it dies. Gives its socket. */
-export async function startPostgresServer(
-  programs: PostgresPrograms,
-  folder: string,
-  lifetime: Lifetime,
-): Promise<string> {
+/**
+ * On Windows, Node cannot reach PostgreSQL's socket, so it gets a loopback port and a password. Only pg_ctl can stop it
+ * cleanly there, or start it for an administrator.
+ */
+export const onLoopback: Way = async (programs, folder, lifetime) => {
+  const password = readFileSync(passwordFile(folder), 'utf8');
+  const address = { host: '127.0.0.1', port: await freePort(), password };
+  const listening = { listen_addresses: address.host, port: address.port, unix_socket_directories: '' };
+
+  async function control(withinMs: number, ...args: string[]): Promise<boolean> {
+    const flags = [...args, '-D', folder, '--wait', `--timeout=${Math.ceil(withinMs / 1000)}`];
+    const options = { env: plainVariables(), extendEnv: false, detached: true, reject: false };
+    // The server would hold a pipe open, and the call would never end.
+    return !(await execa(...commandOf(programs, 'pg_ctl', flags), { ...options, stdio: 'ignore' })).failed;
+  }
+  async function stop(): Promise<void> {
+    if (!(await control(STOP_WITHIN_MS, 'stop', '--mode=fast')))
+      await control(STOP_WITHIN_MS, 'stop', '--mode=immediate');
+  }
+  async function start(deadline: number): Promise<Server | undefined> {
+    const flags = ['-l', logFileOf(folder), '-o', settingFlags(listening).join(' ')];
+    if (!(await control(deadline - Date.now(), 'start', ...flags))) return undefined;
+    const { pid } = lockFileOf(folder);
+    return { hasEnded: () => !isAlive(pid), stop };
+  }
+  await keepRunning('PostgreSQL', () => startWhenFree(folder, start), lifetime);
+  return address;
+};
+
+/** Runs PostgreSQL on `folder`, and starts it again if it dies. */
+export const startPostgresServer: Way = async (programs, folder, lifetime) => {
   await endPostgres(folder, 'SIGINT');
-  const socketFolder = privateSocketFolder(lifetime);
-  const stop = { signal: 'SIGINT', withinMs: 20_000, thenSignal: 'SIGQUIT' } as const;
-  await keepRunning('PostgreSQL', () => launch(programs, folder, socketFolder), stop, lifetime);
-  return join(socketFolder, `.s.PGSQL.${PORT}`);
-}
+  await handOver(folder, programs);
+  return (process.platform === 'win32' ? onLoopback : onPrivateSocket)(programs, folder, lifetime);
+};

@@ -7,30 +7,53 @@ import { type Lifetime, within } from '../lifetime.js';
 export const hasEnded = (child: ChildProcess): boolean =>
   child.exitCode !== null || child.signalCode !== null;
 
+export interface Server {
+  hasEnded: () => boolean;
+  stop: () => Promise<void>;
+}
+
+export function childServer(
+  child: ChildProcess,
+  stop: { signal: NodeJS.Signals; withinMs: number; thenSignal: NodeJS.Signals },
+): Server {
+  return {
+    hasEnded: () => hasEnded(child),
+    async stop() {
+      const exited = once(child, 'exit');
+      child.kill(stop.signal);
+      if (!(await within(stop.withinMs, exited))) child.kill(stop.thenSignal);
+      await exited;
+    },
+  };
+}
+
 /** Starts a server, starts it again whenever it dies, and stops it with the lifetime. */
 export async function keepRunning(
   name: string,
-  launch: () => Promise<ChildProcess>,
-  stop: { signal: NodeJS.Signals; withinMs: number; thenSignal: NodeJS.Signals },
+  launch: () => Promise<Server>,
   lifetime: Lifetime,
 ): Promise<void> {
   let running = launch();
   await running;
   lifetime.onStop(async () => {
-    const child = await running;
-    if (hasEnded(child)) return;
-    const exited = once(child, 'exit');
-    child.kill(stop.signal);
-    if (!(await within(stop.withinMs, exited))) child.kill(stop.thenSignal);
-    await exited;
+    const server = await running;
+    if (!server.hasEnded()) await server.stop();
   });
   lifetime.every(500, `restart the ${name} server`, async () => {
-    const child = await running.catch(() => undefined);
-    if ((child && !hasEnded(child)) || lifetime.isStopping) return;
+    const server = await running.catch(() => undefined);
+    if ((server && !server.hasEnded()) || lifetime.isStopping) return;
     lifetime.log.warn(`The ${name} server ended. Starting it again`);
     running = launch();
     await running;
   });
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
 }
 
 /** Empty when there is no such process. */

@@ -1,16 +1,25 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, existsSync, openSync, readFileSync, rmSync } from 'node:fs';
+import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ShipwatchError } from '../../domain/common/errors.js';
 import type { Lifetime } from '../lifetime.js';
-import { writePrivateJson } from '../private-file.js';
 import { freePort } from './ports.js';
-import { commandLineOf, hasEnded, keepRunning, runningPid, writePidFile } from './processes.js';
+import {
+  childServer,
+  commandLineOf,
+  hasEnded,
+  keepRunning,
+  runningPid,
+  type Server,
+  writePidFile,
+} from './processes.js';
 
 const START_WITHIN_MS = 60_000;
 const UI_PORT_OFFSET = 1000;
+/** On macOS only `fullfsync` empties the drive's cache. Elsewhere SQLite ignores it. */
+const PRAGMAS = ['journal_mode=WAL', 'synchronous=FULL', 'fullfsync=ON'];
 
 export interface TemporalServerOptions {
   program: string;
@@ -20,16 +29,7 @@ export interface TemporalServerOptions {
   port: number;
 }
 
-const stateFile = (dataDir: string): string => join(dataDir, 'temporal.db');
-const newMark = (dataDir: string): string => join(dataDir, 'temporal.new');
-
-/** Whether Temporal begins with nothing. A mark keeps that true across a kill, until `markFilled`. */
-export function beginsEmpty(dataDir: string): boolean {
-  if (!existsSync(stateFile(dataDir))) writePrivateJson(newMark(dataDir), {});
-  return existsSync(newMark(dataDir));
-}
-
-export const markFilled = (dataDir: string): void => rmSync(newMark(dataDir), { force: true });
+export const stateFile = (dataDir: string): string => join(dataDir, 'temporal.db');
 
 /** A killed shipwatch leaves its Temporal server running, on our files. */
 export async function killLeftoverTemporal(dataDir: string): Promise<void> {
@@ -45,12 +45,11 @@ async function launch(
   { program, dataDir, namespace }: TemporalServerOptions,
   port: number,
   uiPort: number,
-): Promise<ChildProcess> {
+): Promise<Server> {
   const logFile = join(dataDir, 'temporal.log');
   const output = openSync(logFile, 'w');
   const flags = {
     'db-filename': stateFile(dataDir),
-    'sqlite-pragma': 'journal_mode=WAL',
     ip: '127.0.0.1',
     port,
     'ui-port': uiPort,
@@ -58,7 +57,7 @@ async function launch(
     'log-level': 'error',
   };
   const args = ['server', 'start-dev', ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)];
-  args.push('--sqlite-pragma=synchronous=FULL');
+  args.push(...PRAGMAS.map((pragma) => `--sqlite-pragma=${pragma}`));
   const child = spawn(program, args, { stdio: ['ignore', output, output] });
   closeSync(output);
   await once(child, 'spawn');
@@ -71,7 +70,7 @@ async function launch(
       readFileSync(logFile, 'utf8').includes(`:${uiPort}`) &&
       !/^Error/m.test(readFileSync(logFile, 'utf8'))
     )
-      return child;
+      return childServer(child, { signal: 'SIGTERM', withinMs: 2000, thenSignal: 'SIGKILL' });
     await sleep(25);
   }
   child.kill('SIGKILL');
@@ -90,7 +89,6 @@ export async function startTemporalServer(
   await killLeftoverTemporal(options.dataDir);
   const port = await freePort(options.port);
   const uiPort = await freePort(options.port && options.port + UI_PORT_OFFSET);
-  const stop = { signal: 'SIGTERM', withinMs: 2000, thenSignal: 'SIGKILL' } as const;
-  await keepRunning('Temporal', () => launch(options, port, uiPort), stop, lifetime);
+  await keepRunning('Temporal', () => launch(options, port, uiPort), lifetime);
   return { address: `127.0.0.1:${port}`, ui: `http://127.0.0.1:${uiPort}` };
 }

@@ -36,7 +36,7 @@ export const OUTAGES: Scenario[] = [
     expected: 'the same workflow_id answers, and can be approved and resumed',
     writes: 'one investigation, and three tickets',
     async run(stage) {
-      const environment = throwAwayFolder(stage.parts, {}, stage.lifetime);
+      const environment = throwAwayFolder({}, stage.lifetime);
       const first = await launchServe(environment, stage.lifetime);
       stage.server = first;
       const workflow_id = await started(stage, 'S20');
