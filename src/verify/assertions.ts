@@ -1,6 +1,16 @@
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { ElementState, FailedAssertion, Intended } from '../domain/page-checks/verification.js';
-import { clip, digitsOf, plain, readNumber, showDate, showMoney, toNumber, type Value } from './formats.js';
+import {
+  clip,
+  digitsOf,
+  plain,
+  readNumber,
+  showDate,
+  showMoney,
+  toCheckedState,
+  toNumber,
+  type Value,
+} from './formats.js';
 import type { Found, Probe } from './in-page/snapshot.js';
 import { describeLocator, fillText, patternOf, stepsOf } from './locators.js';
 import type { Assertion, NamedValue } from './settings.js';
@@ -10,6 +20,8 @@ const MOST_CHARS = 1_000_000;
 /** An assertion with its id and expected value filled in. */
 export interface Claim {
   label: string;
+  /** Its locator, in words. */
+  where: string;
   probe: Probe;
   expected: string;
   /** It would also hold on a page whose data never came. */
@@ -28,6 +40,7 @@ type Test = Pick<Claim, 'expected' | 'refute'> & {
   counts?: boolean;
   matches?: number;
   readsText?: boolean;
+  inView?: Probe['inView'];
 };
 
 /** Why `found` is not the one visible element that was meant. */
@@ -40,7 +53,7 @@ function notOne({ shown, hidden }: Found): string | undefined {
 function textTest(kind: string, expected: string, holds: (text: string) => boolean): Test {
   const refute = (found: Found): string | undefined =>
     notOne(found) ?? (found.spellings.map(plain).some(holds) ? undefined : plain(found.text));
-  return { kind, expected, refute, readsText: true };
+  return { kind, expected, refute, readsText: true, inView: 'all' };
 }
 
 function countTest(kind: string, count: number): Test {
@@ -63,11 +76,14 @@ function bare(amount: string): string {
 }
 
 /** How the page should show a value, or `undefined` if it is not of the assertion's kind. */
-function show({ money, date, count, number, map }: Assertion, value: Value): string | undefined {
+function show({ money, date, count, checked, number, map }: Assertion, value: Value): string | undefined {
+  if (checked !== undefined) return toCheckedState(value);
   if (number) return digitsOf(value);
   // What a user asked for may be given as the label.
   if (map)
-    return Object.hasOwn(map, value) ? map[value] : Object.values(map).find((label) => label === value);
+    return Object.hasOwn(map, String(value))
+      ? map[String(value)]
+      : Object.values(map).find((label) => label === value);
   if (money) return showMoney(value, money);
   if (date) return showDate(value, date);
   return count === undefined ? String(value) : toNumber(value)?.toString();
@@ -82,6 +98,7 @@ function kindOf({ money, date, count, number, map }: Assertion): string {
 }
 
 function unreadable(assertion: Assertion): string {
+  if (assertion.checked !== undefined) return 'must be true or false';
   if (assertion.map) return `is not in its map, which has: ${Object.keys(assertion.map).join(', ')}`;
   return `cannot be read as ${kindOf(assertion)}. It must be a plain number, or a date as ISO 8601`;
 }
@@ -95,6 +112,7 @@ function valueTest(assertion: Assertion, value: Value): Test {
       `The expected value for ${describeLocator(assertion, {})} ${unreadable(assertion)}.${assertion.map ? ` Add ${clip(String(value), 80)} to it.` : ''}`,
     );
   }
+  if (assertion.checked !== undefined) return stateTest(shown === 'checked' ? 'checked' : 'unchecked');
   if (kind === 'count') return countTest(kind, Number(shown));
   const { number } = assertion;
   if (number)
@@ -107,8 +125,8 @@ function valueTest(assertion: Assertion, value: Value): Test {
   return textTest(kind, plain(shown), (text) => comparable(text) === comparable(shown));
 }
 
-export function namedValueOf({ equals, count }: Assertion): NamedValue | undefined {
-  const source = equals ?? count;
+export function namedValueOf({ equals, count, checked }: Assertion): NamedValue | undefined {
+  const source = equals ?? count ?? checked;
   return typeof source === 'object' ? source : undefined;
 }
 
@@ -117,7 +135,7 @@ export function valueNamesOf(assertions: Assertion[]): string[] {
 }
 
 export function expectedValue(assertion: Assertion, values: Map<NamedValue, Value>): Value | undefined {
-  const source = assertion.equals ?? assertion.count;
+  const source = assertion.equals ?? assertion.count ?? assertion.checked;
   return typeof source === 'object' ? values.get(source) : source;
 }
 
@@ -126,8 +144,9 @@ function testOf(assertion: Assertion, values: Map<NamedValue, Value>, id?: strin
   if (absent) return countTest('absent', 0);
   if (state) return stateTest(state);
   if (contains) {
-    const pattern = new RegExp(patternOf(contains, { id }, 'numbers'), 'u');
-    return textTest('contains', fillText(contains, { id }), (seen) => pattern.test(seen));
+    const pattern = patternOf(contains, { id }, 'numbers');
+    const holds = (seen: string): boolean => new RegExp(pattern, 'u').test(seen);
+    return { ...textTest('contains', fillText(contains, { id }), holds), inView: { pattern } };
   }
   const value = text === undefined ? expectedValue(assertion, values) : fillText(text, { id });
   if (value !== undefined) return valueTest(assertion, value);
@@ -143,18 +162,20 @@ export function toClaim(assertion: Assertion, values: Map<NamedValue, Value>, id
     counts = false,
     matches = 1,
     readsText,
+    inView = 'any',
   } = testOf(assertion, values, id);
   const steps = stepsOf(assertion, { id, forAbsence: negative });
+  const where = describeLocator(assertion, { id });
   return {
-    label: `${kind}: ${describeLocator(assertion, { id })}`,
-    probe: { ...steps, chars: readsText ? MOST_CHARS : 0, frames: counts ? 'always' : undefined },
+    label: `${kind}: ${where}`,
+    where,
+    probe: { ...steps, chars: readsText ? MOST_CHARS : 0, frames: counts ? 'always' : undefined, inView },
     expected,
     negative,
     counts,
     mayBeElsewhere: ({ shown }) => !negative && (shown < matches || kind === 'contains'),
-    // A misspelt column matches nothing, which must not pass for an absence.
     refute: (found) =>
-      found.noColumn && found.shown === 0 ? `no column "${found.noColumn}"` : refute(found),
+      found.noColumn && found.shown === 0 && !negative ? `no column "${found.noColumn}"` : refute(found),
   };
 }
 
@@ -172,10 +193,24 @@ export function validateIntended(assertions: Assertion[], intended: Intended): v
   }
 }
 
+/** A call may give only some of the values that a check takes from `intended`. With none of them, none is left out. */
+export function splitByIntended(
+  assertions: Assertion[],
+  intended: Intended,
+): { given: Assertion[]; leftOut: Assertion[] } {
+  const leftOut = assertions.filter((assertion) => {
+    const source = namedValueOf(assertion);
+    return source && Object.keys(source).length === 1 && !Object.hasOwn(intended, source.name);
+  });
+  if (Object.keys(intended).length === 0) return { given: assertions, leftOut: [] };
+  return { given: assertions.filter((assertion) => !leftOut.includes(assertion)), leftOut };
+}
+
 function isSame(assertion: Assertion, read: Value, wanted: Value): boolean {
   // Two codes may share a label.
-  if (assertion.map && Object.hasOwn(assertion.map, wanted)) return String(read) === String(wanted);
-  if (assertion.money || typeof wanted === 'number') return toNumber(read) === toNumber(wanted);
+  if (assertion.map && Object.hasOwn(assertion.map, String(wanted))) return String(read) === String(wanted);
+  if (assertion.money || (typeof wanted === 'number' && assertion.checked === undefined))
+    return toNumber(read) === toNumber(wanted);
   return show(assertion, read) === show(assertion, wanted);
 }
 

@@ -145,7 +145,12 @@ export class PageChecker {
         signedIn && !caller.session
           ? NO_SESSION
           : await this.withTabs(site, caller, (loan) => inspect(loan, { ...plan, target }, signal));
-      return { verification: toVerification(cause, failures, summary, startedAt), screenshot };
+      const verification = toVerification(cause, failures, summary, startedAt);
+      const { unchecked = [] } = plan;
+      return {
+        verification: unchecked.length > 0 ? { ...verification, unchecked } : verification,
+        screenshot,
+      };
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof ShipwatchError) throw error;

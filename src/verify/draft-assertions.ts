@@ -1,8 +1,8 @@
 import { ShipwatchError } from '../domain/common/errors.js';
-import { digitsOf, plain, readNumber } from './formats.js';
+import { digitsOf, plain, readNumber, toCheckedState } from './formats.js';
 import { Places, placesScript } from './in-page/places.js';
 import { Locator, patternOf, stepsOf, TEST_IDS } from './locators.js';
-import { foundBy, type Look } from './look.js';
+import { foundBy, type Look, NOTHING } from './look.js';
 import type { Tab } from './tab.js';
 
 export interface DraftPage {
@@ -13,7 +13,11 @@ export interface DraftPage {
   pathHasId: boolean;
 }
 
-export type DraftAssertion = Locator & { equals: { name: string }; number?: true | { locale: string } };
+export type DraftAssertion = Locator & {
+  equals?: { name: string };
+  checked?: { name: string };
+  number?: true | { locale: string };
+};
 
 const namesId = (locator: Locator): boolean => JSON.stringify(locator).includes('{id}');
 
@@ -53,11 +57,29 @@ async function placesOf({ tab, look, id, pathHasId }: DraftPage, value: string) 
     const tried = await tab.look(Object.fromEntries(probes));
     const locators = candidates.filter((_, index) => {
       const found = tried && foundBy(tried, index);
-      return found?.shown === 1 && plain(found.text) === plain(text);
+      return (
+        found?.shown === 1 &&
+        found.spellings.some((each) => plain(each.replaceAll('\u200b', '')) === plain(text))
+      );
     });
     if (locators.length > 0) places.push({ format, locators });
   }
   return places;
+}
+
+/** A checkbox or a switch shows no text, so it is found by the value's name. */
+async function draftSwitch(
+  { tab, pathHasId }: DraftPage,
+  name: string,
+  value: string,
+): Promise<DraftAssertion | undefined> {
+  if (!pathHasId || !/^(true|false)$/.test(value)) return undefined;
+  const locator = { label: name.replaceAll('_', ' ') };
+  const tried = await tab.look({ box: { ...stepsOf(locator, {}), chars: 0 } });
+  const { shown, states } = tried ? foundBy(tried, 'box') : NOTHING;
+  return shown === 1 && states.some((state) => state === toCheckedState(value))
+    ? { ...locator, checked: { name } }
+    : undefined;
 }
 
 /** Gives `undefined` while the page does not show the value. Of several places, only its name can pick one. */
@@ -69,6 +91,8 @@ export async function draftAssertion(
   const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
   const isNamed = ({ row: _, ...locator }: Locator): boolean =>
     letters(Object.values(locator).join()).includes(letters(name));
+  const asSwitch = await draftSwitch(page, name, value);
+  if (asSwitch) return asSwitch;
   const all = await placesOf(page, value);
   // In a list of records, another record's row may show the same value.
   const own = all.filter(({ locators }) => locators.some(namesId));
@@ -93,7 +117,7 @@ export async function draftReady(
   [first]: DraftAssertion[],
 ): Promise<Locator | undefined> {
   if (!first) return undefined;
-  const { equals: _equals, number: _number, column: _column, ...locator } = first;
+  const { equals: _equals, checked: _checked, number: _number, column: _column, ...locator } = first;
   // A copy, since YAML writes an object that is used twice as an alias.
   if (namesId(locator)) return structuredClone(locator);
   const proofs: Locator[] = [

@@ -26,7 +26,7 @@ export const NumberFormat = z.union([
   z.strictObject({ locale: Locale }),
 ]);
 
-export type Value = string | number;
+export type Value = string | number | boolean;
 
 /** Text as a reader compares it: runs of white space are one space. */
 export function plain(text: string): string {
@@ -39,7 +39,13 @@ export function clip(text: string, chars: number): string {
 
 export function toNumber(value: Value): number | undefined {
   if (typeof value === 'number') return value;
-  return /^-?\d+(\.\d+)?$/.test(value) ? Number(value) : undefined;
+  return /^-?\d+(\.\d+)?$/.test(String(value)) ? Number(value) : undefined;
+}
+
+/** Gives `undefined` for a value that is neither on nor off. */
+export function toCheckedState(value: Value): 'checked' | 'unchecked' | undefined {
+  if (/^(true|1|on|yes)$/i.test(String(value))) return 'checked';
+  return /^(false|0|off|no)$/i.test(String(value)) ? 'unchecked' : undefined;
 }
 
 /** Gives `undefined` for a value that is no amount. */
@@ -64,7 +70,7 @@ export function digitsOf(value: Value): string | undefined {
   const text =
     typeof value === 'number'
       ? value.toLocaleString('en', { useGrouping: false, maximumFractionDigits: 20 })
-      : value;
+      : String(value);
   const [, sign, whole, fraction] = /^(-?)0*(\d+?)(?:\.(?=\d)(\d*?)0*)?$/.exec(text) ?? [];
   if (whole === undefined) return undefined;
   return fraction ? `${sign}${whole}.${fraction}` : `${whole === '0' ? '' : sign}${whole}`;

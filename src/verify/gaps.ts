@@ -18,7 +18,7 @@ const CAUSES = {
   request_open: (url) => `its request to ${url} did not end. If that is a long poll, list it in long_polls`,
   not_loaded: () => 'it did not finish loading',
   timer: () =>
-    "it kept setting short timers. If they change nothing that is checked, add timers to the site's ignore",
+    "it kept starting short timers or animations. If they change nothing that is checked, add timers to the site's ignore",
   socket_opening: (url) => `its WebSocket to ${url} did not open`,
   socket_failed: (url) => `its WebSocket to ${url} failed`,
   socket_refused: (url) =>
@@ -37,15 +37,26 @@ const CAUSES = {
     `its event stream ${url} may yet send more. To watch it for a while and then judge, list it in read_only_sockets`,
   long_list: () =>
     "it has a list that draws only the rows in view. Check a path that filters the list by {id}. If the list does not matter, add long_lists to the site's ignore",
+  more_pages: () =>
+    "its list goes on over more pages. Check a path that filters the list by {id}. If the list does not matter, add pagers to the site's ignore",
+  style_failed: (url) =>
+    `its stylesheet ${url} did not load, and may hide things. If the page does not need it, list it in long_polls`,
+  covered: (what) =>
+    `${what} is covered, as by a dialog or a loading mask, or lies out of reach. Open the page to see by what`,
+  same_colour: (what) => `${what} has the colour of its background. Open the page to see what a person sees`,
+  no_table: (what) =>
+    `no table with the columns of ${what} was found, so a missing row proves nothing. Correct the column's name. If the page drops an empty table, assert the text that it shows instead`,
 } satisfies Record<string, (url: string) => string>;
 
 /** Something that the page wanted and did not get, or that a look could not see. */
 export interface Gap {
   cause: keyof typeof CAUSES;
   url?: string;
+  /** The locator that it concerns. */
+  what?: string;
 }
 
-export const explain = ({ cause, url = '' }: Gap): string => CAUSES[cause](url);
+export const explain = ({ cause, url, what }: Gap): string => CAUSES[cause](url ?? what ?? '');
 
 const isIgnored = (site: Site, url: string): boolean =>
   URL.canParse(url) && matchesAny(site.long_polls, new URL(url).pathname);
@@ -66,7 +77,7 @@ export function loadingGap(look: Look): Gap | undefined {
 
 /** What may yet undo a pass. */
 export function comingGap(look: Look, site: Site): Gap | undefined {
-  if (!site.ignore.includes('timers') && look.notes.some(({ timers }) => timers > 0))
+  if (!site.ignore.includes('timers') && (look.animating || look.notes.some(({ timers }) => timers > 0)))
     return { cause: 'timer' };
   const polls = look.open.some(({ ignored, since }) => ignored && performance.now() - since < FIRST_POLL_MS);
   return polls ? { cause: 'not_loaded' } : undefined;
@@ -90,7 +101,9 @@ export function lastingGaps(look: Look, site: Site): (Gap & { doubt: Doubt })[] 
   const blockedAs = ({ method, url }: Sent): Gap['cause'] =>
     method === 'GET' && !originsOf(site).includes(new URL(url).origin) ? 'origin_blocked' : 'post_blocked';
   const isAwaited = ({ kind, url }: Sent): boolean =>
-    kind === 'stream' || (kind === 'data' && !look.notes.some(({ unawaited }) => unawaited.includes(url)));
+    kind === 'stream' ||
+    kind === 'style' ||
+    (kind === 'data' && !look.notes.some(({ unawaited }) => unawaited.includes(url)));
 
   for (const { url, state } of socketsIn(look)) {
     if (state === 'failed') add('everything', 'socket_failed', url);
@@ -99,6 +112,9 @@ export function lastingGaps(look: Look, site: Site): (Gap & { doubt: Doubt })[] 
   if (look.notes.some(({ workers }) => workers > 0)) add('everything', 'worker_refused');
   for (const sent of heeds('blocked_requests') ? look.blocked.filter(isAwaited) : [])
     add('everything', blockedAs(sent), sent.url);
+  // A stylesheet that the server says is gone is missing for a person too.
+  for (const { kind, status, url } of look.failed)
+    if (kind === 'style' && (status === 0 || status >= 500)) add('everything', 'style_failed', url);
 
   for (const url of heeds('frames') ? look.unreadFrames : []) add('absence', 'frame_unread', url);
   for (const { kind, url } of look.open) {
@@ -106,6 +122,7 @@ export function lastingGaps(look: Look, site: Site): (Gap & { doubt: Doubt })[] 
       add('absence', 'stream_open', url);
   }
   if (look.longList && heeds('long_lists')) add('absence', 'long_list');
+  if (look.morePages && heeds('pagers')) add('absence', 'more_pages');
 
   for (const { kind, url } of look.failed) if (kind === 'script') add('emptiness', 'script_failed', url);
   for (const sent of look.blocked.filter((each) => !gaps.some(({ url }) => url === each.url))) {

@@ -13,6 +13,7 @@ const CACHE_LOOK_MS = 500;
 /** All that one check is to look for. */
 export interface Plan extends Pick<Check, 'timeout' | 'steady_for' | 'cache_bypass' | 'cross_system'> {
   target: Target;
+  unchecked?: string[];
   expect: (signal: AbortSignal) => Promise<Expectation>;
   /** Throws if the page that was reached may not be shown to the caller. */
   admit?: (url: string) => void;

@@ -53,7 +53,7 @@ const SIGN_IN_PATH = /\/(log[-_]?(in|on)|sign[-_]?in|sso|saml2?|oauth2?|auth|aut
 export function probesFor({ site, ready, pending, excerpt }: Target, claims: Claim[]): Record<string, Probe> {
   return {
     ...Object.fromEntries(claims.map(({ probe }, index) => [index, probe])),
-    ready: { ...ready, chars: 0 },
+    ready: { ...ready, chars: 0, inView: claims.some(({ negative }) => negative) ? 'any' : undefined },
     password: { selector: 'input[type=password]', chars: 0, frames: 'never' },
     excerpt,
     ...(pending && { pending: { ...pending, chars: 200 } }),
@@ -113,8 +113,20 @@ function doubtFailure(look: Look, site: Site, isMissing: boolean): Reading | und
   return gap && noVerdict(gap.doubt === 'everything' ? 'unseen' : 'broken', gap);
 }
 
+/** A value counts only where a person could read it, and an absence only on a page, and in a table, that they could. */
+function unwitnessedClaim(look: Look, { ready }: Target, claims: Claim[]): Gap | undefined {
+  for (const [index, { where: what, negative }] of claims.entries()) {
+    const { obstacle, hasTable } = foundBy(look, index);
+    if (obstacle) return { cause: obstacle, what };
+    if (negative && hasTable === false) return { cause: 'no_table', what };
+  }
+  const { obstacle } = foundBy(look, 'ready');
+  return obstacle && { cause: obstacle, what: ready.words };
+}
+
 /** A pass needs a page that was seen whole, and an absence needs the most proof. */
-function judgePass(look: Look, { site, onlyReads }: Target, claims: Claim[]): Reading {
+function judgePass(look: Look, target: Target, claims: Claim[]): Reading {
+  const { site, onlyReads } = target;
   const doubts = {
     everything: !onlyReads,
     absence: claims.some(({ counts }) => counts),
@@ -122,6 +134,9 @@ function judgePass(look: Look, { site, onlyReads }: Target, claims: Claim[]): Re
   };
   const lasting = lastingGaps(look, site).find(({ doubt }) => doubts[doubt]);
   if (lasting) return noVerdict('unseen', lasting);
+  // A mask may yet lift, and a table be drawn.
+  const unwitnessed = onlyReads ? undefined : unwitnessedClaim(look, target, claims);
+  if (unwitnessed) return noVerdict('broken', unwitnessed);
   const coming = comingGap(look, site);
   if (coming) return noVerdict('loading', coming);
   const steadyMs = isLive(look) ? LIVE_STEADY_MS[doubts.absence ? 'absence' : 'presence'] : 0;

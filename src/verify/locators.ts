@@ -50,6 +50,8 @@ export const locatorFields = {
     .union([Text, z.record(Text, Text).refine((keys) => Object.keys(keys).length > 0, 'Name a column')])
     .optional(),
   column: Text.optional(),
+  /** CSS, within the row. */
+  cell: Text.optional(),
   // A misspelt role would match nothing, and so make any absence true.
   role: z.enum([...Object.keys(NATIVE_ROLES), ...STATED_ROLES.split(' ')]).optional(),
   name: Text.optional(),
@@ -62,12 +64,13 @@ const Fields = z.strictObject(locatorFields);
 export type Locator = z.output<typeof Fields>;
 
 export function locatorProblem(locator: Locator, context: z.RefinementCtx): void {
-  const { selector, row, column, role, name, label, test_id } = locator;
+  const { selector, row, column, cell, role, name, label, test_id } = locator;
   const parts = [role, label, test_id].filter(Boolean).length;
   if (!selector && !row && parts === 0) context.addIssue('Give selector, role, label, test_id or row');
   if (parts > 1) context.addIssue('Give only one of role, label and test_id');
   if (name && !role) context.addIssue('name needs role');
   if (column && !row) context.addIssue('column needs row');
+  if (cell && !row) context.addIssue('cell needs row');
 }
 
 /** A CSS selector, or the fields that an assertion finds its element by. */
@@ -124,15 +127,17 @@ function partOf({ role, test_id }: Locator, filling: Filling): string | undefine
 }
 
 export function stepsOf(locator: Locator, filling: Filling): Steps {
-  const { selector, row, column, name, label, with_text } = locator;
+  const { selector, row, column, cell, name, label, with_text } = locator;
+  const filled = (css?: string) => (css && filling.id !== undefined ? fillSelector(css, filling.id) : css);
   const keys =
     typeof row === 'string'
       ? [{ text: row, column: undefined }]
       : row && Object.entries(row).map(([column, text]) => ({ column, text }));
   return {
-    selector: selector && filling.id !== undefined ? fillSelector(selector, filling.id) : selector,
+    selector: filled(selector),
     row: keys?.map((key) => ({ column: key.column, pattern: patternOf(key.text, filling, 'text') })),
     column,
+    cell: filled(cell),
     part: partOf(locator, filling),
     name: name && fillText(name, filling),
     label: label && fillText(label, filling),
@@ -142,9 +147,14 @@ export function stepsOf(locator: Locator, filling: Filling): Steps {
 
 /** A locator as a failure names it. */
 export function describeLocator(locator: Locator, filling: Filling): string {
-  const { selector, row, column, role, name, label, test_id, with_text } = locator;
-  const key = typeof row === 'object' ? Object.values(row).join(', ') : row;
-  const quoted = Object.entries({ row: key, column, named: name, label, test_id, with: with_text });
+  const { selector, row, column, cell, role, name, label, test_id, with_text } = locator;
+  const key =
+    typeof row === 'object'
+      ? Object.entries(row)
+          .map((pair) => pair.join(': '))
+          .join(', ')
+      : row;
+  const quoted = Object.entries({ row: key, column, cell, named: name, label, test_id, with: with_text });
   const words = quoted.flatMap(([word, text]) => (text ? `${word} "${text}"` : []));
   return fillText([selector, role, ...words].filter(Boolean).join(' '), filling);
 }

@@ -9,7 +9,7 @@ export interface Look extends Seen, Pick<Traffic, 'status' | 'error' | 'failed' 
   open: Sent[];
 }
 
-interface Seen extends Omit<Snapshot, 'frames' | 'notes'> {
+interface Seen extends Omit<Snapshot, 'frames' | 'coveredFrames' | 'notes'> {
   /** Of each document that was read. */
   notes: Notes[];
   /** The addresses of visible frames that could not be read. */
@@ -50,7 +50,10 @@ function combine(probe: Probe, own: Found, inFrames: Found[]): Found {
   if (probe.frames === 'never' || (own.shown > 0 && probe.frames !== 'always')) return own;
   const all = [own, ...inFrames];
   return {
-    ...(all.find(({ shown }) => shown > 0) ?? all.find(({ noColumn }) => noColumn) ?? own),
+    ...(all.find(({ shown }) => shown > 0) ??
+      all.find(({ hasTable }) => hasTable) ??
+      all.find(({ noColumn }) => noColumn) ??
+      own),
     shown: all.reduce((sum, { shown }) => sum + shown, 0),
     hidden: all.reduce((sum, { hidden }) => sum + hidden, 0),
   };
@@ -86,10 +89,15 @@ export async function see(
   // A frame's text is part of the text of whatever holds it, so the page is read again with those filled in.
   const own =
     read.length > 0
-      ? await take(frames.map((frame) => (frame ? foundBy(frame, 'wholeFrame').text : '')))
+      ? await take(frames.map((frame) => (frame && foundBy(frame, 'wholeFrame').spellings[0]) ?? ''))
       : first;
   const found = Object.entries(probes).map(([key, probe]) => {
-    const inFrames = read.map((frame) => foundBy(frame, key));
+    const inFrames = frames.flatMap((frame, index): Found | [] => {
+      if (!frame) return [];
+      return first.coveredFrames[index]
+        ? { ...foundBy(frame, key), obstacle: 'covered' }
+        : foundBy(frame, key);
+    });
     return [key, combine(probe, foundBy(own, key), inFrames)];
   });
   return {
@@ -97,6 +105,8 @@ export async function see(
     found: Object.fromEntries(found),
     parsed: own.frames.join() === first.frames.join() && [own, ...read].every(({ parsed }) => parsed),
     longList: [own, ...read].some(({ longList }) => longList),
+    animating: [own, ...read].some(({ animating }) => animating),
+    morePages: [own, ...read].some(({ morePages }) => morePages),
     notes: [...(own.notes ? [own.notes] : []), ...read.flatMap(({ notes }) => notes)],
     unreadFrames: first.frames.flatMap(
       (address, index) => frames[index]?.unreadFrames ?? withoutQuery(address),

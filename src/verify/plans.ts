@@ -1,6 +1,13 @@
 import type { Intended, ReadPageTextInput } from '../domain/page-checks/verification.js';
 import { allowedUrl, fillUrl, withoutQuery } from './addresses.js';
-import { intentFailures, namedValueOf, toClaim, validateIntended } from './assertions.js';
+import {
+  intentFailures,
+  namedValueOf,
+  splitByIntended,
+  toClaim,
+  validateIntended,
+  valueNamesOf,
+} from './assertions.js';
 import { NoRecord, readExpected, type ValueSources } from './expected.js';
 import type { Value } from './formats.js';
 import type { Plan } from './inspect.js';
@@ -33,9 +40,11 @@ export function planCheck({
   ...sources
 }: CheckRequest): Plan {
   validateIntended(check.assert, intended);
-  const named = check.assert.flatMap((assertion) => namedValueOf(assertion) ?? []);
+  const { given, leftOut } = splitByIntended(check.assert, intended);
+  const named = given.flatMap((assertion) => namedValueOf(assertion) ?? []);
   return {
     ...check,
+    unchecked: valueNamesOf(leftOut),
     target: {
       site,
       url: new URL(site.origin + fillUrl(check.path, id)).href,
@@ -56,8 +65,8 @@ export function planCheck({
         };
       }
       return {
-        claims: check.assert.map((assertion) => toClaim(alter?.(assertion, values) ?? assertion, values, id)),
-        wrongWrite: intentFailures(check.assert, values, intended),
+        claims: given.map((assertion) => toClaim(alter?.(assertion, values) ?? assertion, values, id)),
+        wrongWrite: intentFailures(given, values, intended),
       };
     },
   };

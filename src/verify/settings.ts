@@ -36,7 +36,7 @@ const NamedValue = z.union(
 export type NamedValue = z.output<typeof NamedValue>;
 
 const FORMATS = ['money', 'date', 'number', 'map'] as const;
-const CLAIMS = ['text', 'contains', 'absent', 'state', 'count', 'equals'] as const;
+const CLAIMS = ['text', 'contains', 'absent', 'state', 'count', 'checked', 'equals'] as const;
 
 const Assertion = z
   .strictObject({
@@ -46,6 +46,7 @@ const Assertion = z
     absent: z.literal(true).optional(),
     state: ElementState.optional(),
     count: z.union([z.int().min(0), NamedValue]).optional(),
+    checked: z.union([z.boolean(), NamedValue]).optional(),
     equals: z.union([Constant, NamedValue]).optional(),
     money: MoneyFormat.optional(),
     date: DateFormat.optional(),

@@ -12,7 +12,15 @@ const Origin = z
   )
   .transform((text) => new URL(text).origin);
 
-export const Ignorable = z.enum(['sockets', 'workers', 'timers', 'frames', 'long_lists', 'blocked_requests']);
+export const Ignorable = z.enum([
+  'sockets',
+  'workers',
+  'timers',
+  'frames',
+  'long_lists',
+  'pagers',
+  'blocked_requests',
+]);
 
 export const Site = z.strictObject({
   origin: Origin,

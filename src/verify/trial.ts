@@ -2,9 +2,9 @@ import { randomInt } from 'node:crypto';
 import { DateTime } from 'luxon';
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { CheckTest, Verification } from '../domain/page-checks/verification.js';
-import { expectedValue } from './assertions.js';
+import { expectedValue, splitByIntended } from './assertions.js';
 import type { CheckOptions, PageChecker } from './checker.js';
-import { toNumber, type Value } from './formats.js';
+import { toCheckedState, toNumber, type Value } from './formats.js';
 import type { CheckRequest } from './plans.js';
 import type { Assertion } from './settings.js';
 
@@ -17,10 +17,11 @@ const OPPOSITE = {
   unchecked: 'checked',
 } as const;
 
-function wrongValue(value: Value, { date, map }: Assertion): Value {
+function wrongValue(value: Value, { date, map }: Assertion): string | number {
   if (date)
     return (
-      DateTime.fromISO(String(value)).plus({ years: 1, months: 1, days: 1, minutes: 61 }).toISO() ?? value
+      DateTime.fromISO(String(value)).plus({ years: 1, months: 1, days: 1, minutes: 61 }).toISO() ??
+      String(value)
     );
   const number = map ? undefined : toNumber(value);
   return number === undefined ? `${value} (wrong)` : number + Math.max(1, Math.round(Math.abs(number) / 10));
@@ -34,6 +35,7 @@ const spoil: NonNullable<CheckRequest['alter']> = (assertion, values) => {
   if (text !== undefined) return { ...assertion, text: `${text} (wrong)` };
   const value = expectedValue(assertion, values);
   if (value === undefined) return assertion;
+  if (assertion.checked !== undefined) return { ...assertion, checked: toCheckedState(value) !== 'checked' };
   const wrong = wrongValue(value, assertion);
   return count === undefined
     ? { ...assertion, map: undefined, equals: wrong }
@@ -92,7 +94,7 @@ export async function tryCheck(
     }
   }
 
-  const valued = check.assert.filter(({ absent }) => !absent);
+  const valued = splitByIntended(check.assert, intended ?? {}).given.filter(({ absent }) => !absent);
   if (valued.length > 0) await mustFail('wrong_value', { alter: spoil }, valued.length);
   if (valued.length > 0 || wrong_id) {
     // Digits are added, so that it keeps the form of a real id.

@@ -1,4 +1,4 @@
-// Five real apps on loopback, each with a few records.
+// Real apps on loopback, each with a few records.
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -13,6 +13,7 @@ import { startTemporalServer } from '../../src/runtime/embedded/temporal-server.
 import { readEnvironment } from '../../src/runtime/environment.js';
 import type { Lifetime } from '../../src/runtime/lifetime.js';
 import { startRedmine } from '../redmine/redmine.js';
+import { serveComponentApps } from './component-apps.js';
 
 const here = (name: string) => fileURLToPath(new URL(name, import.meta.url));
 
@@ -55,7 +56,9 @@ export async function startApps(lifetime: Lifetime) {
   }
 
   const quiet = ['--server.address=127.0.0.1', '--server.headless=true', '--browser.gatherUsageStats=false'];
-  const [django, streamlit, optuna, temporal, redmine] = await Promise.all([
+  const [components, nicegui, django, streamlit, optuna, temporal, redmine] = await Promise.all([
+    serveComponentApps(lifetime),
+    serve((port) => [here('nicegui_shop.py'), port]),
     serve((port) => [here('django_shop.py'), port, folder]),
     serve((port) => ['-m', 'streamlit', 'run', here('streamlit_shop.py'), `--server.port=${port}`, ...quiet]),
     serve((port) => [here('optuna_studies.py'), port]),
@@ -72,7 +75,7 @@ export async function startApps(lifetime: Lifetime) {
 
   const value = readFileSync(join(folder, 'session'), 'utf8');
   return {
-    urls: { django, streamlit, optuna, temporal, redmine: redmine.url },
+    urls: { ...components, nicegui, django, streamlit, optuna, temporal, redmine: redmine.url },
     sessions: {
       django: { state: { cookies: [{ name: 'sessionid', value, domain: '127.0.0.1' }] }, user_name: 'clerk' },
       redmine: { state: await redmine.signIn(redmine.approver), user_name: 'approver' },

@@ -1,6 +1,9 @@
 // What is true and false of the records in `apps.ts`. A claim is an id, and the values that are intended for it.
-export type App = 'django' | 'streamlit' | 'temporal' | 'redmine' | 'optuna';
-export type Claim = [id: string, intended?: Record<string, string | number>];
+export type App = 'django' | 'streamlit' | 'temporal' | 'redmine' | 'optuna' | (typeof KITS)[number];
+/** These show the same shop, each in its own components. */
+const KITS = ['nicegui', 'ag_grid', 'element_plus', 'ant_design'] as const;
+const WITH_FORMS = KITS.filter((kit) => kit !== 'ag_grid');
+export type Claim = [id: string, intended?: Record<string, string | number | boolean>];
 
 /** For `check new`: app, page and name. Then ids with values: the one on that page, a true claim, and a false one. */
 export const DRAFTED: [App, string, string, [string, string], ...[string, string][]][] = [
@@ -102,6 +105,13 @@ export const DRAFTED: [App, string, string, [string, string], ...[string, string
     ['2', '300 Trials'],
     ['2', '30 Trials'],
   ],
+  ...KITS.map((kit) => [kit, '/list', 'price', ['SKU-2', '79'], ['SKU-30', '179'], ['SKU-3', '179']]),
+  ...WITH_FORMS.flatMap((kit) => [
+    // SKU-30 shows its old price too, struck through.
+    [kit, '/product/SKU-2', 'price', ['SKU-2', '79'], ['SKU-30', '179'], ['SKU-30', '199']],
+    [kit, '/product/SKU-2', 'cost', ['SKU-2', '32'], ['SKU-10', '600'], ['SKU-10', '32']],
+    [kit, '/product/SKU-2', 'featured', ['SKU-2', 'true'], ['SKU-10', 'false'], ['SKU-10', 'true']],
+  ]),
 ];
 
 interface Written {
@@ -117,6 +127,39 @@ const LIST = { site: 'django', path: '/admin/auth/product/', ready: '#result_lis
 const FORM = { site: 'django', path: '/admin/auth/product/{id}/change/', ready: '#product_form' } as const;
 const STREAMLIT = { site: 'streamlit', path: '/?sku={id}' } as const;
 const HEADING = { role: 'heading', with_text: '{id}' };
+
+/** A list's page may be `masked` as if loading, `paged` two rows at a time, or behind a `dialog`. */
+function checksOfKit(site: App): Written[] {
+  const ready = { role: 'heading', name: 'Products' };
+  const gone = [{ row: { Sku: '{id}' }, absent: true }];
+  const stock = [{ row: { Sku: '{id}' }, column: 'Stock', equals: { name: 'stock' } }];
+  const list = (state: string, assert: object[], holds: Claim[], fails: Claim[]) => ({
+    site,
+    path: `/list?state=${state}`,
+    ready,
+    assert,
+    holds,
+    fails,
+  });
+  return [
+    list('plain', gone, [['SKU-3'], ['SKU-1']], [['SKU-30']]),
+    list(
+      'plain',
+      stock,
+      [
+        ['SKU-10', { stock: 0 }],
+        ['SKU-30', { stock: 4 }],
+      ],
+      [['SKU-30', { stock: 179 }]],
+    ),
+    list('plain', [{ row: '{id}', count: 1 }], [['SKU-2']], []),
+    list('paged', gone, [], [['SKU-30']]),
+    list('paged', stock, [['SKU-2', { stock: 12 }]], []),
+    list('masked', stock, [], [['SKU-2', { stock: 12 }]]),
+    list('masked', gone, [], [['SKU-3']]),
+    ...(site === 'ag_grid' ? [] : [list('dialog', stock, [], [['SKU-2', { stock: 12 }]])]),
+  ];
+}
 
 /** Checks as a person would write them. */
 export function writtenChecks(urls: Record<App, string>): Written[] {
@@ -256,5 +299,6 @@ export function writtenChecks(urls: Record<App, string>): Written[] {
       holds: [['0']],
       fails: [['2']],
     },
+    ...KITS.flatMap(checksOfKit),
   ];
 }

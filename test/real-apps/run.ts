@@ -1,4 +1,4 @@
-// `npm run test:real-apps [app…]`: true and false claims about five real apps, put to a real server.
+// `npm run test:real-apps [app…]`: true and false claims about real apps, put to a real server.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -14,6 +14,7 @@ import { startApps } from './apps.js';
 import { type App, type Claim, DRAFTED, writtenChecks } from './claims.js';
 
 const LEAST_TRUE_PASSING = 0.95;
+const SOCKETS = { streamlit: '/_stcore/stream', nicegui: '/_nicegui_ws/socket.io/' };
 
 const isWanted = (app: App) => process.argv.length === 2 || process.argv.includes(app);
 const lifetime = quietLifetime();
@@ -36,7 +37,7 @@ try {
     const action = `${app}_${name}_${index}`;
     const args = ['check', 'new', action, '--save', '--shop', 'A', '--site', app, '--url', urls[app] + path];
     args.push('--id', first[0], '--expect', `${name}=${first[1]}`);
-    if (app === 'streamlit') args.push('--trust-socket', '/_stcore/stream');
+    if (SOCKETS[app]) args.push('--trust-socket', SOCKETS[app]);
     if (sessions[app]) {
       writeFileSync(join(environment.cwd, 'state.json'), JSON.stringify(sessions[app].state));
       args.push('--state', 'state.json');

@@ -65,7 +65,7 @@ test('each of those can fail', async () => {
     { role: 'button', name: 'Sav', state: 'disabled' },
     { label: 'State', equals: 'WORKFLOW_EXECUTION_STATUS_RUNNING', map },
     { row: { Stock: '3' }, column: 'Price', equals: 7, number: true },
-    { row: { Sku: 'SKU-30' }, absent: true },
+    { row: { Sku: 'SKU-30' }, state: 'visible' },
     { selector: 'option:checked', text: 'Running' },
     { selector: 'tbody tr:first-child td:last-child', contains: '9' },
   ]);

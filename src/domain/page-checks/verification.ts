@@ -3,7 +3,7 @@ import { z } from 'zod';
 export const ElementState = z.enum(['visible', 'hidden', 'enabled', 'disabled', 'checked', 'unchecked']);
 export type ElementState = z.output<typeof ElementState>;
 
-export const Intended = z.record(z.string(), z.union([z.string().max(2000), z.number()]));
+export const Intended = z.record(z.string(), z.union([z.string().max(2000), z.number(), z.boolean()]));
 export type Intended = z.output<typeof Intended>;
 
 export const VerifyActionInput = z.strictObject({
@@ -86,6 +86,8 @@ export const Verification = z.object({
   failures: z.array(FailedAssertion),
   failure_count: z.int(),
   advice: z.string().nullable(),
+  /** The check's values that were left out of `intended`, and so were not looked at. */
+  unchecked: z.array(z.string()).optional(),
   /** Set while an edit of the registry is refused, so that the check ran as it was before. */
   warning: z.string().optional(),
   /** Null when there was no session to look with. */

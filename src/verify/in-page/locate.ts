@@ -1,4 +1,5 @@
 import type { Sight } from './sight.js';
+import type { Row, Tables } from './tables.js';
 
 /** A locator, ready for the page. Each step that is given searches within the matches of the one before. */
 export interface Steps {
@@ -6,6 +7,8 @@ export interface Steps {
   /** Patterns that a row's cells must match: in the named column, or in any. */
   row?: { column?: string; pattern: string }[];
   column?: string;
+  /** CSS, within the row. */
+  cell?: string;
   /** The selector of a role or a test id. */
   part?: string;
   name?: string;
@@ -14,19 +17,25 @@ export interface Steps {
   withText?: string;
 }
 
+export interface Located {
+  shown: Element[];
+  hidden: Element[];
+  /** Of a search for a row: the tables that have its columns, and so could have shown it. */
+  tables?: Element[];
+  /** A column that none of the page's tables has. */
+  noColumn?: string;
+}
+
 export interface Finder {
-  /** `noColumn` names a column that none of the page's tables has. */
-  locate(steps: Steps): { shown: Element[]; hidden: Element[]; noColumn?: string };
+  locate(steps: Steps): Located;
   namesOf(element: Element): string[];
-  /** A row's cells, each with the heading above it. */
-  columnsOf(row: Element): { heading: string; cell: Element }[];
 }
 
 /** Runs in the page. */
-export function createFinder({ elements, select, isShown, textOf, spellingsOf }: Sight): Finder {
-  const ROW = 'tr, [role=row]';
-  const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
-  const CELL = 'td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
+export function createFinder(
+  { elements, select, isShown, textOf, spellingsOf }: Sight,
+  { all: allTables, headingOf, columnsOf, valueUnder }: Tables,
+): Finder {
   const HEADING = 'thead th, thead td, [role=columnheader], tr:not(:has(td)) > th';
 
   /** Captions are written with or without a colon, a star or a sorting arrow, and CSS may capitalise them. */
@@ -66,6 +75,7 @@ export function createFinder({ elements, select, isShown, textOf, spellingsOf }:
       ids.map((id) => tree.getElementById(id)?.textContent ?? '').join(' '),
       element.getAttribute('aria-label') ?? '',
       ...labels.map(ownText),
+      element.matches('[role=switch], [role=checkbox], [role=radio]') ? textOf(element, 500) : '',
     ].filter((name) => name.trim() !== '');
   }
 
@@ -76,6 +86,21 @@ export function createFinder({ elements, select, isShown, textOf, spellingsOf }:
     return names.some((each) => each && same(each, name));
   }
 
+  function valueAfter(start: Element, label: string): Element | null {
+    let caption = start;
+    while (
+      !caption.nextElementSibling &&
+      caption.parentElement &&
+      same(textOf(caption.parentElement, 500), label)
+    )
+      caption = caption.parentElement;
+    const value = caption.nextElementSibling;
+    // The old price often stands, struck through, before the new one.
+    const next = value?.nextElementSibling;
+    const isOld = value && next && textOf(value, 1) && !spellingsOf(value, 500, 'dropped')[0];
+    return isOld && next.getBoundingClientRect().top < value.getBoundingClientRect().bottom ? next : value;
+  }
+
   /** The fields with this label. With none, what follows a caption with this text: a `dd` after its `dt`, say. */
   function labelled(label: string, candidates: Element[]): Element[] {
     const fields = candidates.filter((element) => namesOf(element).some((name) => same(name, label)));
@@ -83,98 +108,82 @@ export function createFinder({ elements, select, isShown, textOf, spellingsOf }:
     const captions = candidates.filter(
       (element) =>
         [...element.childNodes].some((node) => node instanceof Text && same(node.data, label)) &&
-        !element.closest(`${HEADING}, a, button, option`) &&
+        !element.closest('a, button, option') &&
         same(textOf(element, 500), label),
     );
-    const values = captions.flatMap((start) => {
-      let caption = start;
-      while (
-        !caption.nextElementSibling &&
-        caption.parentElement &&
-        same(textOf(caption.parentElement, 500), label)
-      )
-        caption = caption.parentElement;
-      return caption.nextElementSibling ?? [];
-    });
+    const after = captions.flatMap((caption) =>
+      caption.closest(HEADING) ? [] : (valueAfter(caption, label) ?? []),
+    );
+    const values = after.length > 0 ? after : captions.flatMap((caption) => valueUnder(caption) ?? []);
     return [...new Set([...fields, ...values])];
   }
 
-  const cellsOf = (row: Element): Element[] =>
-    [...row.querySelectorAll(CELL)].filter((cell) => cell.closest(ROW) === row);
+  const cellsUnder = (row: Row, column: string): Element[] =>
+    columnsOf({ ...row, head: row.head.filter((cell) => same(headingOf(cell), column)) }).map(
+      ({ cell }) => cell,
+    );
 
-  const headingsByTable = new Map<Element | null, { heading: string; x: number }[]>();
-  function headingsAbove(row: Element): { heading: string; x: number }[] {
-    const table = row.closest(TABLE);
-    // A table with a fixed head is often two tables side by side in the document.
-    const holder = [table, table?.parentElement?.parentElement].find((each) => each?.querySelector(HEADING));
-    const headings =
-      headingsByTable.get(table) ??
-      [...(holder?.querySelectorAll(HEADING) ?? [])].filter(isShown).map((cell) => {
-        const { left, width } = cell.getBoundingClientRect();
-        return {
-          heading:
-            textOf(cell, 200)
-              .split('\n')
-              .find((line) => /[\p{L}#№%]/u.test(line)) ?? '',
-          x: left + width / 2,
-        };
-      });
-    headingsByTable.set(table, headings);
-    return headings;
-  }
-
-  /** By position on the screen, which holds for merged cells too. */
-  function columnsOf(row: Element): { heading: string; cell: Element }[] {
-    return cellsOf(row).flatMap((cell) => {
-      const { left, right } = cell.getBoundingClientRect();
-      return headingsAbove(row).flatMap(({ heading, x }) =>
-        left <= x && x < right ? { heading, cell } : [],
+  function findRows(
+    keys: NonNullable<Steps['row']>,
+    column: string | undefined,
+    isInScope: (element: Element) => boolean,
+  ) {
+    const tables = allTables()
+      .map((table) => ({ ...table, rows: table.rows.filter(({ parts }) => parts.some(isInScope)) }))
+      .filter(({ element, head, rows }) => rows.length > 0 || [element, ...head].some(isInScope));
+    const named = [...keys.map((key) => key.column), column].filter((name) => name !== undefined);
+    const has = (head: Element[], name: string): boolean => head.some((cell) => same(headingOf(cell), name));
+    const all = tables.flatMap(({ rows }) => rows);
+    const holds = (row: Row, cellsFor: (column: string) => Element[]): boolean =>
+      keys.every((key) =>
+        (key.column ? cellsFor(key.column) : row.cells).some((cell) => says(cell, key.pattern)),
       );
-    });
+    const rows = all.filter((row) => holds(row, (name) => cellsUnder(row, name)));
+    const isAround = (outer: Row, inner: Row): boolean =>
+      outer !== inner && outer.parts.some((part) => part.contains(inner.parts[0] ?? null));
+    // A row that holds the keys, and whose columns could not be told, may be the very one.
+    const hasStray = all.some(
+      (row) =>
+        holds(row, () => row.cells) &&
+        columnsOf(row).length === 0 &&
+        named.length > 0 &&
+        row.parts.some(isShown),
+    );
+    const witnesses = tables.filter(
+      ({ element, head }) => isShown(element) && named.every((name) => has(head, name)),
+    );
+    return {
+      rows: rows.filter((outer) => !rows.some((inner) => isAround(outer, inner))),
+      tables: hasStray ? [] : witnesses.map(({ element }) => element),
+      noColumn: named.find((name) => tables.length > 0 && !tables.some(({ head }) => has(head, name))),
+    };
   }
 
-  const cellsUnder = (row: Element, column: string): Element[] =>
-    columnsOf(row).flatMap(({ heading, cell }) => (same(heading, column) ? cell : []));
-
-  function locate({
-    selector,
-    row,
-    column,
-    part,
-    name,
-    label,
-    withText,
-  }: Steps): ReturnType<Finder['locate']> {
+  function locate({ selector, row, column, cell, part, name, label, withText }: Steps): Located {
     let matches = selector === undefined ? undefined : select(selector);
-    let noColumn: string | undefined;
-    function within(candidates: Element[]): Element[] {
+    function inScope(): (element: Element) => boolean {
       const scopes = matches && new Set(matches);
-      return candidates.filter((element) => !scopes || isWithin(element, scopes));
+      return (element) => !scopes || isWithin(element, scopes);
     }
-    if (row) {
-      const all = within(select(ROW));
-      const headings = all.flatMap(headingsAbove);
-      noColumn = [...row.map((key) => key.column), column].find(
-        (wanted) => wanted && headings.length > 0 && !headings.some(({ heading }) => same(heading, wanted)),
-      );
-      const rows = all.filter(
-        (each) =>
-          !cellsOf(each).every((cell) => cell.matches(HEADING)) &&
-          row.every((key) =>
-            (key.column ? cellsUnder(each, key.column) : cellsOf(each)).some((cell) =>
-              says(cell, key.pattern),
-            ),
-          ),
-      );
-      matches = rows.filter((outer) => !rows.some((inner) => inner !== outer && outer.contains(inner)));
-      if (column) matches = matches.flatMap((each) => cellsUnder(each, column));
-    }
+    const { rows, ...witness } = row ? findRows(row, column, inScope()) : { rows: undefined };
+    if (rows) matches = rows.flatMap((each) => (column ? cellsUnder(each, column) : each.parts));
+    if (cell) matches = select(cell).filter(inScope());
     if (part)
-      matches = within(select(part)).filter((element) => name === undefined || isNamed(element, name));
-    if (label) matches = labelled(label, within(elements));
+      matches = select(part)
+        .filter(inScope())
+        .filter((element) => name === undefined || isNamed(element, name));
+    if (label) matches = labelled(label, elements.filter(inScope()));
     const kept = (matches ?? []).filter((match) => !withText || says(match, withText));
-    return { shown: kept.filter(isShown), hidden: kept.filter((match) => !isShown(match)), noColumn };
+    // The parts of one row are one match.
+    const isRepeat = (match: Element): boolean =>
+      rows?.some(
+        ({ parts }) =>
+          parts.includes(match) &&
+          parts.find((each) => kept.includes(each) && isShown(each) === isShown(match)) !== match,
+      ) ?? false;
+    const once = kept.filter((match) => !isRepeat(match));
+    return { shown: once.filter(isShown), hidden: once.filter((match) => !isShown(match)), ...witness };
   }
 
-  return { locate, namesOf, columnsOf };
+  return { locate, namesOf };
 }

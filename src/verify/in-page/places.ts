@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { createFinder } from './locate.js';
 import { callInPage } from './script.js';
 import { createSight } from './sight.js';
+import { createTables } from './tables.js';
 
 /** The elements that may show one text, each with the ways to name it, the most stable first. */
 export const Places = z.array(z.object({ text: z.string(), locators: z.array(z.unknown()) }));
@@ -14,18 +15,21 @@ interface Search {
 }
 
 export function placesScript(search: Search): string {
-  return callInPage(findPlaces, search, createSight, createFinder);
+  return callInPage(findPlaces, search, createSight, createTables, createFinder);
 }
 
 /** Runs in the page. */
 function findPlaces(
   { text: wanted, idPattern, testIds }: Search,
   sightOf: typeof createSight,
+  tablesOf: typeof createTables,
   finderOf: typeof createFinder,
 ): z.input<typeof Places> {
   const sight = sightOf([]);
-  const { namesOf, columnsOf } = finderOf(sight);
-  const textOf = (element: Element): string => sight.textOf(element, 300);
+  const tables = tablesOf(sight);
+  const { namesOf } = finderOf(sight, tables);
+  const textOf = (element: Element): string =>
+    (sight.spellingsOf(element, 300, 'dropped')[0] ?? '').replaceAll('\u200b', '');
   const isField = (element: Element): boolean => element.matches('input, select, textarea');
   // A page may group a number's digits, and add or drop zeros after the point.
   const digits = /^-?[\d.]+$/.test(wanted) && String(Number(wanted)).replace(/\D/g, '');
@@ -45,14 +49,30 @@ function findPlaces(
     return [element, ...(isWrapper ? wrappersOf(parent) : [])];
   }
 
+  const showsId = ({ cell }: { cell: Element }): boolean =>
+    new RegExp(idPattern, 'u').test(sight.textOf(cell, 300));
+
   function byRow(element: Element): object[] {
-    const row = element.closest('tr, [role=row]');
-    const columns = row ? columnsOf(row).filter(({ heading }) => heading) : [];
+    const rows = tables.all().flatMap((table) => table.rows);
+    const row = rows.findLast(({ cells }) => cells.some((cell) => cell.contains(element)));
+    const columns = row ? tables.columnsOf(row).filter(({ heading }) => heading) : [];
     const own = columns.find(({ cell }) => cell.contains(element));
-    const byId = columns.find(({ cell }) => new RegExp(idPattern, 'u').test(textOf(cell)));
-    const key = byId ?? columns.find((column) => column !== own && textOf(column.cell));
-    return own && key
-      ? [{ row: { [key.heading]: byId ? '{id}' : textOf(key.cell) }, column: own.heading }]
+    if (!row || !own) return [];
+    if (row.head.some((caption) => tables.valueUnder(caption) === own.cell)) {
+      const id = columns.find(showsId);
+      return [
+        { label: own.heading },
+        ...(id ? [{ row: { [id.heading]: '{id}' }, column: own.heading }] : []),
+      ];
+    }
+    // Without the id, only a word that tells this row from its neighbours will hold for another record.
+    const isOneOfMany = rows.some((other) => other !== row && other.head === row.head);
+    const byWord = isOneOfMany
+      ? columns.find((column) => column !== own && /^\D+$/.test(textOf(column.cell)))
+      : undefined;
+    const key = columns.find(showsId) ?? byWord;
+    return key
+      ? [{ row: { [key.heading]: showsId(key) ? '{id}' : textOf(key.cell) }, column: own.heading }]
       : [];
   }
 
@@ -62,9 +82,16 @@ function findPlaces(
   const cssOf = ({ localName, classList }: Element): string =>
     [localName, ...[...classList].filter(isStable).slice(0, 1)].join('.');
 
+  const isUnderHead = (cell: Element): boolean =>
+    tables.all().some(({ rows }) => rows.some(({ cells, head }) => head.length > 0 && cells.includes(cell)));
+
   function locatorsOf(element: Element): object[] {
     const wrappers = wrappersOf(element);
-    const captions = wrappers.flatMap(({ previousElementSibling: before }) => (before ? textOf(before) : []));
+    const captions = wrappers.flatMap(({ previousElementSibling: before }) => {
+      const caption = before && !textOf(before) ? before.previousElementSibling : before;
+      // Under a head, the cell before is another value of the record.
+      return caption && !isUnderHead(caption) ? textOf(caption) : [];
+    });
     const labels = [...(isField(element) ? namesOf(element) : []), ...captions].map((label) =>
       label.replace(/[\s:：*]+$/, '').trim(),
     );

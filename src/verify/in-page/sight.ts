@@ -1,5 +1,6 @@
 /** What a person would see of one document. */
 export interface Sight {
+  roots: (Document | ShadowRoot)[];
   /** Every element, those in shadow trees too. */
   elements: Element[];
   select(selector: string): Element[];
@@ -9,8 +10,16 @@ export interface Sight {
   /** Like innerText, which however counts transparent, clipped and off-screen text. */
   textOf(element: Element, chars?: number): string;
   /** Its text as written and as CSS capitalises it, with U+200B where only a margin parts two words. */
-  spellingsOf(element: Element, chars?: number): string[];
+  spellingsOf(element: Element, chars?: number, struck?: Struck): string[];
+  /** The first texts and fields that it shows, but for those that are struck through. */
+  textsIn(element: Element, most: number): (Text | Element)[];
+  /** As the page is drawn: through slots and shadow trees. */
+  parentOf(node: Element | Text): Element | null;
+  childrenOf(element: Element): Iterable<Node>;
 }
+
+/** Text that is struck through still names a row, but is no value. A reader is told of it by ~~marks~~. */
+type Struck = 'kept' | 'dropped' | 'marked';
 
 /** Runs in the page. `frameTexts` holds the text of each of `frames`, once those have been read. */
 export function createSight(frameTexts: string[]): Sight {
@@ -24,6 +33,24 @@ export function createSight(frameTexts: string[]): Sight {
   }
   const select = (selector: string): Element[] =>
     roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+
+  function parentOf(node: Element | Text): Element | null {
+    const { parentNode } = node;
+    return node.assignedSlot ?? (parentNode instanceof ShadowRoot ? parentNode.host : node.parentElement);
+  }
+
+  const strikes = new Map<Element, boolean>();
+  function isStruck(element: Element): boolean {
+    let struck = strikes.get(element);
+    if (struck === undefined) {
+      const { textDecorationLine, display } = getComputedStyle(element);
+      // The line runs on through all within an element, but for boxes such as an inline block.
+      const parent = display.startsWith('inline-') ? null : parentOf(element);
+      struck = textDecorationLine.includes('line-through') || (parent !== null && isStruck(parent));
+      strikes.set(element, struck);
+    }
+    return struck;
+  }
 
   /** The ways to hide an element and all within it. */
   function conceals(element: Element, style: CSSStyleDeclaration): boolean {
@@ -43,8 +70,7 @@ export function createSight(frameTexts: string[]): Sight {
   function isConcealed(element: Element): boolean {
     let concealed = concealment.get(element);
     if (concealed === undefined) {
-      const { parentNode } = element;
-      const parent = parentNode instanceof ShadowRoot ? parentNode.host : element.parentElement;
+      const parent = parentOf(element);
       concealed = (parent !== null && isConcealed(parent)) || conceals(element, getComputedStyle(element));
       concealment.set(element, concealed);
     }
@@ -102,7 +128,7 @@ export function createSight(frameTexts: string[]): Sight {
       : text;
   }
 
-  function spellingsOf(start: Element, chars = Infinity): string[] {
+  function spellingsOf(start: Element, chars = Infinity, struck: Struck = 'kept'): string[] {
     if (start instanceof HTMLOptionElement) return [start.label];
     let written = '';
     let drawn = '';
@@ -123,7 +149,9 @@ export function createSight(frameTexts: string[]): Sight {
       if (field !== undefined && readable) add(field, style);
       for (const child of field === undefined ? childrenOf(element) : []) {
         if (child instanceof Element) walk(child);
-        else if (child instanceof Text && readable) add(child.data, style);
+        else if (!(child instanceof Text && readable)) continue;
+        else if (struck === 'kept' || !child.data.trim() || !isStruck(element)) add(child.data, style);
+        else add(struck === 'marked' ? `~~${child.data}~~` : ' ', style);
       }
       add(gap);
     }
@@ -142,6 +170,21 @@ export function createSight(frameTexts: string[]): Sight {
     return (spellingsOf(element, chars)[0] ?? '').replaceAll('\u200b', '').slice(0, chars);
   }
 
+  function textsIn(element: Element, most: number): (Text | Element)[] {
+    if (isConcealed(element)) return [];
+    const readable = showsOwnText(element, getComputedStyle(element));
+    const field = fieldText(element, true);
+    if (field !== undefined) return field && readable ? [element] : [];
+    const texts: (Text | Element)[] = [];
+    for (const child of childrenOf(element)) {
+      if (texts.length >= most) break;
+      if (child instanceof Element) texts.push(...textsIn(child, most - texts.length));
+      else if (child instanceof Text && readable && /[^\s\u200b]/.test(child.data) && !isStruck(element))
+        texts.push(child);
+    }
+    return texts;
+  }
+
   function hasBox(element: Element, least: number): boolean {
     const { width, height } = element.getBoundingClientRect();
     return width > least && height > least && getComputedStyle(element).visibility === 'visible';
@@ -151,11 +194,15 @@ export function createSight(frameTexts: string[]): Sight {
     // A closed drop-down draws none of its options, though a person can read them.
     const list = element instanceof HTMLOptionElement && !element.hidden && element.closest('select');
     if (list) return isShown(list);
+    // A styled checkbox or switch keeps its input transparent or tiny, inside what is drawn for it.
+    const isBox = element.matches('input:is([type=checkbox], [type=radio])');
+    if (isBox && element.parentElement && element.checkVisibility({ visibilityProperty: true }))
+      return isShown(element.parentElement);
     return !isConcealed(element) && (hasBox(element, 0) || textOf(element, 1) !== '');
   }
 
   const frames = select('iframe, frame, object, embed').filter(
     (frame) => !isConcealed(frame) && hasBox(frame, 1) && !frame.matches('[type^="image/"]'),
   );
-  return { elements, select, frames, isShown, textOf, spellingsOf };
+  return { roots, elements, select, frames, isShown, textOf, spellingsOf, textsIn, parentOf, childrenOf };
 }

@@ -1,10 +1,13 @@
 import { z } from 'zod';
 import { ElementState } from '../../domain/page-checks/verification.js';
-import { createFinder, type Steps } from './locate.js';
+import { createCover, type Obstacle } from './cover.js';
+import { createFinder, type Located, type Steps } from './locate.js';
 import { hasLongList } from './long-list.js';
 import { Notes } from './notes.js';
+import { hasMorePages } from './pager.js';
 import { callInPage } from './script.js';
 import { createSight } from './sight.js';
+import { createTables } from './tables.js';
 
 /** One question to the page: what matches this locator? */
 export interface Probe extends Steps {
@@ -12,16 +15,24 @@ export interface Probe extends Steps {
   chars: number;
   /** By default, frames are searched only if the page around them has no match. */
   frames?: 'always' | 'never';
+  /** What of the first match a person must be able to see: all of its text, any of it, or a text with this pattern. */
+  inView?: 'all' | 'any' | { pattern: string };
 }
+
+const AnObstacle = z.enum(['covered', 'same_colour']) satisfies z.ZodType<Obstacle>;
 
 const Found = z.object({
   shown: z.int(),
   hidden: z.int(),
-  /** Of the first match that is shown. */
+  /** Of the first match that is shown, for a reader. */
   text: z.string(),
+  /** The same, to be compared with a value. */
   spellings: z.array(z.string()),
   states: z.array(ElementState),
   busy: z.boolean(),
+  obstacle: AnObstacle.optional(),
+  /** Of a search for a row: whether a table with its columns was found. */
+  hasTable: z.boolean().optional(),
   noColumn: z.string().optional(),
 });
 export type Found = z.output<typeof Found>;
@@ -35,13 +46,16 @@ export const Snapshot = z.object({
   found: z.record(z.string(), Found),
   /** The address that each visible frame is meant to show. The elements are left in `visibleFrames`. */
   frames: z.array(z.string()),
+  coveredFrames: z.array(z.boolean()),
   longList: z.boolean(),
+  morePages: z.boolean(),
+  animating: z.boolean(),
   /** Null for a document that a script has written over, which drops its listeners. */
   notes: Notes.nullable(),
 });
 export type Snapshot = z.output<typeof Snapshot>;
 
-const TOOLS = [createSight, createFinder, hasLongList] as const;
+const TOOLS = [createSight, createTables, createFinder, createCover, hasLongList, hasMorePages] as const;
 
 /** The script that answers all probes in one turn of the page's event loop, so from one state of it. */
 export function snapshotScript(probes: Record<string, Probe>, frameTexts: string[]): string {
@@ -52,10 +66,11 @@ export function snapshotScript(probes: Record<string, Probe>, frameTexts: string
 function takeSnapshot(
   probes: Record<string, Probe>,
   frameTexts: string[],
-  ...[sightOf, finderOf, seesLongList]: typeof TOOLS
+  ...[sightOf, tablesOf, finderOf, coverOf, seesLongList, seesMorePages]: typeof TOOLS
 ): Snapshot {
   const sight = sightOf(frameTexts);
-  const { locate } = finderOf(sight);
+  const { locate } = finderOf(sight, tablesOf(sight));
+  const cover = coverOf(sight);
 
   function statesOf(element: Element): ElementState[] {
     const disabled = element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null;
@@ -72,7 +87,7 @@ function takeSnapshot(
     return element.closest(busy) !== null || [...element.querySelectorAll(busy)].some(sight.isShown);
   }
 
-  function isValid(selector = '*'): boolean {
+  function isValid(selector: string): boolean {
     try {
       document.createDocumentFragment().querySelector(selector);
       return true;
@@ -81,19 +96,66 @@ function takeSnapshot(
     }
   }
 
-  function find(probe: Probe): Found {
-    const { shown, hidden, noColumn } = locate(isValid(probe.selector) ? probe : {});
+  const invalidIn = ({ selector, cell }: Probe): string[] =>
+    [selector, cell].filter((css) => css !== undefined).filter((css) => !isValid(css));
+
+  /** The innermost elements that show a text. */
+  function placesOf(pattern: RegExp, element: Element): Element[] {
+    const shows = sight
+      .spellingsOf(element, Infinity, 'dropped')
+      .some((text) => pattern.test(text.replace(/\s+/g, ' ')));
+    const children = shows ? [...sight.childrenOf(element)].filter((child) => child instanceof Element) : [];
+    const inner = children.flatMap((child) => placesOf(pattern, child));
+    return shows && inner.length === 0 ? [element] : inner;
+  }
+
+  /** Undefined if any of them can be seen. */
+  function overEach(
+    elements: Element[],
+    over: (element: Element) => Obstacle | undefined,
+  ): Obstacle | undefined {
+    const [first] = elements;
+    return first && elements.slice(0, 20).every(over) ? over(first) : undefined;
+  }
+
+  function obstacleTo({ inView }: Probe, { shown: [first], tables = [] }: Located): Obstacle | undefined {
+    if (!inView) return undefined;
+    if (!first) return overEach(tables, cover.overAll);
+    if (inView === 'any') return cover.overAll(first);
+    return overEach(
+      inView === 'all' ? [first] : placesOf(new RegExp(inView.pattern, 'u'), first),
+      cover.overAny,
+    );
+  }
+
+  function describe(probe: Probe, located: Located): Found {
+    const { shown, hidden, tables, noColumn } = located;
     const [first] = shown;
-    const spellings = first && probe.chars > 0 ? sight.spellingsOf(first, probe.chars) : [];
+    const read = (struck: 'marked' | 'dropped'): string[] =>
+      first && probe.chars > 0 ? sight.spellingsOf(first, probe.chars, struck) : [];
+    const marked = read('marked');
+    const spellings = marked[0]?.includes('~~') ? read('dropped') : marked;
     return {
       shown: shown.length,
       hidden: hidden.length,
-      text: (spellings[0] ?? '').replaceAll('\u200b', '').slice(0, probe.chars),
+      text: (marked[0] ?? '').replaceAll('\u200b', '').slice(0, probe.chars),
       spellings: spellings.map((text) => text.slice(0, 2 * probe.chars)),
       states: first ? statesOf(first) : [],
       busy: first !== undefined && isBusy(first),
+      obstacle: obstacleTo(probe, located),
+      hasTable: tables && tables.length > 0,
       noColumn,
     };
+  }
+
+  /** A dialog that is fading in covers nothing yet. A spinner, which never ends, is not waited for. */
+  function endsSoon({ effect, playState, timeline }: Animation): boolean {
+    const SOON_MS = 2000;
+    return (
+      playState === 'running' &&
+      timeline instanceof DocumentTimeline &&
+      Number(effect?.getComputedTiming().endTime) <= SOON_MS
+    );
   }
 
   function askForNotes(): Notes | null {
@@ -109,17 +171,29 @@ function takeSnapshot(
   // A lazy frame loads when a person scrolls to it, which a check never does.
   for (const frame of sight.frames)
     if (frame.matches('[loading=lazy]')) frame.setAttribute('loading', 'eager');
+  const located = Object.entries(probes).map(([key, probe]) => ({
+    key,
+    probe,
+    ...locate(invalidIn(probe).length > 0 ? {} : probe),
+  }));
+  // Only now may the page be scrolled: rows and columns are told by where they are.
+  const found = Object.fromEntries(
+    located.map(({ key, probe, ...matches }) => [key, describe(probe, matches)]),
+  );
+  const coveredFrames = sight.frames.map((frame) => cover.overAll(frame) !== undefined);
+  cover.finish();
   Object.assign(globalThis, { visibleFrames: sight.frames });
   return {
     url: location.href,
     title: document.title,
     parsed: document.readyState !== 'loading',
-    found: Object.fromEntries(Object.entries(probes).map(([key, probe]) => [key, find(probe)])),
-    invalidSelectors: Object.values(probes).flatMap(({ selector }) =>
-      isValid(selector) ? [] : (selector ?? []),
-    ),
+    found,
+    coveredFrames,
+    invalidSelectors: Object.values(probes).flatMap(invalidIn),
     frames: sight.frames.map((frame) => String(Reflect.get(frame, 'src') ?? Reflect.get(frame, 'data'))),
     longList: seesLongList(sight),
+    animating: sight.roots.some((root) => root.getAnimations().some(endsSoon)),
+    morePages: seesMorePages(sight),
     notes: askForNotes(),
   };
 }
