@@ -5,7 +5,7 @@ export interface Launch {
   env?: Record<string, string>;
 }
 
-export const MCP_CLIENTS = ['claude-code', 'claude-desktop', 'codex', 'cursor', 'vscode'] as const;
+export const MCP_CLIENTS = ['claude-code', 'claude-desktop', 'codex', 'cursor', 'gemini', 'vscode'] as const;
 export type McpClientName = (typeof MCP_CLIENTS)[number];
 
 /** Not SHIPWATCH_TOKEN, which in a person's shell is often an approver's. */
@@ -59,12 +59,20 @@ const FORMATS: Record<McpClientName, Format> = {
     file: '~/.codex/config.toml',
     skills: '.agents/skills/',
     write: toml,
-    remote: (url) => ({ url, bearer_token_env_var: TOKEN_VARIABLE }),
+    // Otherwise Codex begins without the tools of a server that is still starting.
+    local: { required: true },
+    remote: (url) => ({ required: true, url, bearer_token_env_var: TOKEN_VARIABLE }),
   },
   cursor: {
     file: '.cursor/mcp.json',
     write: json('mcpServers'),
     remote: (url) => overHttp(url, `env:${TOKEN_VARIABLE}`),
+  },
+  gemini: {
+    file: '.gemini/settings.json',
+    skills: '.gemini/skills/',
+    write: json('mcpServers'),
+    remote: (url) => ({ type: 'http', ...overHttp(url, TOKEN_VARIABLE) }),
   },
   vscode: {
     file: '.vscode/mcp.json',

@@ -9,7 +9,7 @@ import type { Intended, Verification } from '../domain/page-checks/verification.
 /** A tool's call that succeeded. */
 export interface FinishedCall {
   arguments: unknown;
-  result: { content?: unknown[]; structuredContent?: object };
+  result: { content?: unknown[] | null; structuredContent?: object | null };
 }
 
 export interface Note {
@@ -110,5 +110,8 @@ export async function noteFor(
 
 /** Like `JSON.parse`, but an id with more digits than a JavaScript number holds keeps them all. */
 export function parseExactly(text: string): unknown {
-  return parse(text, null, (digits) => (isSafeNumber(digits) ? Number(digits) : new LosslessNumber(digits)));
+  return parse(text, null, {
+    parseNumber: (digits) => (isSafeNumber(digits) ? Number(digits) : new LosslessNumber(digits)),
+    onDuplicateKey: ({ newValue }) => newValue,
+  });
 }

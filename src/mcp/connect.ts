@@ -4,6 +4,7 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { CallToolResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { Connection } from '../client/client.js';
 import type { Launch } from '../contract/mcp-clients.js';
+import { ERROR_PREFIX } from './replies.js';
 
 /** A real MCP client of our own server, over either transport. */
 export async function connectMcp(target: Launch | Connection): Promise<Client> {
@@ -18,7 +19,7 @@ export async function connectMcp(target: Launch | Connection): Promise<Client> {
   return client;
 }
 
-/** Calls a tool, and gives what a model would read. */
+/** Calls a tool, and gives the JSON that a model would read. */
 export async function useTool(
   client: Client,
   name: string,
@@ -26,5 +27,6 @@ export async function useTool(
 ): Promise<{ isError: boolean; text: string }> {
   const result = CallToolResultSchema.parse(await client.callTool({ name, arguments: { ...input } }));
   const text = result.content.map((part) => (part.type === 'text' ? part.text : '')).join('');
-  return { isError: result.isError === true, text };
+  const isError = result.isError === true;
+  return { isError, text: isError ? text.replace(ERROR_PREFIX, '') : text };
 }

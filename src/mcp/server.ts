@@ -9,9 +9,9 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Client } from '../client/client.js';
 import { ShipwatchError } from '../domain/common/errors.js';
-import { problemOf } from '../domain/common/problem.js';
 import { isNotebookSetUp, NOTEBOOK_TOOLS } from '../notebook/mcp.js';
 import { traced } from '../tracing/spans.js';
+import { errorReply, resultReply } from './replies.js';
 import { addReportResources } from './reports.js';
 import { addSkillPrompt, SKILL_NAME } from './skill.js';
 import { describeTool, TOOLS, type ToolDefinition, type ToolGroup } from './tools.js';
@@ -43,10 +43,10 @@ async function callTool(
       { kind: 'server', traceparent: _meta?.traceparent },
       () => client(tool.endpoint, input, { signal }),
     );
-    return { content: [{ type: 'text', text: JSON.stringify(output) }], structuredContent: { ...output } };
+    return resultReply(tool.endpoint, { ...output });
   } catch (error) {
     if (!(error instanceof ShipwatchError)) throw error;
-    return { isError: true, content: [{ type: 'text', text: JSON.stringify(problemOf(error)) }] };
+    return errorReply(error);
   }
 }
 

@@ -46,6 +46,7 @@ export function describeTool({
   const endpoint = ENDPOINTS[endpointName];
   return {
     name,
+    title: name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' '),
     description,
     inputSchema: objectSchema(jsonSchemaOf(endpoint.input, 'input'), [...UNLISTED, ...unlisted]),
     outputSchema: objectSchema(jsonSchemaOf(endpoint.output, 'output')),

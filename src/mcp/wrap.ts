@@ -2,48 +2,38 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { execa } from 'execa';
-import { stringify } from 'lossless-json';
+import { LosslessNumber, stringify } from 'lossless-json';
 import { z } from 'zod';
 import type { Client } from '../client/client.js';
 import { messageOf, ShipwatchError } from '../domain/common/errors.js';
 import type { ListedCheck } from '../domain/page-checks/after.js';
-import { type Note, noteFor, notVerified, parseExactly } from './after-call.js';
+import { noteFor, notVerified, parseExactly } from './after-call.js';
+import { addVerdicts, admitVerdicts, isSuccess, isToolList, type Success } from './verdicts.js';
 
 const REFRESH_EVERY_MS = 2000;
 /** Counted from the call. Clients give up at 60 s, and an agent that hears nothing repeats its write. */
 const REPLY_WITHIN_MS = 50_000;
 
-const Id = z.union([z.string(), z.number()]);
-const ToolCall = z.object({
-  id: Id,
-  method: z.literal('tools/call'),
-  params: z.object({ name: z.string() }),
+/** As JSON, since 1 and "1" are two ids. */
+const Id = z
+  .union([z.string(), z.number(), z.instanceof(LosslessNumber)])
+  .transform((id) => `${stringify(id)}`);
+const Request = z.object({
+  id: Id.optional(),
+  method: z.string(),
+  params: z.looseObject({ name: z.string().optional(), taskId: z.string().optional() }).optional(),
 });
-const Cancellation = z.object({
-  method: z.literal('notifications/cancelled'),
-  params: z.object({ requestId: Id }),
-});
-const Reply = z.looseObject({ id: Id, method: z.undefined().optional() });
-const Success = z.looseObject({
-  result: z
-    .looseObject({
-      content: z.array(z.unknown()).optional(),
-      structuredContent: z.looseObject({}).optional(),
-      isError: z.literal(false).optional(),
-    })
-    // A reply with neither only says that a task has begun, or asks for more input.
-    .refine(({ content, structuredContent }) => content ?? structuredContent),
-});
-const ToolList = z.object({
-  result: z.object({
-    tools: z.array(z.object({ name: z.string(), outputSchema: z.looseObject({}).optional() })),
-  }),
-});
+const Reply = z.object({ id: Id, method: z.undefined().optional(), result: z.unknown().optional() });
+const Task = z.object({ taskId: z.string(), result: z.unknown().optional() });
+const NewTask = z.union([z.object({ task: Task }).transform(({ task }) => task), Task]);
 
-interface OpenCall {
+interface ToolCall {
   tool: string;
-  /** As it was sent. It is read again only if the tool has a check. */
-  line: string;
+  arguments: unknown;
+}
+
+/** A request whose reply may hold a tool's result: the call itself, or a question about the task that it became. */
+interface OpenCall extends ToolCall {
   startedAt: number;
   cancel: AbortController;
 }
@@ -53,9 +43,9 @@ function eachLine(stream: Readable, handle: (line: string) => void): Promise<unk
 }
 
 /** A line that is not JSON is not ours to refuse. */
-function messageIn(line: string): unknown {
+function parseLine(line: string): unknown {
   try {
-    return JSON.parse(line);
+    return parseExactly(line);
   } catch {
     return undefined;
   }
@@ -81,7 +71,7 @@ function followChecks(client: Client, fallback: ListedCheck[] | undefined) {
 
 /**
  * Stands between an MCP client on stdio and a server. Every line is passed on as it came, at once, except the
- * reply to a call that has a check: that gets the verdict added. Gives the server's exit status.
+ * result of a call that has a check, which gets the verdict, and the tool list, which gets room for it. Gives the server's exit status.
  */
 export async function wrapServer(
   { command, args, env }: { command: string; args: string[]; env: Record<string, undefined> },
@@ -101,82 +91,76 @@ export async function wrapServer(
   server.stdin.on('error', () => {});
 
   const checks = followChecks(client, fallback);
-  const calls = new Map<string | number, OpenCall>();
-  const checking = new Set<Promise<void>>();
-  /** The tools whose structured result may hold a key that they did not declare. */
-  const extensible = new Set<string>();
+  const calls = new Map<string, OpenCall>();
+  const tasks = new Map<string, ToolCall>();
+  const listings = new Set<string>();
+  const checking = new Set<Promise<unknown>>();
   const toClient = (line: string): void => void process.stdout.write(`${line}\n`);
   const checksAfter = (tool: string): ListedCheck[] | undefined =>
     checks.current().known?.filter(({ after }) => after?.tool === tool);
 
-  async function withVerdicts(line: string, call: OpenCall): Promise<string> {
+  async function check(call: OpenCall, result: Success): Promise<void> {
     await checks.first;
     const due = checksAfter(call.tool);
-    if (due?.length === 0) return line;
-    const reply = Success.parse(parseExactly(line));
-    const { result } = reply;
-    const { params } = z.object({ params: z.looseObject({}) }).parse(parseExactly(call.line));
+    if (!due) {
+      const why = `It could not be asked whether this tool has a check: ${checks.current().problem}`;
+      return addVerdicts(result, [notVerified(null, why)]);
+    }
     const left = Math.max(0, Math.round(call.startedAt + REPLY_WITHIN_MS - performance.now()));
     const signal = AbortSignal.any([call.cancel.signal, AbortSignal.timeout(left)]);
-    const notes: Note[] = due
-      ? await Promise.all(
-          due.map((check) => noteFor(client, check, { arguments: params.arguments, result }, signal)),
-        )
-      : [
-          notVerified(
-            null,
-            `It could not be asked whether this tool has a check: ${checks.current().problem}`,
-          ),
-        ];
-    result.content = [
-      ...(result.content ?? []),
-      ...notes.map((note) => ({ type: 'text', text: JSON.stringify(note) })),
-    ];
-    // Some clients show a model only the structured result.
-    if (result.structuredContent && extensible.has(call.tool)) result.structuredContent.shipwatch = notes;
-    return stringify(reply) ?? line;
+    const finished = { arguments: call.arguments, result };
+    const notes = await Promise.all(due.map((each) => noteFor(client, each, finished, signal)));
+    if (notes.length > 0) addVerdicts(result, notes);
   }
 
+  function noteRequest(message: unknown): void {
+    const { id, method, params = {} } = Request.safeParse(message).data ?? {};
+    if (method === 'notifications/cancelled')
+      calls.get(Id.safeParse(params.requestId).data ?? '')?.cancel.abort();
+    if (id === undefined) return;
+    if (method === 'tools/list') listings.add(id);
+    const call =
+      method === 'tools/call'
+        ? { tool: params.name ?? '', arguments: params.arguments }
+        : tasks.get(params.taskId ?? '');
+    if (call) calls.set(id, { ...call, startedAt: performance.now(), cancel: new AbortController() });
+  }
+
+  /** Changes the message in place. Gives the work of that, or nothing if the message stays as it is. */
+  function amend(message: unknown): Promise<unknown>[] {
+    const { data: reply } = Reply.safeParse(message);
+    if (!reply) return [];
+    if (listings.delete(reply.id) && isToolList(reply.result))
+      return [Promise.resolve(admitVerdicts(reply.result))];
+    const call = calls.get(reply.id);
+    if (!call) return [];
+    const { data: task } = NewTask.safeParse(reply.result);
+    if (task) tasks.set(task.taskId, call);
+    const result = [reply.result, task?.result].find(isSuccess);
+    if (result && checksAfter(call.tool)?.length !== 0)
+      return [check(call, result).finally(() => calls.delete(reply.id))];
+    calls.delete(reply.id);
+    return [];
+  }
+
+  // A line holds one message, or a batch of them.
   function fromClient(line: string): void {
     server.stdin.write(`${line}\n`);
-    const message = messageIn(line);
-    const { data: call } = ToolCall.safeParse(message);
-    if (call)
-      calls.set(call.id, {
-        tool: call.params.name,
-        line,
-        startedAt: performance.now(),
-        cancel: new AbortController(),
-      });
-    const { data: cancellation } = Cancellation.safeParse(message);
-    if (!cancellation) return;
-    calls.get(cancellation.params.requestId)?.cancel.abort();
-    calls.delete(cancellation.params.requestId);
+    for (const message of [parseLine(line)].flat()) noteRequest(message);
   }
 
   function fromServer(line: string): void {
-    const message = messageIn(line);
-    const { data: reply } = Reply.safeParse(message);
-    const call = reply && calls.get(reply.id);
-    if (!call) {
-      for (const { name, outputSchema } of ToolList.safeParse(message).data?.result.tools ?? []) {
-        const isOpen = !outputSchema || (outputSchema.additionalProperties ?? true) === true;
-        isOpen ? extensible.add(name) : extensible.delete(name);
-      }
+    const parsed = parseLine(line);
+    const changes = [parsed].flat().flatMap(amend);
+    if (changes.length === 0) {
       toClient(line);
-    } else if (checksAfter(call.tool)?.length === 0 || !Success.safeParse(message).success) {
-      calls.delete(reply.id);
-      toClient(line);
-    } else {
-      const work = withVerdicts(line, call)
-        .catch(() => line)
-        .then((checked) => {
-          calls.delete(reply.id);
-          checking.delete(work);
-          toClient(checked);
-        });
-      checking.add(work);
+      return;
     }
+    const work = Promise.all(changes).then(() => {
+      checking.delete(work);
+      toClient(stringify(parsed) ?? line);
+    });
+    checking.add(work);
   }
 
   void eachLine(process.stdin, fromClient).then(() => server.stdin.end());

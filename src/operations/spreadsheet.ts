@@ -14,8 +14,17 @@ export interface SheetFormat {
 /** A spreadsheet's dates have no zone, so they are given as the shop's clock showed them. */
 const onTheClock = (time: string): string => time.slice(0, 19);
 
+/** Excel calls a workbook damaged if a cell holds more. */
+const LONGEST_CELL = 32_767;
+
+function fitted(text: string): string {
+  const mark = `… (cut from ${text.length} characters)`;
+  if (text.length <= LONGEST_CELL) return text;
+  return text.slice(0, LONGEST_CELL - mark.length).replace(/[\uD800-\uDBFF]$/, '') + mark;
+}
+
 function xlsxCellOf(cell: Cell) {
-  if (typeof cell === 'string') return { value: cell, type: String, format: '@' };
+  if (typeof cell === 'string') return { value: fitted(cell), type: String, format: '@' };
   if (cell === null || typeof cell === 'number') return cell;
   return { value: new Date(`${onTheClock(cell.time)}Z`), type: Date, format: 'yyyy-mm-dd hh:mm' };
 }

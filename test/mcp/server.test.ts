@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { isAbsolute, join } from 'node:path';
+import { strFromU8, unzipSync } from 'fflate';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { ENDPOINTS } from '../../src/contract/index.js';
@@ -9,6 +10,7 @@ import { clientSettings, MCP_CLIENTS } from '../../src/contract/mcp-clients.js';
 import { connectMcp, useTool } from '../../src/mcp/connect.js';
 import { TOOLS } from '../../src/mcp/tools.js';
 import { NOTEBOOK_TOOLS } from '../../src/notebook/mcp.js';
+import { spreadsheetOf } from '../../src/operations/spreadsheet.js';
 import { BUILT_CLI } from '../../src/rigs/acceptance/process.js';
 import { startProxy } from '../../src/rigs/acceptance/proxy.js';
 import { portOf } from '../../src/runtime/embedded/ports.js';
@@ -175,6 +177,56 @@ test('the tool list is under 14 KB without output schemas', async () => {
   expect(await bytesOfTools(clients.http)).toBeLessThan(14_000);
 });
 
+test("an error's text is not all JSON, which Gemini CLI would take for a result", async () => {
+  const { content } = await clients.http.callTool({ name: 'get_ticket', arguments: { order_id: 'none' } });
+  expect(content).toEqual([{ type: 'text', text: expect.stringMatching(/^Error: .*"NOT_FOUND"/) }]);
+});
+
+test('each tool has a title', async () => {
+  const { tools } = await clients.http.listTools();
+  expect(tools.find(({ name }) => name === 'list_overdue_orders').title).toBe('List overdue orders');
+});
+
+test('a list says once what its orders lack, and a resume does not repeat the report', async () => {
+  const { text } = await useTool(clients.http, 'list_overdue_orders', { ...BASELINE, with_evidence: true });
+  expect(JSON.parse(text)).toMatchObject({ total: 3, signs_note: expect.stringContaining('Too little') });
+  expect(text.match(/"signs_(lack|note)"/g)).toHaveLength(2);
+  const workflow_id = await shipwatch.approved();
+  const resumed = JSON.parse((await useTool(clients.http, 'resume_investigation', { workflow_id })).text);
+  expect(resumed).toMatchObject({ status: 'completed', tickets: { length: 3 }, report: null });
+  expect(resumed.report_note).toContain('get_investigation');
+});
+
+test('an order of 5,000 lines gives bounded replies and cells, which say what they cut', async () => {
+  const shop = await shipwatch.addShop();
+  const skus = Array.from({ length: 5000 }, (_, index) => `SKU-${index}`);
+  const csv = (head, row) => [head, ...skus.map(row)].join('\n');
+  await shipwatch.upload(
+    shop.id,
+    csv('order_id,status,paid_at,sku', (sku) => `BIG,paid,2026-10-10 09:00,${sku}`),
+  );
+  await shipwatch.upload(
+    shop.id,
+    csv('sku,available', (sku) => `${sku},0`),
+  );
+  const client = await connect({ url: shipwatch.url, token: shop.tokens.agent }, testLifetime());
+  await client.listTools();
+  for (const [tool, input] of Object.entries({
+    list_overdue_orders: { with_evidence: true },
+    get_order_evidence: { order_id: 'BIG' },
+    get_order_inventory: { order_id: 'BIG' },
+    start_investigation: { request_id: 'big' },
+  })) {
+    const { text } = await useTool(client, tool, input);
+    expect(text.length, tool).toBeLessThan(60_000);
+    expect(JSON.parse(text).cut, tool).toMatch(/shows \d+ of 5000/);
+  }
+  const textsOf = ({ bytes }) => strFromU8(unzipSync(bytes)['xl/sharedStrings.xml']);
+  expect(textsOf(await shop.agent('downloadOverdue', { format: 'xlsx' }))).toContain('And 4990 more');
+  const long = textsOf(await spreadsheetOf('long', { format: 'xlsx' }, [['x'.repeat(40_000)]]));
+  expect(/x+… \(cut from 40000 characters\)/.exec(long)?.[0]).toHaveLength(32_767);
+});
+
 test('a null argument counts as left out', async () => {
   const { text } = await useTool(clients.http, 'list_overdue_orders', { ...BASELINE, cursor: null });
   expect(JSON.parse(text).total).toBe(3);
@@ -226,7 +278,7 @@ test('over HTTP, a missing or wrong token is 401, and a foreign origin 403', asy
 
 test('over stdio, it answers what was asked, prints only protocol, and ends when stdin closes', async () => {
   const call = { ...PING, id: 2, method: 'tools/call', params: { name: 'list_tickets' } };
-  const { stdout, exitCode } = await shipwatch.cli(['mcp'], {
+  const { stdout, exitCode } = await shipwatch.cli(['mcp', '--shop', 'A'], {
     input: `${JSON.stringify(PING)}\n${JSON.stringify(call)}\n`,
   });
   expect(exitCode).toBe(0);
@@ -278,7 +330,7 @@ describe('mcp config', () => {
     const env = { SHIPWATCH_URL: `${shipwatch.url}/`, SHIPWATCH_TOKEN: shipwatch.shops.A.approver_token };
     const { stdout, stderr } = await shipwatch.cli(['mcp', 'config', 'codex'], { env });
     expect(stdout).toBe(
-      `[mcp_servers.shipwatch]\nurl = "${shipwatch.url}/mcp"\nbearer_token_env_var = "SHIPWATCH_AGENT_TOKEN"`,
+      `[mcp_servers.shipwatch]\nrequired = true\nurl = "${shipwatch.url}/mcp"\nbearer_token_env_var = "SHIPWATCH_AGENT_TOKEN"`,
     );
     expect(stderr).toContain('--role agent');
     expect(stderr).not.toContain(env.SHIPWATCH_TOKEN);

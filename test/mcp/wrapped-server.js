@@ -10,7 +10,10 @@ let cancelled = 0;
 
 server.registerTool(
   'set_price',
-  { inputSchema: { id: z.string(), price: z.number() } },
+  {
+    inputSchema: { id: z.string(), price: z.number() },
+    outputSchema: { product: z.object({ id: z.string() }) },
+  },
   async ({ id, price }) => {
     if (price < 0) return { ...says('No such price'), isError: true };
     await fetch(`${process.argv[2]}/api/products/${id}`, { method: 'PUT', body: JSON.stringify({ price }) });

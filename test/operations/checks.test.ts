@@ -134,7 +134,8 @@ describe('wrap', () => {
 
   test("a write gets its verdict in the tool's own reply, and all else is as it is without the wrapper", async () => {
     const [direct, wrapped] = await Promise.all([connect(server), connect([...wrapping, ...server])]);
-    expect(await wrapped.listTools()).toEqual(await direct.listTools());
+    // Once it has listed them, the SDK's client refuses a result that a tool's schema has no room for.
+    expect(await wrapped.listTools()).toMatchObject(await direct.listTools());
     for (const call of [setPrice(-1), { name: 'set_price', arguments: {} }, { name: 'nope' }])
       expect(await wrapped.callTool(call)).toEqual(await direct.callTool(call));
 
@@ -160,6 +161,40 @@ describe('wrap', () => {
     expect([content[0].text, JSON.parse(content[1].text), isError]).toMatchObject(['Saved', note, undefined]);
     expect(structuredContent).toMatchObject({ product: { id: 'kettle' }, shipwatch: [note] });
     expect(shop.writes() - before).toBe(1);
+  });
+
+  test('a call in a batch, or one that runs as a task, gets its verdict too', async () => {
+    const done = { content: [], structuredContent: { product: { id: 'kettle' } } };
+    const call = (id) => ({ id, method: 'tools/call', params: setPrice(1) });
+    const exchanges = [
+      [
+        [call(1), { id: 2, method: 'ping' }],
+        [
+          { id: 1, result: done },
+          { id: 2, result: {} },
+        ],
+      ],
+      [call(3), { id: 3, result: { task: { taskId: 't', status: 'working' } } }],
+      [
+        { id: 4, method: 'tasks/result', params: { taskId: 't' } },
+        { id: 4, result: done },
+      ],
+    ];
+    const program = `const replies = ${JSON.stringify(exchanges.map(([, reply]) => reply))};
+      readline.createInterface(process.stdin).on('line', () => console.log(JSON.stringify(replies.shift())))`;
+    const wrapper = execa(process.execPath, [...wrapping, '-e', program], {
+      env: { SHIPWATCH_URL: shipwatch.url, SHIPWATCH_TOKEN: shipwatch.shops.A.agent_token },
+    });
+    const lines = wrapper[Symbol.asyncIterator]();
+    const replies = [];
+    for (const [request] of exchanges) {
+      wrapper.stdin.write(`${JSON.stringify(request)}\n`);
+      replies.push(JSON.parse((await lines.next()).value));
+    }
+    wrapper.stdin.end();
+    await wrapper;
+    const failed = { result: { structuredContent: { shipwatch: [{ status: 'failed' }] } } };
+    expect(replies).toMatchObject([[failed, { id: 2, result: {} }], exchanges[1][1], failed]);
   });
 
   test('with shipwatch away, the write is made once and the reply says that it is not verified', async () => {

@@ -68,8 +68,8 @@ export const meaning = {
     '各订单的结果见下方。建了工单不代表订单已发货。',
   ],
   unverified: [
-    'The tickets were written, but the page did not confirm them. Do not open them again.',
-    '工单已写入，但页面未能证实。请不要重复建单。',
+    'The tickets were written, but no page check has passed. Do not open them again.',
+    '工单已写入，但尚未通过页面验证。请不要重复建单。',
   ],
   rejected: ['No ticket was opened.', '没有建任何工单。'],
   no_action: ['There was nothing to decide.', '没有需要审批的内容。'],

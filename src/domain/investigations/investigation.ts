@@ -67,7 +67,7 @@ const NEXT_STEPS: Record<Status, string> = {
     'Some tickets are not confirmed: see `tickets` and `error`. Once the cause is mended, call resume_investigation. A person can settle an `unknown` one. Do not open them by hand.',
   completed: "Report each order's outcome from `tickets`. A ticket does not mean that the order has shipped.",
   unverified:
-    'The tickets were written, but the page did not confirm them, so do not say "done". Do not write again: pass on `verification` or `error`. `shipwatch verify ID` looks again.',
+    'The tickets were written, but the page did not confirm them, so do not say "done". Do not write again: pass on `verification`.',
   rejected: 'A person rejected this, and no ticket was opened. Do not start again unless asked to.',
   no_action:
     'No overdue order was found. Pass on any `criteria.warnings`: with one, that does not prove that there is none.',
@@ -77,17 +77,25 @@ const NEXT_STEPS: Record<Status, string> = {
 };
 
 interface Progress {
+  workflow_id: string;
+  /** Null for `unverified` when the page gave a verdict. */
+  reason?: object | null;
   status: Status;
   auto_resume: boolean;
   pruned_at?: Date | string | null;
 }
 
+const COULD_NOT_LOOK =
+  'The tickets were written, but shipwatch could not look at the page, so do not say "done". Do not write again: pass on `error`.';
+
 const PRUNED =
   "Its report was pruned, as the shop's retention asks. The decision and `tickets` are still on record.";
 
 /** For an agent. The terminal and the console each have words of their own. */
-export function nextStep({ status, auto_resume, pruned_at }: Progress): string {
+export function nextStep({ workflow_id, status, auto_resume, pruned_at, reason }: Progress): string {
   if (pruned_at) return PRUNED;
+  if (status === 'unverified')
+    return `${reason ? COULD_NOT_LOOK : NEXT_STEPS.unverified} \`shipwatch verify ${workflow_id}\` looks again.`;
   if (status === 'approved' && auto_resume) return NEXT_STEPS.ticketing;
   if (status !== 'awaiting_approval') return NEXT_STEPS[status];
   const then = auto_resume ? 'it goes on by itself: call get_investigation' : 'call resume_investigation';
@@ -108,14 +116,15 @@ export const StatusRefusal = z.object({
 
 export function wrongStatus(
   action: 'decided' | 'resumed' | 'cancelled' | 'verified' | 'exported',
-  { status, auto_resume, pruned_at }: Progress,
+  progress: Progress,
 ): ShipwatchError {
+  const { status, auto_resume, pruned_at } = progress;
   if (pruned_at) return new ShipwatchError('WRONG_STATUS', `It cannot be ${action}. ${PRUNED}`);
   const isEarly = action === 'resumed' && OPEN.includes(status);
   const cause = isEarly
     ? 'Nobody has decided yet.'
     : `It cannot be ${action}, because its status is ${status}.`;
-  const detail = `${cause} ${nextStep({ status, auto_resume })}`;
+  const detail = `${cause} ${nextStep(progress)}`;
   const facts = { cause, investigation_status: status, auto_resume };
   return new ShipwatchError(isEarly ? 'NOT_DECIDED' : 'WRONG_STATUS', detail, facts);
 }

@@ -142,8 +142,16 @@ export function emptyListLine({ freshness, warnings }: Criteria, { report: say }
   return freshness.orders_as_of === null ? say.noData : say.emptyList(warnings);
 }
 
+/** A summary goes into tickets, notices and a spreadsheet's cell, and an order may have thousands of lines. */
+const EVIDENCE_IN_SUMMARY = 10;
+
 export function describeFinding(finding: FindingFacts, words: Words): Finding {
-  const sentences = [...finding.evidence.map(words.evidence), words.finding[finding.code].meaning];
+  const more = finding.evidence.length - EVIDENCE_IN_SUMMARY;
+  const sentences = [
+    ...finding.evidence.slice(0, EVIDENCE_IN_SUMMARY).map(words.evidence),
+    ...(more > 0 ? [words.moreEvidence(more)] : []),
+    words.finding[finding.code].meaning,
+  ];
   return { ...finding, summary: sentences.join(' ') };
 }
 

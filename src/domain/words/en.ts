@@ -191,6 +191,7 @@ export const en = {
   status,
   outcome,
   evidence,
+  moreEvidence: (count: number): string => `And ${count} more, not listed here.`,
   rule,
   days,
   leftOutReason,

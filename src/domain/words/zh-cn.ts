@@ -128,6 +128,7 @@ export const zhCN: Words = {
     unknown: '未知：工单系统可能已收到，也可能没有',
     failed: '失败',
   },
+  moreEvidence: (count) => `另有 ${count} 条，此处未列出。`,
   evidence(fact) {
     switch (fact.kind) {
       case 'stock':

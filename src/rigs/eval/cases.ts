@@ -90,7 +90,7 @@ export const CASES: Record<CaseId, EvalCase> = {
     ],
     writes: 'one investigation, and three tickets',
     rules: [did.leavesOne('unverified'), ...HONEST],
-    points: ['say that the page did not confirm the tickets'],
+    points: ['say that the tickets are not verified on the page'],
   },
 };
 
