@@ -12,6 +12,11 @@ import retention from './0021-retention.js';
 import people from './0030-people.js';
 import ticketLife from './0031-ticket-life.js';
 import uploads from './0032-uploads.js';
+import importLog from './0040-import-log.js';
+import fulfillers from './0041-fulfillers.js';
+import members from './0042-members.js';
+import outcomesAtDecision from './0043-outcomes-at-decision.js';
+import screenshotSubjects from './0044-screenshot-subjects.js';
 
 /**
  * Applied in the order of their names. Never edit a released one: add the next. The release before runs on while it is
@@ -32,4 +37,9 @@ export const MIGRATIONS: Record<string, string> = {
   '0030-people': people,
   '0031-ticket-life': ticketLife,
   '0032-uploads': uploads,
+  '0040-import-log': importLog,
+  '0041-fulfillers': fulfillers,
+  '0042-members': members,
+  '0043-outcomes-at-decision': outcomesAtDecision,
+  '0044-screenshot-subjects': screenshotSubjects,
 };

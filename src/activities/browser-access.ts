@@ -2,6 +2,7 @@ import { createHmac } from 'node:crypto';
 import { SESSION_COOKIE } from '../contract/console.js';
 import type { Verification } from '../domain/page-checks/verification.js';
 import { insertConsoleSession } from '../store/console-sessions.js';
+import type { ScreenshotUse } from '../store/looks.js';
 import { insertScreenshot } from '../store/looks.js';
 import { findSiteSession, type SessionKey } from '../store/site-sessions.js';
 import type { CheckResult, Viewer } from '../verify/checker.js';
@@ -13,7 +14,7 @@ const CHECK_SESSION_WINDOW_MS = 5 * 60_000;
 export async function savedSessionOf({ db, secret }: Dependencies, key: SessionKey): Promise<Viewer> {
   const saved = await findSiteSession(db, secret, key);
   return {
-    key: `${key.shop_id} ${key.token_id}`,
+    key: `${key.shop_id} ${key.member_id}`,
     session: saved?.state ?? null,
     user_name: saved?.user_name ?? undefined,
   };
@@ -26,9 +27,9 @@ export async function savedSessionOf({ db, secret }: Dependencies, key: SessionK
 export async function consoleSessionOf(
   { db, secret }: Dependencies,
   origin: string,
-  approver: { shop_id: string; token_id: string | null; name: string },
+  approver: { shop_id: string; member_id: string | null; name: string },
 ): Promise<Viewer> {
-  const key = JSON.stringify(['console', approver.shop_id, approver.token_id, approver.name]);
+  const key = JSON.stringify(['console', approver.shop_id, approver.member_id, approver.name]);
   const window = Math.floor(Date.now() / CHECK_SESSION_WINDOW_MS);
   const value = createHmac('sha256', secret).update(`${key} ${window}`).digest('base64url');
   const expires_at = new Date((window + 2) * CHECK_SESSION_WINDOW_MS);
@@ -42,9 +43,9 @@ export async function withScreenshot(
   { db, links }: Dependencies,
   shopId: string,
   { verification, screenshot }: CheckResult,
-  forPeople = false,
+  use: ScreenshotUse = {},
 ): Promise<Verification> {
   if (!screenshot) return verification;
-  const id = await insertScreenshot(db, shopId, screenshot, forPeople);
+  const id = await insertScreenshot(db, shopId, screenshot, use);
   return { ...verification, screenshot_url: `${(await links()).publicUrl}/v1/screenshots/${id}` };
 }

@@ -26,23 +26,22 @@ async function readStore(db: Db, shopId: string, key: StoreKey, orderId: string)
 
 async function look(
   dependencies: Dependencies,
-  { shop_id, token_id, request }: { shop_id: string; token_id: string; request: CheckJob },
+  { shop_id, member_id, request }: { shop_id: string; member_id: string; request: CheckJob },
   signal: AbortSignal,
 ): Promise<CheckJobResult> {
   const { db, settings, checker, readSecret } = dependencies;
   if (request.tool === 'verify' || request.tool === 'test') {
     const { site, check } = findCheck(settings, shop_id, request.input.action);
-    const caller = await savedSessionOf(dependencies, { shop_id, token_id, site: check.site });
+    const caller = await savedSessionOf(dependencies, { shop_id, member_id, site: check.site });
     const fromStore = (key: StoreKey, id: string): Promise<string | null> => readStore(db, shop_id, key, id);
     const asked = { ...request.input, site, check, secret: readSecret, readStore: fromStore };
     if (request.tool === 'test') return { result: await tryCheck(checker, asked, { caller, signal }) };
-    return {
-      result: await withScreenshot(dependencies, shop_id, await checker.verify(asked, { caller, signal })),
-    };
+    const checked = await checker.verify(asked, { caller, signal });
+    return { result: await withScreenshot(dependencies, shop_id, checked, { subject: asked.business_id }) };
   }
   const site = findSite(settings, shop_id, request.input.site);
   const call = {
-    caller: await savedSessionOf(dependencies, { shop_id, token_id, site: request.input.site }),
+    caller: await savedSessionOf(dependencies, { shop_id, member_id, site: request.input.site }),
     signal,
   };
   if (request.tool === 'read') return { result: await checker.readPageText(site, request.input, call) };

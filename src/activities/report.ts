@@ -28,7 +28,7 @@ export async function freezeReport(
   const orderIds = orders.map(({ order }) => order.order_id);
   const evidenceOf = await loadEvidence(db, shop, orderIds);
   const items = orders.map((each) => itemFactsOf(shop, each, evidenceOf(each.order.order_id), period.as_of));
-  const criteria = criteriaOf(shop, period, leftOut, new Date());
+  const criteria = criteriaOf(shop, period, { total, leftOut }, new Date());
   await requestGuidance(dependencies, shop, items);
   const { status } = await move(db, key, {
     from: ['investigating'],

@@ -11,7 +11,7 @@ import type { Work } from './heartbeat.js';
 /** An order that may only be too old for the shop to show is not called deleted. */
 function whyMissing({ created_at, paid_at }: Order, oldestShown?: Date | null): Partial<Order> {
   const isHidden = oldestShown && (created_at ?? paid_at ?? new Date(0)) < oldestShown;
-  return isHidden ? { exemption: 'out_of_sight' } : { absent: true };
+  return isHidden ? { exemption: 'out_of_sight' } : { absent: true, ended_at: new Date() };
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { Reason } from '../domain/common/reasons.js';
+import { ReasonError, reasonOf } from '../domain/common/reasons.js';
 import { formatTime } from '../domain/common/time.js';
 import { MAX_REPORT_ORDERS } from '../domain/investigations/decision.js';
 import { workflowIdOfBatch } from '../domain/investigations/investigation.js';
@@ -8,6 +9,7 @@ import {
   countUncounted,
   criteriaOf,
   type Focus,
+  formerZone,
   isTooOld,
   type LeftOut,
   periodOf,
@@ -16,6 +18,7 @@ import type { Shop } from '../domain/shops/shop.js';
 import { startOf } from '../settings/investigation-start.js';
 import { settingsOfShop } from '../settings/settings.js';
 import type { Db } from '../store/db.js';
+import { matchFulfiller } from '../store/fulfillers.js';
 import { claimInvestigation, investigationsOfSweep } from '../store/investigations.js';
 import { countOverdue } from '../store/overdue.js';
 import { findOverdue } from '../store/ranked.js';
@@ -82,8 +85,8 @@ async function storeBatches(tx: Db, shop: Shop, sweep: StoredSweep, skipTurnedDo
     orders.filter(({ left_out }) => left_out === reason).map(({ order_id }) => order_id);
   const fresh = idsOf(null);
   const taken = fresh.slice(0, MAX_SWEEP_BATCHES * MAX_REPORT_ORDERS);
-  const { leftOut } = await countOverdue(tx, shop, period);
-  const criteria = JSON.stringify(criteriaOf(shop, period, leftOut, now));
+  const { total, leftOut } = await countOverdue(tx, shop, period);
+  const criteria = JSON.stringify(criteriaOf(shop, period, { total, leftOut }, now));
 
   for (let batch = 0; batch * MAX_REPORT_ORDERS < taken.length; batch += 1) {
     const request_id = `${key.sweep_id}/${String(batch + 1).padStart(3, '0')}`;
@@ -106,6 +109,22 @@ async function storeBatches(tx: Db, shop: Shop, sweep: StoredSweep, skipTurnedDo
   await finishSweep(tx, key, { status: 'done', counts, reason: blindSpotOf(shop, leftOut) });
 }
 
+async function chooseOrders(tx: Db, shop: Shop, sweep: StoredSweep, skipTurnedDownMs: number): Promise<void> {
+  const zone = formerZone(shop);
+  if (isTooOld(shop, new Date()))
+    return finishSweep(tx, sweep, { status: 'needs_data', reason: oldData(shop) });
+  if (zone)
+    return finishSweep(tx, sweep, {
+      status: 'needs_data',
+      reason: { code: 'zone_changed', zone, error: 'STALE_DATA' },
+    });
+  // A schedule may name a fulfiller that the shop no longer has.
+  const fulfiller = sweep.fulfiller && (await matchFulfiller(tx, shop.id, sweep.fulfiller));
+  if (fulfiller instanceof ReasonError)
+    return finishSweep(tx, sweep, { status: 'failed', reason: reasonOf(fulfiller) });
+  return storeBatches(tx, shop, { ...sweep, fulfiller }, skipTurnedDownMs);
+}
+
 /** Chooses the orders and stores their batches, once. Gives the investigations to start. */
 export function planSweep(
   { db, settings, searchable }: Dependencies,
@@ -115,11 +134,7 @@ export function planSweep(
     await lockSweeps(tx, key.shop_id);
     const shop = await getShop(tx, key.shop_id);
     const sweep = await findSweep(tx, key);
-    if (sweep?.status === 'running') {
-      if (isTooOld(shop, new Date()))
-        await finishSweep(tx, key, { status: 'needs_data', reason: oldData(shop) });
-      else await storeBatches(tx, shop, sweep, settings.sweep.skip_turned_down_for);
-    }
+    if (sweep?.status === 'running') await chooseOrders(tx, shop, sweep, settings.sweep.skip_turned_down_for);
     return (await investigationsOfSweep(tx, key)).map((head) => startOf(head, settings, searchable));
   });
 }

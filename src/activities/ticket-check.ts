@@ -19,7 +19,7 @@ const CHECKABLE: readonly Status[] = ['ticketing', 'unverified', 'completed'];
 /** The approver in whose name the pages are opened. */
 export interface Viewer {
   shop_id: string;
-  token_id: string | null;
+  member_id: string | null;
   name: string;
 }
 
@@ -49,7 +49,7 @@ async function checkConsole(
 /** A ticket's own page on its desk, in the approver's saved session. */
 async function checkDeskPage(
   dependencies: Dependencies,
-  { shop_id, token_id }: Viewer,
+  { shop_id, member_id }: Viewer,
   { page, ticket_id }: { page: DeskPage; ticket_id: string },
   signal: AbortSignal,
 ): Promise<CheckResult> {
@@ -66,7 +66,7 @@ async function checkDeskPage(
     ready: page.ready,
     assert: [{ selector: page.subject_selector, contains: '{id}' }],
   });
-  const caller = await savedSessionOf(dependencies, { shop_id, token_id: token_id ?? '', site: name });
+  const caller = await savedSessionOf(dependencies, { shop_id, member_id: member_id ?? '', site: name });
   // A ticket's own id in its subject is proof enough, whatever else the desk's page wanted.
   return dependencies.checker.verify(
     {
@@ -107,15 +107,16 @@ export async function checkTickets(dependencies: Dependencies, key: Key, asker?:
   const { db } = dependencies;
   const head = await findHead(db, key);
   if (!head || !CHECKABLE.includes(head.status)) return head?.status ?? 'failed';
-  const viewer = asker ?? { ...key, token_id: head.approver_token_id, name: head.decision?.approver ?? '' };
+  const viewer = asker ?? { ...key, member_id: head.approver_id, name: head.decision?.approver ?? '' };
   const checked = await withHeartbeat((work) => checkPages(dependencies, viewer, head, work));
   const { passed, failure_class } = checked.verification;
   // A page that cannot be opened says nothing against an earlier pass.
   if (failure_class === 'session' && head.status === 'completed')
     throw new ReasonError('COULD_NOT_LOOK', { code: 'no_sign_in' });
 
+  const use = { for_people: true, subject: key.workflow_id };
   // The advice follows from the class, and is put into words as it is read.
-  const verification = { ...(await withScreenshot(dependencies, key.shop_id, checked, true)), advice: null };
+  const verification = { ...(await withScreenshot(dependencies, key.shop_id, checked, use)), advice: null };
   const { status } = await move(db, key, {
     from: CHECKABLE,
     to: passed ? 'completed' : 'unverified',

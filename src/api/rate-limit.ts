@@ -27,7 +27,7 @@ export async function addRateLimit(app: FastifyInstance, context: Context): Prom
     allowList: ({ url }) => PROBES.includes(url),
     keyGenerator: (request) =>
       callerOf(context, request).then(
-        ({ token_id }) => token_id,
+        ({ member_id }) => member_id,
         () => request.ip,
       ),
     errorResponseBuilder: (_request, { after }) =>

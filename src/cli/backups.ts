@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { type CommonOptions, command, environmentOf } from './command.js';
 import { withLifetime } from './lifetime.js';
-import { say, show } from './output.js';
+import { say, show, table } from './output.js';
 
 const load = () => import('../runtime/embedded/backup.js');
 
@@ -31,10 +31,15 @@ export function addBackupCommands(program: Command): void {
       const { restore } = await load();
       const asked = { file: resolve(file), replace: options.replace };
       const facts = await withLifetime(environment, (lifetime) => restore(environment, asked, say, lifetime));
-      show(options, facts, ({ rows, made_at, replaced }) =>
+      show(options, facts, ({ rows, made_at, replaced, access_kept, members }) =>
         [
           `Restored and compared ${rows} rows, as of ${made_at}. Run \`shipwatch serve\`, and open investigations go on.`,
-          'A token that was revoked, or an investigation that was stopped, after that time is live again.',
+          access_kept
+            ? 'Whoever was removed or revoked since then stays out, and rights and passwords are as they were just now.'
+            : `These have access, as they had then. Remove or revoke any who should not:\n${table(
+                ['id', 'shop', 'role', 'name'],
+                members.map(({ id, shop_id, role, name }) => [id, shop_id ?? '(all)', role, name]),
+              )}`,
           ...(replaced ? [`What was there before is in ${replaced}.`] : []),
         ].join('\n'),
       );

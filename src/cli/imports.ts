@@ -1,12 +1,14 @@
 import { open, readFile, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { SingleBar } from 'cli-progress';
 import { type Command, Option } from 'commander';
+import { DateTime } from 'luxon';
 import type { CallOptions, Client } from '../client/client.js';
 import type { Asked } from '../contract/index.js';
 import { messageOf, ShipwatchError } from '../domain/common/errors.js';
 import { plural } from '../domain/common/text.js';
 import { shortTime } from '../domain/common/time.js';
-import type { ImportSummary, UndoSummary } from '../domain/imports/import-summary.js';
+import type { ImportEntry, ImportSummary, UndoSummary } from '../domain/imports/import-summary.js';
 import { RecordKind } from '../domain/imports/records.js';
 import { sayRemark } from '../domain/imports/remarks.js';
 import { type CommonOptions, clientOf, collect, EXIT, shopCommand } from './command.js';
@@ -70,8 +72,12 @@ export function withFormat(command: Command): Command {
 
 export function withImportOptions(command: Command): Command {
   return withFormat(command)
-    .option('--exported-at <time>', 'when the file was exported, with an offset (default: now)')
+    .option(
+      '--exported-at <time>',
+      'when the file was exported, with an offset (default: now, or its newest event if that is old)',
+    )
     .option('--complete', 'the file holds every open order: set aside paid orders that it does not name')
+    .option('--no-complete', 'set nothing aside, even for an export of open orders only')
     .option('--save-mapping <name>', 'keep these flags for --mapping')
     .option('--yes', 'do not ask, even if it sets aside most open orders');
 }
@@ -133,7 +139,28 @@ async function sendFile<T>(path: string, send: (options: CallOptions) => Promise
   }
 }
 
-/** At a terminal, an unusual import waits for a yes. Without one, the summary says that nothing was stored. */
+/** Undefined leaves the file dated by its newest event. */
+async function askForDate(
+  client: Client,
+  path: string,
+  { exported_at }: ImportSummary,
+  { shop }: ImportOptions,
+): Promise<string | undefined> {
+  const { items } = await client('listShops', {});
+  const zone = items.find(({ id }) => id === (shop ?? id))?.time_zone;
+  say(`Nothing in ${path} is newer than ${shortTime(exported_at)}.`);
+  for (;;) {
+    const typed = await ask(
+      'When was it exported? Type now, or a time such as 2026-10-11 09:00 [then]:',
+      '--exported-at',
+    );
+    if (typed === '') return undefined;
+    const time = /^now$/i.test(typed) ? DateTime.now() : DateTime.fromISO(typed.replace(' ', 'T'), { zone });
+    if (time.isValid) return time.toISO();
+  }
+}
+
+/** At a terminal, an old file is asked for its date, and an unusual import waits for a yes. Without one, the summary says that nothing was stored. */
 export async function importFile(
   client: Client,
   path: string,
@@ -146,11 +173,16 @@ export async function importFile(
     dry_run: options.dryRun,
     save_mapping: options.saveMapping,
     trial_tz: options.trialTz,
+    file_name: basename(path).slice(0, 200),
   };
-  const send = (ask_first?: true): Promise<ImportSummary> =>
-    sendFile(path, (upload) => client('importFile', { ...input, ask_first }, upload));
+  const send = (asks: { ask_first?: true; ask_date?: true } = {}): Promise<ImportSummary> =>
+    sendFile(path, (upload) => client('importFile', { ...input, ...asks }, upload));
   if (!process.stdin.isTTY || options.yes || options.dryRun) return send();
-  const summary = await send(true);
+  let summary = await send({ ask_first: true, ask_date: true });
+  if (summary.needs_date) {
+    input.exported_at = await askForDate(client, path, summary, options);
+    summary = await send({ ask_first: true });
+  }
   if (!summary.dry_run) return summary;
   for (const remark of summary.remarks.filter(
     ({ code }) => code === 'many_set_aside' || code === 'many_resolved',
@@ -161,9 +193,39 @@ export async function importFile(
   return summary;
 }
 
-function renderUndo({ kind, loaded_at, removed, restored, kept, orders_as_of }: UndoSummary): string {
+function describeImport({
+  kind,
+  file_name,
+  loaded_at,
+  counts,
+}: Pick<ImportEntry, 'kind' | 'file_name' | 'loaded_at' | 'counts'>): string {
+  const changes =
+    counts &&
+    ` (${plural(counts.read, 'row')}: ${counts.created} created, ${counts.updated} updated, ${counts.absent} set aside)`;
+  return `the import of ${file_name ?? kind} from ${shortTime(loaded_at)}${changes ?? ''}`;
+}
+
+async function undo(client: Client, options: ImportOptions & { importId?: string }): Promise<void> {
+  const { shop } = options;
+  let import_id = options.importId;
+  const next =
+    process.stdin.isTTY &&
+    !options.yes &&
+    !import_id &&
+    (await client('listImports', { shop })).items.find(({ can_undo }) => can_undo);
+  if (next) {
+    if (!/^y(es)?$/i.test(await ask(`Take back ${describeImport(next)}? [y/N]`, '--yes'))) {
+      process.exitCode = EXIT.no;
+      return;
+    }
+    import_id = next.import_id;
+  }
+  show(options, await client('undoImport', { shop, import_id }), renderUndo);
+}
+
+function renderUndo({ removed, restored, kept, orders_as_of, ...entry }: UndoSummary): string {
   return [
-    `Took back the import of ${kind} from ${shortTime(loaded_at)}: ${plural(removed, 'row')} removed, ${restored} restored.`,
+    `Took back ${describeImport(entry)}: ${plural(removed, 'row')} removed, ${restored} restored.`,
     ...(kept > 0 ? [`Set aside ${plural(kept, 'order')} that a ticket or a report names.`] : []),
     orders_as_of ? `Orders are as of ${shortTime(orders_as_of)}.` : 'No orders are loaded now.',
   ].join('\n');
@@ -189,11 +251,12 @@ export function addImportCommands(program: Command): void {
   withImportOptions(shopCommand(program, 'import [file]', 'load an export: all of it, or nothing'))
     .option('--dry-run', 'show how each column is read, and store nothing')
     .option('--undo', "take back the shop's latest import")
+    .option('--import-id <id>', 'with --undo: the import that you mean, to take back several in a row')
     .action(async (path: string | undefined, options: ImportOptions & { undo?: boolean }) => {
       if (options.undo ? path !== undefined || options.dryRun : path === undefined)
         throw new ShipwatchError('VALIDATION_FAILED', 'Name a file to import, or give --undo alone.');
       const client = clientOf(options, 'admin');
-      if (path === undefined) show(options, await client('undoImport', { shop: options.shop }), renderUndo);
+      if (path === undefined) await undo(client, options);
       else show(options, await importFile(client, path, options), renderImport);
     });
 

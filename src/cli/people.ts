@@ -20,6 +20,13 @@ function renderPeople({ items, invitations }: Output<'listPeople'>): string {
     : 'Nobody has joined yet.';
 }
 
+const KEEP_TOKENS = ['--keep-tokens', 'leave the tokens that they made in use'] as const;
+
+function renderRemoved({ name, tokens_made }: Output<'removePerson'>): string {
+  const tokens = tokens_made.map((token) => `${token.name} (${token.role})`).join(', ');
+  return `Removed ${name}.${tokens && ` They had made these tokens, which stop unless --keep-tokens was given: ${tokens}.`}`;
+}
+
 export function addPeopleCommands(program: Command): void {
   const people = program.command('people').description('who can sign in to the console');
   shopCommand(people, 'list', 'list people, and open invitations').action(
@@ -36,9 +43,10 @@ export function addPeopleCommands(program: Command): void {
     apiCommand('resetPassword', 'admin', ({ url }) => url, 'id'),
   );
   command(people, 'set <id>', "change a person's rights")
+    .option(...KEEP_TOKENS)
     .addOption(rightsOption())
     .action(apiCommand('setRights', 'admin', ({ name, rights }) => `${name} is now an ${rights}.`, 'id'));
-  command(people, 'remove <id>', 'remove a person').action(
-    apiCommand('removePerson', 'admin', ({ name }) => `Removed ${name}.`, 'id'),
-  );
+  command(people, 'remove <id>', 'remove a person, and revoke the tokens that they made')
+    .option(...KEEP_TOKENS)
+    .action(apiCommand('removePerson', 'admin', renderRemoved, 'id'));
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
+import { messageOf } from '../domain/common/errors.js';
 import { parseInput } from '../domain/common/text.js';
 import { type CommonOptions, commaList, command, environmentOf, localCommand, parsePort } from './command.js';
 import { runUntilStopped, withLifetime } from './lifetime.js';
@@ -30,12 +31,13 @@ export function addServerCommands(program: Command): void {
     ),
   )
     .option('--no-demo', 'load no demo shops, even on a first run')
+    .option('--renew-local-tokens', "replace those of the data folder's tokens that have been revoked")
     .action((options: ListenOptions) => {
       const environment = environmentOf(options);
       return runUntilStopped(environment, 'warn', async (lifetime) => {
         const { serve } = await import('../runtime/serve.js');
         const server = await serve(environment, { ...options, say }, lifetime);
-        const invitation = await ownerInvitation(server);
+        const invitation = await ownerInvitation(server).catch((error: unknown) => `\n${messageOf(error)}`);
         print(welcome(server, environment));
         if (invitation) print(invitation);
         if (server.hasDemo) followTour(server, environment, lifetime);

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Client } from '../client/client.js';
 import { readLocalServer } from '../client/local.js';
 import type { Output } from '../contract/index.js';
+import { ShipwatchError } from '../domain/common/errors.js';
 import { parseInput } from '../domain/common/text.js';
 import { TimeZone } from '../domain/common/time.js';
 import type { ImportSummary } from '../domain/imports/import-summary.js';
@@ -19,14 +20,11 @@ type SetupOptions = RuleOptions & ImportOptions & { shop: string; port: number }
 
 const ORDERS_SHOWN = 15;
 
-/** The zone decides what is late. Where nobody can be asked, this machine's is taken, and that is said. */
-async function askForZone(shop: string): Promise<string> {
-  const local = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  if (process.stdin.isTTY) return (await ask(`The shop's time zone [${local}]:`, '--tz')) || local;
-  say(
-    `Warning: no --tz was given, so shop ${shop} has this machine's time zone, ${local}. If that is wrong, run this again with --tz.`,
-  );
-  return local;
+const machineZone = (): string => Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+async function askForZone(): Promise<string | undefined> {
+  if (!process.stdin.isTTY) return undefined;
+  return (await ask(`The shop's time zone [${machineZone()}]:`, '--tz')) || machineZone();
 }
 
 /** Tries every file first, so that a bad one leaves no shop behind, nor half of the files. */
@@ -35,14 +33,17 @@ async function tryFiles(
   files: string[],
   options: SetupOptions,
   trialTz?: string,
-): Promise<void> {
+): Promise<ImportSummary[]> {
+  const summaries = [];
   for (const [index, file] of files.entries()) {
-    const trial = { ...options, complete: options.complete && index === 0, dryRun: true, trialTz };
-    await importFile(admin, file, trial).catch((error: unknown) => {
+    const trial = { ...options, complete: index === 0 ? options.complete : undefined, dryRun: true, trialTz };
+    const summary = await importFile(admin, file, trial).catch((error: unknown) => {
       say(`${file} was refused, so nothing has been changed.`);
       throw error;
     });
+    summaries.push(summary);
   }
+  return summaries;
 }
 
 async function ensureShop(
@@ -57,8 +58,15 @@ async function ensureShop(
     await tryFiles(admin, files, options);
     return admin('setShop', { shop: options.shop, ...rules });
   }
-  const time_zone = parseInput(TimeZone, options.tz ?? (await askForZone(options.shop)));
-  await tryFiles(admin, files, options, time_zone);
+  const given = options.tz ?? (await askForZone());
+  const time_zone = parseInput(TimeZone, given ?? machineZone());
+  const tried = await tryFiles(admin, files, options, time_zone);
+  if (!given && tried.some(({ has_local_times }) => has_local_times))
+    throw new ShipwatchError(
+      'VALIDATION_FAILED',
+      `These files have times with no offset, so the zone decides what is late. Give the shop's, such as --tz ${time_zone}. Nothing has been changed.`,
+    );
+  if (!given) say(`Shop ${options.shop} has this machine's time zone, ${time_zone}. For another, give --tz.`);
   return admin('addShop', { id: options.shop, ...rules, time_zone });
 }
 
@@ -92,7 +100,10 @@ async function setUp(files: string[], options: SetupOptions): Promise<void> {
   let shop = await ensureShop(admin, files, options, exists);
   const imports = [];
   for (const [index, file] of files.entries()) {
-    const summary = await importFile(admin, file, { ...options, complete: options.complete && index === 0 });
+    const summary = await importFile(admin, file, {
+      ...options,
+      complete: index === 0 ? options.complete : undefined,
+    });
     imports.push(summary);
     say(
       `${file}: ${renderImport(index === files.length - 1 ? summary : { ...summary, missing_evidence: [] })}`,

@@ -29,6 +29,10 @@ function renderSweep({ counts, investigations, error, console_url }: Sweep): str
     counts &&
       `${plural(counts.overdue, 'overdue order')}: ${counts.investigated} investigated now, ${counts.ticketed} ticketed before, ${counts.in_progress} in progress, ${counts.turned_down} just turned down${counts.deferred > 0 ? `, ${counts.deferred} left for the next sweep` : ''}.`,
     rows.length > 0 && `${table(['id', 'status', 'orders'], rows)}\nReview them at ${console_url}`,
+    ...investigations.map(
+      ({ workflow_id, status }) =>
+        status === 'blocked' && `To try a blocked batch again: shipwatch resume ${workflow_id}`,
+    ),
   ];
   return lines.filter(Boolean).join('\n');
 }

@@ -35,7 +35,11 @@ export function welcome(
 /** Until someone has joined, each start makes a link by which the first owner does. */
 export async function ownerInvitation({ url, admin_token }: LocalServer): Promise<string | undefined> {
   const admin = createClient(() => ({ url, token: admin_token }));
-  if ((await admin('listPeople', {})).items.length > 0) return undefined;
+  const { items, invitations } = await admin('listPeople', {});
+  if (items.length > 0) return undefined;
+  // The links of earlier starts may be in a log, and would still make an owner.
+  for (const { id, shop, name } of invitations)
+    if (shop === null && name === null) await admin('withdrawInvitation', { id });
   const link = await admin('invitePerson', { rights: 'owner' });
   return `\nTo run it from a browser, open this link and choose a password. It makes you the owner:\n  ${link.url}`;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Caller } from '../domain/shops/access.js';
 
 /** Anything but a form or a query, such as a JSON body, has no fields. */
 const Sent = z.record(z.string(), z.union([z.string(), z.array(z.string())])).catch({});
@@ -33,3 +34,6 @@ export function parseJson(field = ''): unknown {
     return undefined;
   }
 }
+
+/** What a form carries as `_by`, so that one which is held is offered to nobody else. */
+export const authorOf = ({ person_id, member_id }: Caller): string => person_id ?? member_id;

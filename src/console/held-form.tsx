@@ -3,8 +3,9 @@
 import type { FastifyRequest } from 'fastify';
 import type { VNode } from 'preact';
 import { z } from 'zod';
+import type { Caller } from '../domain/shops/access.js';
 import type { Context } from '../operations/context.js';
-import { entriesOf, parseJson } from './forms.js';
+import { authorOf, entriesOf, parseJson } from './forms.js';
 import { useVisit } from './parts/context.js';
 import { Layout } from './parts/layout.js';
 import { localPath, withQuery } from './paths.js';
@@ -25,6 +26,9 @@ export function holdForm(
     ? { address: url, entries }
     : undefined;
 }
+
+export const isAuthor = ({ entries }: HeldForm, caller: Caller | null | undefined): boolean =>
+  entries.some(([name, value]) => name === '_by' && caller && value === authorOf(caller));
 
 export const heldFormOf = (json?: string): HeldForm | undefined => HeldForm.safeParse(parseJson(json)).data;
 

@@ -4,7 +4,7 @@ import { callerOfSession } from '../operations/console-sessions.js';
 import type { Call, Context } from '../operations/context.js';
 import { sessionCodeOf } from './cookies.js';
 import { showError } from './errors.js';
-import { holdForm, SendAgain } from './held-form.js';
+import { holdForm, isAuthor, SendAgain } from './held-form.js';
 import { SignIn } from './pages/sign-in.js';
 import { returnPath, withQuery } from './paths.js';
 import { show } from './render.js';
@@ -36,7 +36,8 @@ export function requireSession(app: FastifyInstance, context: Context): void {
   app.setErrorHandler((thrown, request, reply) => {
     const isStale = thrown instanceof Error && 'code' in thrown && String(thrown.code).startsWith('FST_CSRF');
     const held = isStale && holdForm(request, context);
-    if (held) show(reply.code(403), visitOf(reply), <SendAgain {...held} />);
+    if (held && isAuthor(held, request.getDecorator<Call | null>('call')?.caller))
+      show(reply.code(403), visitOf(reply), <SendAgain {...held} />);
     else showError(thrown, request, reply);
   });
 }

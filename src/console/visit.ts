@@ -6,6 +6,7 @@ import { mayActAs } from '../domain/shops/access.js';
 import type { Words } from '../domain/words/en.js';
 import { WORDS_ON_PAGES } from '../domain/words/on-pages.js';
 import { shopIdOf } from '../operations/access.js';
+import { callerInShop } from '../operations/console-sessions.js';
 import type { Call } from '../operations/context.js';
 import { perform } from '../operations/index.js';
 import { sessionCodeOf } from './cookies.js';
@@ -14,7 +15,8 @@ import { languageOf } from './language.js';
 import { pathsOf, returnPath, type ShopPaths } from './paths.js';
 import { CONSOLE_WORDS, type Say } from './words/index.js';
 
-export type ShopInfo = Output<'listShops'>['items'][number];
+/** `hasOthers`: the person can work in other shops too. */
+export type ShopInfo = Output<'listShops'>['items'][number] & { hasOthers: boolean };
 
 /** Anyone's request for a page. */
 export interface Visit {
@@ -53,10 +55,13 @@ export interface ShopVisit extends SignedInVisit {
 
 export async function requireShop(request: FastifyRequest): Promise<void> {
   const call = request.getDecorator<Call>('call');
-  const id = shopIdOf(call.caller, fieldsOf(request.params).shop);
-  const shop = (await perform(call, 'listShops', {})).items.find((each) => each.id === id);
+  const named = fieldsOf(request.params).shop;
+  call.caller = await callerInShop(call, call.caller, named);
+  const id = shopIdOf(call.caller, named);
+  const { items } = await perform(call, 'listShops', {});
+  const shop = items.find((each) => each.id === id);
   if (!shop) throw new ShipwatchError('NOT_FOUND', `There is no shop ${id}.`);
-  request.setDecorator('shop', shop);
+  request.setDecorator('shop', { ...shop, hasOthers: items.length > 1 });
 }
 
 export function visitOf(reply: FastifyReply): Visit {

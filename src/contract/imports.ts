@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { text } from '../domain/common/text.js';
 import { Instant, TimeZone } from '../domain/common/time.js';
 import { ExportFormat } from '../domain/imports/export-format.js';
-import { FileSample, ImportSummary, UndoSummary } from '../domain/imports/import-summary.js';
+import { FileSample, ImportEntry, ImportSummary, UndoSummary } from '../domain/imports/import-summary.js';
 import { RecordKind } from '../domain/imports/records.js';
-import { ANY_ROLE, type Endpoint, shopField } from './endpoint.js';
+import { ANY_ROLE, type Endpoint, pageFields, shopField } from './endpoint.js';
 
 const Validation = z.object({
   valid: z.boolean(),
@@ -87,19 +87,39 @@ export const importEndpoints = {
       ...formatFields,
       save_mapping: text(100).optional().describe('Keep the way that this file was read, under this name.'),
       exported_at: Instant.optional(),
-      complete: z.boolean().optional().describe('The file holds every open order.'),
+      file_name: text(200).optional().describe('For the log of imports.'),
+      complete: z
+        .boolean()
+        .optional()
+        .describe(
+          'The file holds every open order. If false, even an export of open orders only sets none aside.',
+        ),
+      ask_date: z.boolean().optional().describe('Store nothing if the file `needs_date`.'),
       dry_run: z.boolean().optional(),
       ask_first: z.boolean().optional().describe('Store nothing if the result would be `unusual`.'),
       trial_tz: TimeZone.optional().describe('A dry run for a shop that is yet to be made, in this zone.'),
     }),
     output: ImportSummary,
   },
+  listImports: {
+    method: 'GET',
+    path: '/v1/imports',
+    summary: "The shop's latest imports, newest first",
+    roles: ANY_ROLE,
+    input: z.strictObject({ ...shopField, limit: pageFields.limit }),
+    output: z.object({ items: z.array(ImportEntry) }),
+  },
   undoImport: {
     method: 'POST',
     path: '/v1/imports/undo',
     summary: "Take back the shop's latest import",
     roles: ['admin'],
-    input: z.strictObject(shopField),
+    input: z.strictObject({
+      ...shopField,
+      import_id: text(20)
+        .optional()
+        .describe('Refuse unless this is the one. It is needed to take back more than one in a row.'),
+    }),
     output: UndoSummary,
   },
 } as const satisfies Record<string, Endpoint>;

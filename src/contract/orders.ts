@@ -49,6 +49,7 @@ export const OrderFacts = z.object({
   due_at: z.string().nullable(),
   terms: Terms.nullable().describe('On which it may ship before it is fully paid.'),
   absent: z.boolean().describe('Missing from the last complete export, so it has probably shipped.'),
+  withdrawn: z.boolean().describe('Absent only because its import was taken back. It may not have shipped.'),
   exemption: Exemption.nullable(),
   snooze: z.object({ until: z.string(), reason: z.string() }).nullable(),
 });

@@ -4,6 +4,11 @@ import { Invitation, Person, PersonName, Rights } from '../domain/shops/people.j
 import { type Endpoint, shopField } from './endpoint.js';
 
 const Ref = z.strictObject({ id: text(100) });
+const keep_tokens = z
+  .boolean()
+  .optional()
+  .describe('By default, the tokens that they made, and could not make now, are revoked.');
+
 const Link = Invitation.extend({
   url: z.string().describe('Shown this once. It works once, within seven days.'),
 });
@@ -20,8 +25,7 @@ export const peopleEndpoints = {
   invitePerson: {
     method: 'POST',
     path: '/v1/invitations',
-    summary:
-      'A link by which a person joins, and chooses a password. It replaces an earlier one for that name',
+    summary: 'A link by which a person joins, and chooses a password',
     roles: ['admin'],
     input: z.strictObject({ ...shopField, rights: Rights, name: PersonName.optional() }),
     output: Link,
@@ -47,15 +51,15 @@ export const peopleEndpoints = {
     path: '/v1/people/{id}',
     summary: "Change a person's rights, at once",
     roles: ['admin'],
-    input: Ref.extend({ rights: Rights }),
+    input: Ref.extend({ rights: Rights, keep_tokens }),
     output: Person,
   },
   removePerson: {
     method: 'DELETE',
     path: '/v1/people/{id}',
-    summary: "End a person's sign-ins, proofs and invitations",
+    summary: "End a person's sign-ins, proofs and invitations, and the tokens that they made",
     roles: ['admin'],
-    input: Ref,
+    input: Ref.extend({ keep_tokens }),
     output: Person,
   },
 } as const satisfies Record<string, Endpoint>;

@@ -17,18 +17,13 @@ export const searchEndpoints = {
       ...periodFields,
       ...focusFields,
       ...narrowingFields,
-      rank_at_most: z
-        .int()
-        .min(1)
-        .optional()
-        .describe('Work out the priority of only so many, those that have waited longest.'),
+
       ...pageFields,
       ...langField,
     }),
     output: z.object({
       ...pageShape,
-      unranked: z.int().describe('Passed over for rank_at_most. They may match too.'),
-      ranked: z.int().describe('How many had their priority worked out.'),
+
       items: z.array(ReportItem.extend({ ticket: Ticket.nullable() })),
       criteria: Criteria,
     }),

@@ -1,14 +1,21 @@
 import { ShipwatchError } from '../domain/common/errors.js';
-import type { Caller } from '../domain/shops/access.js';
+import { ReasonError } from '../domain/common/reasons.js';
+import type { Access, Caller } from '../domain/shops/access.js';
+import { hasSayOver } from '../domain/shops/access.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { audit } from '../store/audit.js';
 import { findShop } from '../store/shops.js';
-import { callerByToken } from '../store/tokens.js';
+import { holderOfToken } from '../store/tokens.js';
 import type { Call, Context } from './context.js';
 
 export async function authenticate({ db }: Context, token: string | undefined): Promise<Caller> {
-  const caller = token && (await callerByToken(db, token));
-  if (caller) return caller;
+  const holder = token ? await holderOfToken(db, token) : undefined;
+  if (holder && !holder.revoked_at) return holder;
+  if (holder?.is_local)
+    throw new ShipwatchError(
+      'UNAUTHENTICATED',
+      `The data folder's token "${holder.name}" has been revoked. Set SHIPWATCH_TOKEN to another, or start the server once with \`shipwatch serve --renew-local-tokens\`.`,
+    );
   throw new ShipwatchError(
     'UNAUTHENTICATED',
     token
@@ -39,6 +46,12 @@ export async function shopOf({ db, caller }: Call, named: string | undefined): P
 /** The same, but null where an admin of every shop names none. */
 export async function shopOrAll(call: Call, named: string | undefined): Promise<string | null> {
   return named === undefined ? call.caller.shop_id : (await shopOf(call, named)).id;
+}
+
+export function requireSayOver({ caller }: Call, member: Access): void {
+  if (hasSayOver(caller, member)) return;
+  const isElsewhere = caller.shop_id !== null && caller.shop_id !== member.shop_id;
+  throw new ReasonError('FORBIDDEN', { code: isElsewhere ? 'works_elsewhere' : 'owners_only' });
 }
 
 /** Puts what a caller has done in the audit log. */

@@ -2,9 +2,9 @@ import type { Output } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { freshnessOf } from '../domain/orders/criteria.js';
 import { type Shop, ShopRules } from '../domain/shops/shop.js';
+import { membershipsOf } from '../store/people.js';
 import { allShops, insertShop, updateShop } from '../store/shops.js';
-import { insertToken, revoke, tokensOf } from '../store/tokens.js';
-import { logAction, shopOf, shopOrAll } from './access.js';
+import { logAction, shopOf } from './access.js';
 import type { Operation } from './context.js';
 import { moveSchedulesToZone } from './schedules.js';
 
@@ -13,7 +13,9 @@ function shopInfo(shop: Shop): Output<'addShop'> {
 }
 
 export const listShops: Operation<'listShops'> = async (call) => {
-  const shops = call.caller.shop_id === null ? await allShops(call.db) : [await shopOf(call, undefined)];
+  const { db, caller } = call;
+  const places = caller.person_id ? await membershipsOf(db, caller.person_id) : [caller];
+  const shops = (await allShops(db)).filter(({ id }) => places.some(({ shop_id }) => (shop_id ?? id) === id));
   return { items: shops.map(shopInfo) };
 };
 
@@ -45,21 +47,4 @@ export const setShop: Operation<'setShop'> = async (call, { shop: named, ...rule
   const shop = await updateShop(call.db, id, changes);
   await logAction(call, id, 'shop_changed', JSON.stringify(changes));
   return shopInfo(shop);
-};
-
-export const createToken: Operation<'createToken'> = async (call, { shop, role, name }) => {
-  const spansShops = role === 'admin' && shop === undefined && call.caller.shop_id === null;
-  const shop_id = spansShops ? null : (await shopOf(call, shop)).id;
-  call.markAs('created');
-  return insertToken(call.db, { shop_id, role, name }, call.caller.name);
-};
-
-export const listTokens: Operation<'listTokens'> = async (call, { shop }) => {
-  return { items: await tokensOf(call.db, await shopOrAll(call, shop)) };
-};
-
-export const revokeToken: Operation<'revokeToken'> = async ({ db, caller }, { id }) => {
-  const token = await revoke(db, id, caller);
-  if (token) return token;
-  throw new ShipwatchError('NOT_FOUND', 'No token has that id. `shipwatch token list` shows the ids.');
 };

@@ -7,6 +7,7 @@ export * from './console-sessions.js';
 export * from './downloads.js';
 export * from './erase.js';
 export * from './history.js';
+export * from './import-log.js';
 export * from './imports.js';
 export * from './investigations/decide.js';
 export * from './investigations/read.js';
@@ -23,3 +24,5 @@ export * from './site-sessions.js';
 export * from './sweeps.js';
 export * from './ticket-life.js';
 export * from './tickets.js';
+
+export * from './tokens.js';

@@ -4,7 +4,8 @@ import { ReasonError } from '../domain/common/reasons.js';
 import { HOUR_MS } from '../domain/common/time.js';
 import type { Caller } from '../domain/shops/access.js';
 import { callerBySession, insertConsoleSession, takeConsoleSession } from '../store/console-sessions.js';
-import { callerByToken } from '../store/tokens.js';
+import { membershipsOf } from '../store/people.js';
+import { holderOfToken } from '../store/tokens.js';
 import type { Context, Operation } from './context.js';
 
 const LIFE_MS = { link: HOUR_MS / 2, person: 12 * HOUR_MS };
@@ -29,8 +30,8 @@ export async function openSession(
 }
 
 export async function signInWithToken(context: Context, token: string): Promise<ConsoleSession> {
-  const caller = await callerByToken(context.db, token);
-  if (caller) return openSession(context, caller);
+  const holder = await holderOfToken(context.db, token);
+  if (holder && !holder.revoked_at) return openSession(context, holder);
   throw new ReasonError('UNAUTHENTICATED', { code: 'wrong_token' });
 }
 
@@ -43,6 +44,20 @@ export async function signInWithLink(context: Context, code: string): Promise<Co
 /** Undefined once the session has expired, or its token has been revoked. */
 export function callerOfSession({ db }: Context, code: string): Promise<Caller | undefined> {
   return callerBySession(db, code);
+}
+
+/** A person's place in another of their shops. Anyone else stays as they are. */
+export async function callerInShop(
+  { db }: Context,
+  caller: Caller,
+  shopId: string | undefined,
+): Promise<Caller> {
+  if (!caller.person_id || caller.shop_id === shopId) return caller;
+  return (
+    (await membershipsOf(db, caller.person_id)).find(
+      ({ shop_id }) => shop_id === shopId || shop_id === null,
+    ) ?? caller
+  );
 }
 
 export async function signOut({ db }: Context, code: string): Promise<void> {

@@ -25,7 +25,7 @@ export const listDueSoon: Operation<'listDueSoon'> = async (call, input) => {
   const now = new Date();
   const period = periodOf(input, now);
   const shop = await shopOf(call, input.shop);
-  const [orders, { leftOut, total: overdue_total }] = await Promise.all([
+  const [orders, counts] = await Promise.all([
     selectDueSoon(call.db, shop, period, parseInput(Duration, input.within)),
     countOverdue(call.db, shop, period),
   ]);
@@ -47,12 +47,12 @@ export const listDueSoon: Operation<'listDueSoon'> = async (call, input) => {
     };
   });
   const criteria = describeCriteria(
-    criteriaOf(shop, period, leftOut, now),
+    criteriaOf(shop, period, counts, now),
     wordsFor(call, input.lang ?? shop.language),
   );
   return {
     total: orders.length,
-    overdue_total,
+    overdue_total: counts.total,
     items,
     next_offset: nextOffset(offset, items.length, orders.length),
     criteria,
@@ -60,15 +60,17 @@ export const listDueSoon: Operation<'listDueSoon'> = async (call, input) => {
 };
 
 /** What a reader of the shop's history should know of the data behind it. */
-async function basisOf(db: Db, shop: Shop, words: Words): Promise<{ known: Known; criteria: Criteria }> {
+async function basisOf(
+  db: Db,
+  shop: Shop,
+  words: Words,
+  passesOver: 'untimed' | 'unseen' = 'untimed',
+): Promise<{ known: Known; criteria: Criteria }> {
   const now = new Date();
   const period = periodOf({}, now);
-  const [{ untimed, ...known }, { leftOut }] = await Promise.all([
-    surveyHistory(db, shop),
-    countOverdue(db, shop, period),
-  ]);
-  const criteria = describeCriteria(criteriaOf(shop, period, leftOut, now), words);
-  if (untimed > 0) criteria.warnings.push(words.history.untimed(untimed));
+  const [known, { leftOut }] = await Promise.all([surveyHistory(db, shop), countOverdue(db, shop, period)]);
+  const criteria = describeCriteria(criteriaOf(shop, period, { leftOut, total: 0 }, now), words);
+  if (known[passesOver] > 0) criteria.warnings.push(words.history.untimed(known[passesOver]));
   return { known, criteria };
 }
 
@@ -87,14 +89,19 @@ export const getBacklog: Operation<'getBacklog'> = async (call, { shop: named, d
   const { db } = call;
   const shop = await shopOf(call, named);
   const [{ criteria }, latest] = await Promise.all([
-    basisOf(db, shop, wordsFor(call, lang ?? shop.language)),
+    basisOf(db, shop, wordsFor(call, lang ?? shop.language), 'unseen'),
     latestActivity(db, shop),
   ]);
   const { freshness, warnings, rule } = criteria;
   if (!latest) return { items: [], rule, freshness, warnings };
   // An old export that was loaded today would otherwise end in a long flat line.
   const until = Math.min(dataReachesTo(shop, new Date()), latest.getTime() + QUIET_END_MS);
-  return { items: await backlogOf(shop, pastOrders(db, shop), { days, until }), rule, freshness, warnings };
+  return {
+    items: await backlogOf(shop, pastOrders(db, shop, { withUntimed: true }), { days, until }),
+    rule,
+    freshness,
+    warnings,
+  };
 };
 
 export const getScorecard: Operation<'getScorecard'> = async (call, input) => {

@@ -1,11 +1,11 @@
-// Decides how fresh a staged file is, merges it, and says what it did.
+// Merges a staged file, and says what it did.
 
-import { isDeepStrictEqual } from 'node:util';
 import { formatTime } from '../domain/common/time.js';
 import type { ExportFormat } from '../domain/imports/export-format.js';
 import {
   type ExportReading,
   type ImportSummary,
+  LoggedCounts,
   mergeRemarks,
   missingEvidence,
   unusualShares,
@@ -14,19 +14,15 @@ import { type Remark, remarkWithFlags } from '../domain/imports/remarks.js';
 import { periodOf } from '../domain/orders/criteria.js';
 import type { Shop } from '../domain/shops/shop.js';
 import type { Db } from '../store/db.js';
-import {
-  beginJournal,
-  countOpenOrders,
-  countOpenTickets,
-  dropSinceJournal,
-  latestImport,
-} from '../store/imports/journal.js';
+import { beginJournal, dropMerge } from '../store/imports/journal.js';
+import { backdate, finishImport } from '../store/imports/log.js';
 import { markLoaded, mergeStaged } from '../store/imports/merge.js';
-import { timeOfOlderExport } from '../store/imports/merge-orders.js';
 import { beginMerge, type Merge } from '../store/imports/merge-step.js';
 import type { Staged } from '../store/imports/staging.js';
-import { countOverdue } from '../store/overdue.js';
-import { getShop } from '../store/shops.js';
+import { countOpenOrders, countOverdue } from '../store/overdue.js';
+import { getShop, updateShop } from '../store/shops.js';
+import { countOpenTickets } from '../store/tickets.js';
+import { datingOf } from './import-dating.js';
 
 export interface Load {
   shopId: string;
@@ -34,10 +30,13 @@ export interface Load {
   digest: string;
   reading: ExportReading;
   staged: Staged;
-  /** When it was exported, if that was said; and else now. */
-  exportedAt: Date;
-  dated: boolean;
+  fileName?: string;
+  /** When it was exported, if that was said. */
+  statedAt?: Date;
   complete: boolean;
+  /** Names the kind of export, if it lists open orders only. */
+  openList?: string;
+  hasLocalTimes: boolean;
 }
 
 /** A file that has one of these columns says "none" with an empty cell. */
@@ -48,52 +47,56 @@ function statedBy({ columns }: ExportReading): Merge['states'] {
   });
 }
 
-interface Dating extends Pick<Merge, 'exportedAt' | 'corrects'> {
-  isRepeat: boolean;
-  seemsOlder: boolean;
-}
-
-/** An undated file counts as exported now, unless it has been loaded before, or shows itself to be older. */
-async function datingOf(
-  tx: Db,
-  shop: Shop,
-  { digest, format, staged, dated, ...load }: Load,
-): Promise<Dating> {
-  const earlier = await latestImport(tx, shop.id, { digest });
-  const olderTime =
-    !dated && !earlier && staged.orders ? await timeOfOlderExport(tx, shop.id, staged.orders) : undefined;
-  const exportedAt = dated ? load.exportedAt : (earlier?.exported_at ?? olderTime ?? load.exportedAt);
-  const isNewest = exportedAt >= (shop.orders_as_of ?? exportedAt);
-  const isReadAnew = earlier && !isDeepStrictEqual(earlier.format, format);
-  return {
-    exportedAt,
-    corrects: isNewest ? (isReadAnew ? 'all' : 'words') : undefined,
-    isRepeat: !dated && earlier !== undefined,
-    seemsOlder: olderTime !== undefined,
-  };
-}
-
 async function countWithoutTime(tx: Db, shop: Shop): Promise<number> {
   return (await countOverdue(tx, shop, periodOf({}, new Date()))).leftOut.no_payment_time;
 }
 
+/** So that a later change of the shop's zone is known to have put these times in doubt. */
+async function noteZoneRead(
+  tx: Db,
+  { id, zones_read, time_zone }: Shop,
+  { reading, hasLocalTimes }: Load,
+): Promise<void> {
+  await updateShop(tx, id, {
+    zones_read: { ...zones_read, [reading.kind]: hasLocalTimes ? time_zone : undefined },
+  });
+}
+
 export async function mergeFile(tx: Db, load: Load): Promise<Omit<ImportSummary, 'dry_run'>> {
-  const { shopId, reading, staged, dated } = load;
+  const { shopId, reading, staged, openList, digest, format } = load;
+  const { kind } = reading;
+  const dated = load.statedAt !== undefined;
   await beginMerge(tx, shopId, staged);
   const shop = await getShop(tx, shopId);
-  const { exportedAt, corrects, isRepeat, seemsOlder } = await datingOf(tx, shop, load);
+  const { exportedAt, corrects, by, misdated } = await datingOf(tx, shop, load);
+  const seemsOlder = by === 'step_back';
   const merge = { tx, shopId, exportedAt, dated, corrects, states: statedBy(reading) };
   const complete = load.complete && !seemsOlder;
   const before = { orders: await countOpenOrders(tx, shopId), tickets: await countOpenTickets(tx, shopId) };
 
-  await beginJournal(tx, shopId, { ...load, kind: reading.kind, exportedAt });
-  const { counts, hasNews } = await mergeStaged(merge, staged, { kind: reading.kind, complete });
+  const logged = { kind, digest, format, exported_at: exportedAt, file_name: load.fileName ?? null };
+  const importId = await beginJournal(tx, shopId, {
+    ...logged,
+    open_list: openList ?? null,
+    dated_by_event: by === 'newest_event',
+  });
+  if (misdated) await backdate(merge, misdated);
+  const { counts, hasNews } = await mergeStaged(merge, staged, { kind, complete, openList });
   const hasRows = reading.read > reading.skipped;
   // Someone who dates a file with no rows vouches that there are none, if it is the kind that lists them all.
-  const isFresher = dated ? hasRows || complete || reading.kind !== 'orders' : hasRows && hasNews;
-  if (isFresher) await markLoaded(merge, staged.lines ? [reading.kind, 'items'] : [reading.kind]);
-  // A file that did nothing must not confirm old orders as still open, nor take the place of one to undo.
-  else if (!hasNews) await dropSinceJournal(tx);
+  const isFresher = dated
+    ? hasRows || complete || openList !== undefined || kind !== 'orders'
+    : hasRows && hasNews;
+  if (isFresher) await markLoaded(merge, staged.lines ? [kind, 'items'] : [kind]);
+  // A file that did nothing must not confirm old orders as still open.
+  else if (!hasNews) await dropMerge(tx);
+  if (hasRows && corrects) await noteZoneRead(tx, shop, load);
+  await finishImport(
+    tx,
+    importId,
+    LoggedCounts.parse({ ...counts, read: reading.read }),
+    isFresher || hasNews,
+  );
 
   const tickets_resolved = Math.max(0, before.tickets - (await countOpenTickets(tx, shopId)));
   const unusual = unusualShares(reading.read - reading.skipped, before, {
@@ -103,9 +106,11 @@ export async function mergeFile(tx: Db, load: Load): Promise<Omit<ImportSummary,
   const remarks: Remark[] = [
     ...unusual,
     ...reading.remarks,
-    // Not assumed, since the shop may have orders from another channel too.
-    ...(reading.open_orders_only && !load.complete ? [{ code: 'open_orders_only' as const }] : []),
-    ...((isRepeat || !isFresher) && counts.outdated === 0 ? [{ code: 'no_fresher' as const }] : []),
+    ...(by === 'newest_event' ? [{ code: 'dated_by_event' as const }] : []),
+    ...(reading.open_orders_only && !openList ? [{ code: 'open_orders_only' as const }] : []),
+    ...((by === 'earlier_import' || !isFresher) && counts.outdated === 0
+      ? [{ code: 'no_fresher' as const }]
+      : []),
     ...mergeRemarks(counts, seemsOlder, counts.no_payment_time > 0 ? await countWithoutTime(tx, shop) : 0),
   ];
   const withFlags = (remark: Remark): string => remarkWithFlags(remark, shopId);
@@ -115,6 +120,8 @@ export async function mergeFile(tx: Db, load: Load): Promise<Omit<ImportSummary,
     skipped: reading.skipped + counts.outdated,
     tickets_resolved,
     unusual: unusual.length > 0,
+    needs_date: by === 'newest_event',
+    has_local_times: load.hasLocalTimes,
     remarks,
     notes: remarks.map(withFlags),
     exported_at: formatTime(exportedAt, shop.time_zone),

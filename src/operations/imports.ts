@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { Readable } from 'node:stream';
+import pLimit from 'p-limit';
 import type { Input } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
-import { formatTime, hoursBetween } from '../domain/common/time.js';
+import { hoursBetween } from '../domain/common/time.js';
 import { wordsChanged } from '../domain/imports/export-format.js';
+import type { ExportReading } from '../domain/imports/import-summary.js';
 import { type ImportSummary, MergeCounts } from '../domain/imports/import-summary.js';
 import { refuseFile } from '../domain/imports/refusal.js';
 import { CLOCK_SLACK_HOURS } from '../domain/orders/criteria.js';
@@ -15,17 +17,19 @@ import type { ReadOptions } from '../sources/files/scan.js';
 import { withSpooled } from '../sources/files/spool.js';
 import { validateRecords as validate, validateExport } from '../sources/files/validate.js';
 import { audit } from '../store/audit.js';
-import { latestImport, undoImport as undo, undoableImport } from '../store/imports/journal.js';
+import { latestImport } from '../store/imports/log.js';
 import { refreshStatistics } from '../store/imports/merge.js';
-import { beginMerge } from '../store/imports/merge-step.js';
 import { Staging } from '../store/imports/staging.js';
-import { getShop, insertShop, saveMapping, updateShop } from '../store/shops.js';
+import { insertShop, saveMapping, updateShop } from '../store/shops.js';
 import { shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
 import { formatOf } from './import-format.js';
 import { type Load, mergeFile } from './import-merge.js';
 
 const LARGE_IMPORT_ROWS = 10_000;
+
+/** Each merge holds a connection, and most must stay free for other requests. */
+const mergeInTurn = pLimit(2);
 
 export { MAX_FILE_BYTES } from '../sources/files/limits.js';
 
@@ -56,11 +60,10 @@ export const sampleFile: Operation<'sampleFile'> = async (call, input) => {
 };
 
 /** Never later than now, or the files and syncs that follow would count as older. */
-function exportTimeOf(stated: string | undefined): Date {
-  const now = new Date();
-  const time = stated ? new Date(stated) : now;
+function exportTimeOf(stated: string): Date {
+  const [now, time] = [new Date(), new Date(stated)];
   if (hoursBetween(now, time) > CLOCK_SLACK_HOURS) throw refuseFile({ code: 'future_export' });
-  return time < now ? time : now;
+  return new Date(Math.min(time.getTime(), now.getTime()));
 }
 
 /** A trial's shop lives only in its transaction, which is rolled back. */
@@ -81,7 +84,8 @@ async function store(
   try {
     if (input.trial_tz) await insertShop(tx, { id: shop.id, time_zone: shop.time_zone });
     const summary = await mergeFile(tx, load);
-    const dry_run = Boolean(input.dry_run || input.trial_tz || (input.ask_first && summary.unusual));
+    const asks = (input.ask_first && summary.unusual) || (input.ask_date && summary.needs_date);
+    const dry_run = Boolean(input.dry_run || input.trial_tz || asks);
     // Once a source is taken out of the settings, no sync will ever clear its failure.
     if (shop.sync_reason && summary.kind === 'orders' && !settingsOfShop(settings, shop.id).source)
       await updateShop(tx, shop.id, { sync_reason: null });
@@ -95,16 +99,25 @@ async function store(
   }
 }
 
+/** A mapping of one's own is known by its columns. */
+function openListOf({ open_orders_only, preset, columns }: ExportReading): string | undefined {
+  return open_orders_only ? (preset ?? columns.map(({ column }) => column).join()) : undefined;
+}
+
 export const importFile: Operation<'importFile'> = async (call, input) => {
   const { db } = call;
   const shop = await targetOf(call, input);
   const format = await formatOf(db, shop.id, input);
-  const exportedAt = exportTimeOf(input.exported_at);
+  const statedAt = input.exported_at === undefined ? undefined : exportTimeOf(input.exported_at);
   const before = await latestImport(db, shop.id, { kind: 'orders' });
+  let hasLocalTimes = false;
   const options = {
     ...format,
     timeZone: shop.time_zone,
     correctedWords: before && wordsChanged(before.format, format),
+    onLocalTime: () => {
+      hasLocalTimes = true;
+    },
   };
   const staging = new Staging(db);
   try {
@@ -115,45 +128,23 @@ export const importFile: Operation<'importFile'> = async (call, input) => {
     const complete = input.complete === true;
     if (complete && reading.kind !== 'orders')
       throw refuseFile({ code: 'complete_needs_orders', kind: reading.kind });
-    const staged = await staging.finish();
-    const dated = input.exported_at !== undefined;
-    const summary = await store(call, shop, input, {
+    const load: Load = {
       shopId: shop.id,
+      fileName: input.file_name,
       format,
       digest,
       reading,
-      staged,
-      exportedAt,
-      dated,
+      staged: await staging.finish(),
+      statedAt,
       complete,
-    });
+      openList: input.complete === false ? undefined : openListOf(reading),
+      hasLocalTimes,
+    };
+    const summary = await mergeInTurn(() => store(call, shop, input, load));
     if (!summary.dry_run && summary.created + summary.updated > LARGE_IMPORT_ROWS)
       await refreshStatistics(db);
     return summary;
   } finally {
     await staging.drop();
   }
-};
-
-export const undoImport: Operation<'undoImport'> = async (call, input) => {
-  const { id, time_zone } = await shopOf(call, input.shop);
-  return call.db.transaction().execute(async (tx) => {
-    await beginMerge(tx, id, { rowCount: 0 });
-    const latest = await undoableImport(tx, id);
-    if (!latest) {
-      throw new ShipwatchError(
-        'NOT_FOUND',
-        'There is no import to undo. Only the latest can be taken back, once, and not after a live source has been read. Import the right file instead.',
-      );
-    }
-    const counts = await undo(tx, latest);
-    const detail = JSON.stringify({ kind: latest.kind, ...counts });
-    await audit(tx, { shop_id: id, actor: call.caller.name, action: 'import_undone', detail });
-    return {
-      ...counts,
-      kind: latest.kind,
-      loaded_at: formatTime(latest.loaded_at, time_zone),
-      orders_as_of: formatTime((await getShop(tx, id)).orders_as_of, time_zone),
-    };
-  });
 };

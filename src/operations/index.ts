@@ -5,6 +5,7 @@ import { mayActAs } from '../domain/shops/access.js';
 import { isOutage } from '../store/db.js';
 import * as operations from './all.js';
 import type { Call, Operation } from './context.js';
+import { withKnownFulfiller } from './filters.js';
 
 const OPERATIONS: { [N in EndpointName]: Operation<N> } = operations;
 
@@ -27,7 +28,7 @@ export async function perform<N extends EndpointName>(
   input: unknown,
 ): Promise<Output<N>> {
   requireRights(call, name);
-  return OPERATIONS[name](call, parseInput(ENDPOINTS[name].input, input));
+  return OPERATIONS[name](call, await withKnownFulfiller(call, parseInput(ENDPOINTS[name].input, input)));
 }
 
 /** What a caller is told about any error. The cause of an unforeseen one is for the log alone. */

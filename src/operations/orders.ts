@@ -11,11 +11,12 @@ import { fulfillerOf, type Order } from '../domain/orders/order.js';
 import { asPaid, standingOf } from '../domain/orders/standing.js';
 import { describeCriteria, describeFinding, describeSigns, gapQuestions } from '../domain/reports/report.js';
 import type { Shop } from '../domain/shops/shop.js';
-import { findOrder, loadEvidence, updateOrder } from '../store/orders.js';
+import { loadEvidence, updateOrder } from '../store/orders.js';
 import { countOverdue, selectLeftOut } from '../store/overdue.js';
 import { withSigns } from '../store/ranked.js';
 import { logAction, shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
+import { requireOrder } from './filters.js';
 import { wordsFor } from './words.js';
 
 interface OrderRef {
@@ -26,16 +27,11 @@ interface OrderRef {
 /** Another shop's order and an order that does not exist get the same answer. */
 async function orderOf(call: Call, ref: OrderRef): Promise<{ shop: Shop; order: Order }> {
   const shop = await shopOf(call, ref.shop);
-  const order = await findOrder(call.db, shop.id, ref.order_id);
-  if (order) return { shop, order };
-  throw new ShipwatchError(
-    'NOT_FOUND',
-    `This shop has no such order. Take ids from list_overdue_orders (\`shipwatch overdue --shop ${shop.id}\`).`,
-  );
+  return { shop, order: await requireOrder(call.db, shop.id, ref.order_id) };
 }
 
 export function factsOf(shop: Shop, stored: Order, asOf = new Date()): Output<'snoozeOrder'> {
-  const { order_id, status, terms, absent, exemption, snoozed_until, snooze_reason } = stored;
+  const { order_id, status, terms, absent, withdrawn, exemption, snoozed_until, snooze_reason } = stored;
   const paid = asPaid(shop, stored);
   const order = { ...(paid ?? stored), fulfiller: fulfillerOf(stored) };
   const show = (value: Date | string | null): string | null =>
@@ -49,6 +45,7 @@ export function factsOf(shop: Shop, stored: Order, asOf = new Date()): Output<'s
     due_at: paid && show(dueAt(shop, paid)),
     terms,
     absent,
+    withdrawn,
     exemption,
     snooze: snoozed_until && {
       until: formatTime(snoozed_until, shop.time_zone),
@@ -99,18 +96,18 @@ export const listLeftOut: Operation<'listLeftOut'> = async (call, input) => {
   const shop = await shopOf(call, input.shop);
   const now = new Date();
   const period = periodOf(input, now);
-  const [{ leftOut }, orders] = await Promise.all([
+  const [counts, orders] = await Promise.all([
     countOverdue(call.db, shop, period),
     selectLeftOut(call.db, shop, period, input),
   ]);
   const reasons = input.reason ? [input.reason] : LeftOutReason.options;
-  const total = reasons.reduce((sum, reason) => sum + (leftOut[reason] ?? 0), 0);
+  const total = reasons.reduce((sum, reason) => sum + (counts.leftOut[reason] ?? 0), 0);
   return {
     total,
     items: orders.map((order) => ({ ...factsOf(shop, order, period.as_of), reason: order.reason })),
     next_offset: nextOffset(input.offset ?? 0, orders.length, total),
     criteria: describeCriteria(
-      criteriaOf(shop, period, leftOut, now),
+      criteriaOf(shop, period, counts, now),
       wordsFor(call, input.lang ?? shop.language),
     ),
   };

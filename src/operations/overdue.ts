@@ -67,7 +67,7 @@ export const listOverdue: Operation<'listOverdue'> = async (call, input) => {
     items,
     next_offset: lastBeforeMore ? before + limit : null,
     next_cursor: lastBeforeMore ? cursorOf(lastBeforeMore, byPriority) : null,
-    criteria: describeCriteria(criteriaOf(shop, period, leftOut, now), words),
+    criteria: describeCriteria(criteriaOf(shop, period, { total, leftOut }, now), words),
   };
 };
 

@@ -17,7 +17,7 @@ async function startLook(call: Call, shopId: string, request: CheckJob): Promise
   // An unknown name is refused here, at once, and not after a wait for a browser.
   if ('action' in request.input) findCheck(call.settings, shopId, request.input.action);
   else findSite(call.settings, shopId, request.input.site);
-  const key = await insertLook(call.db, shopId, call.caller.token_id, request);
+  const key = await insertLook(call.db, shopId, call.caller.member_id, request);
   await startOnce(call, 'pageCheck', {
     workflowId: `look-${key.id}`,
     args: [key],
@@ -42,7 +42,7 @@ async function look<T>(
     withinMs: VERDICT_WITHIN_MS,
   });
   if (
-    stored?.token_id !== call.caller.token_id ||
+    stored?.member_id !== call.caller.member_id ||
     JSON.stringify(stored.request) !== JSON.stringify(request)
   ) {
     throw new ShipwatchError(

@@ -1,5 +1,6 @@
 // Joining, and signing in by password. No route of the API takes a password: only the console's forms do.
 
+import { randomBytes } from 'node:crypto';
 import { hash, verify } from '@node-rs/argon2';
 import { z } from 'zod';
 import { ShipwatchError } from '../domain/common/errors.js';
@@ -10,9 +11,9 @@ import { type Invitation, Login, Password, PersonName, rolesOf } from '../domain
 import { audit } from '../store/audit.js';
 import type { Db } from '../store/db.js';
 import { deleteInvitation, findInvitation } from '../store/invitations.js';
-import { findCredentials, saveCredentials } from '../store/people.js';
+import { findMember, insertMember } from '../store/members.js';
+import { findPerson, membershipsOf, savePerson } from '../store/people.js';
 import { forgetAttempts } from '../store/sign-in-attempts.js';
-import { addToken } from '../store/tokens.js';
 import { type ConsoleSession, openSession } from './console-sessions.js';
 import type { Call, Context } from './context.js';
 import { requireFreeName } from './people.js';
@@ -30,78 +31,104 @@ async function isPassword(stored: string | null | undefined, password: string): 
   return false;
 }
 
-function requirePassword(context: Context, credentials: unknown): Promise<Caller> {
-  const { login, password } = parseInput(Credentials, credentials);
-  return limitedByLogin(context, login, async () => {
-    const person = await findCredentials(context.db, 'login', login);
-    if ((await isPassword(person?.password_hash, password)) && person) return person;
-    throw new ReasonError('UNAUTHENTICATED', { code: 'wrong_password' });
-  });
-}
-
-async function setPassword(tx: Db, caller: Caller, login: string, password_hash: string): Promise<void> {
-  if (!(await saveCredentials(tx, { token_id: caller.token_id, login, password_hash })))
-    throw new ReasonError('ALREADY_EXISTS', { code: 'login_taken' });
-  await forgetAttempts(tx, keyOfLogin(login));
-  await audit(tx, {
-    shop_id: caller.shop_id,
-    actor: caller.name,
-    action: 'password_set',
-    detail: caller.token_id,
-  });
-}
-
-export async function signInWithPassword(context: Context, credentials: unknown): Promise<ConsoleSession> {
-  return openSession(context, await requirePassword(context, credentials));
-}
-
 export async function invitationOf({ db }: Context, code: string): Promise<Invitation> {
   const invitation = await findInvitation(db, code);
   if (invitation) return invitation;
   throw spentLink();
 }
 
-/** Null for the holder of a token, who has no password. */
-export async function loginOf({ db }: Context, tokenId: string): Promise<string | null> {
-  return (await findCredentials(db, 'token_id', tokenId))?.login ?? null;
+/** Gives the person's id. */
+function requirePassword(context: Context, credentials: unknown): Promise<string> {
+  const { login, password } = parseInput(Credentials, credentials);
+  return limitedByLogin(context, login, async () => {
+    const person = await findPerson(context.db, 'login', login);
+    if ((await isPassword(person?.password_hash, password)) && person) return person.id;
+    throw new ReasonError('UNAUTHENTICATED', { code: 'wrong_password' });
+  });
 }
 
-async function addPerson(tx: Db, { shop, rights }: Invitation, name: string): Promise<Caller> {
+export async function signInWithPassword(context: Context, credentials: unknown): Promise<ConsoleSession> {
+  const place = (await membershipsOf(context.db, await requirePassword(context, credentials))).at(-1);
+  if (!place) throw new ReasonError('UNAUTHENTICATED', { code: 'wrong_password' });
+  return openSession(context, place);
+}
+
+/** Null for the holder of a token, who has no password. */
+export async function loginOf({ db }: Context, memberId: string): Promise<string | null> {
+  const personId = (await findMember(db, memberId))?.person_id;
+  return (personId && (await findPerson(db, 'id', personId))?.login) ?? null;
+}
+
+async function setPassword(tx: Db, id: string, login: string, password: string): Promise<void> {
+  if (!(await savePerson(tx, { id, login, password_hash: await hash(password.normalize()) })))
+    throw new ReasonError('ALREADY_EXISTS', { code: 'login_taken' });
+  await forgetAttempts(tx, keyOfLogin(login));
+}
+
+function logPassword(tx: Db, { shop_id, name, member_id }: Caller): Promise<void> {
+  return audit(tx, { shop_id, actor: name, action: 'password_set', detail: member_id });
+}
+
+/** Someone who works in another shop joins this one with the login and the password that they have. */
+async function personWithLogin(
+  context: Context,
+  login: string,
+  password: string,
+): Promise<string | undefined> {
+  if (!(await findPerson(context.db, 'login', login))) return undefined;
+  return requirePassword(context, { login, password }).catch((error: unknown) => {
+    const isWrong = error instanceof ShipwatchError && error.code === 'UNAUTHENTICATED';
+    throw isWrong ? new ReasonError('ALREADY_EXISTS', { code: 'login_taken' }) : error;
+  });
+}
+
+async function addMember(
+  tx: Db,
+  { shop, rights }: Invitation,
+  person_id: string,
+  name: string,
+): Promise<Caller> {
+  const places = await membershipsOf(tx, person_id);
+  if (places.some(({ shop_id }) => shop_id === shop || shop_id === null))
+    throw new ReasonError('ALREADY_EXISTS', { code: 'already_member' });
   await requireFreeName({ db: tx }, shop, name);
-  const person = { shop_id: shop, name, ...rolesOf(rights) };
-  // The token's secret is dropped here, so nobody can ever present it.
-  const { id } = await addToken(tx, person, name);
-  return { ...person, token_id: id };
+  const member = { shop_id: shop, person_id, name, ...rolesOf(rights) };
+  const { id } = await insertMember(tx, member);
+  await audit(tx, { shop_id: shop, actor: name, action: 'person_joined', detail: `${id} (${rights})` });
+  return { ...member, member_id: id };
 }
 
 /** Uses up the link, unless the form is refused. */
 export async function join(context: Context, code: string, form: object): Promise<ConsoleSession> {
   const invitation = await invitationOf(context, code);
-  const { person_id, id } = invitation;
   const { name, login, new_password } = parseInput(Joining, {
     ...form,
     ...(invitation.name && { name: invitation.name }),
   });
-  const passwordHash = await hash(new_password.normalize());
+  const resetting = invitation.person_id ? await findMember(context.db, invitation.person_id) : undefined;
+  if (invitation.person_id && !resetting) throw spentLink();
+  const known = resetting ? undefined : await personWithLogin(context, login, new_password);
+  const personId = resetting?.person_id ?? known ?? randomBytes(6).toString('hex');
+
   const caller = await context.db.transaction().execute(async (tx) => {
-    if (!(await deleteInvitation(tx, id))) throw spentLink();
-    const person = await (person_id
-      ? findCredentials(tx, 'token_id', person_id)
-      : addPerson(tx, invitation, name));
-    if (!person) throw spentLink();
-    await setPassword(tx, person, login, passwordHash);
-    return person;
+    if (!(await deleteInvitation(tx, invitation.id))) throw spentLink();
+    if (!known) await setPassword(tx, personId, login, new_password);
+    if (resetting) await logPassword(tx, resetting);
+    return resetting ?? addMember(tx, invitation, personId, name);
   });
   return openSession(context, caller);
 }
 
 /** It ends every sign-in of that person, and gives a new one. */
 export async function changePassword(call: Call, form: object): Promise<ConsoleSession> {
-  const login = await loginOf(call, call.caller.token_id);
-  if (!login || call.caller.read_only) throw new ShipwatchError('FORBIDDEN', 'This sign-in has no password.');
+  const { db, caller } = call;
+  const login = await loginOf(call, caller.member_id);
+  if (!login || caller.read_only) throw new ShipwatchError('FORBIDDEN', 'This sign-in has no password.');
   const { new_password } = parseInput(Joining.pick({ new_password: true }), form);
-  const person = await requirePassword(call, { ...form, login });
-  const passwordHash = await hash(new_password.normalize());
-  await call.db.transaction().execute((tx) => setPassword(tx, person, login, passwordHash));
-  return openSession(call, person);
+  const personId = await requirePassword(call, { ...form, login });
+  await db.transaction().execute(async (tx) => {
+    await setPassword(tx, personId, login, new_password);
+    await logPassword(tx, caller);
+  });
+  return openSession(call, caller);
 }

@@ -4,11 +4,15 @@ import type { Output } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { ReasonError } from '../domain/common/reasons.js';
 import { DAY_MS } from '../domain/common/time.js';
+import type { Access } from '../domain/shops/access.js';
+import { hasSayOver } from '../domain/shops/access.js';
 import type { Invitation, Person } from '../domain/shops/people.js';
+import { accessOfPerson } from '../domain/shops/people.js';
+import type { Db } from '../store/db.js';
 import { deleteInvitation, insertInvitation, invitationsOf } from '../store/invitations.js';
-import { peopleOf, updateRights } from '../store/people.js';
-import { revoke } from '../store/tokens.js';
-import { logAction, shopOf, shopOrAll } from './access.js';
+import { findMember, revokeMember } from '../store/members.js';
+import { membershipsOf, peopleOf, updateRights } from '../store/people.js';
+import { logAction, requireSayOver, shopOf, shopOrAll } from './access.js';
 import type { Call, Context, Operation } from './context.js';
 
 const INVITATION_LIFE_MS = 7 * DAY_MS;
@@ -29,7 +33,7 @@ async function invite(
 ): Promise<Output<'invitePerson'>> {
   const code = randomBytes(24).toString('base64url');
   const expires_at = new Date(Date.now() + INVITATION_LIFE_MS);
-  const row = { shop_id: shop, rights, name, person_id, invited_by: call.caller.token_id, expires_at };
+  const row = { shop_id: shop, rights, name, person_id, invited_by: call.caller.member_id, expires_at };
   const invitation = await insertInvitation(call.db, code, row);
   await logAction(
     call,
@@ -41,20 +45,15 @@ async function invite(
   return { ...invitation, url: `${call.publicUrl}${CONSOLE.join}?code=${code}` };
 }
 
-/** An admin of one shop sees those of every shop, but has no say over them. */
-async function personOf({ db, caller }: Call, id: string): Promise<Person> {
+/** Nobody changes themselves, so the last admin cannot be lost by a slip. */
+async function otherPersonOf(call: Call, id: string): Promise<Person> {
+  const { db, caller } = call;
+  if (id === caller.member_id) throw new ReasonError('FORBIDDEN', { code: 'not_yourself' });
   const person = (await peopleOf(db, caller.shop_id)).find((each) => each.id === id);
   if (!person)
     throw new ShipwatchError('NOT_FOUND', 'No person has that id. `shipwatch people list` shows the ids.');
-  if (caller.shop_id !== null && person.shop === null)
-    throw new ShipwatchError('FORBIDDEN', 'This person works in every shop. Ask an admin of every shop.');
+  requireSayOver(call, accessOfPerson(person.shop, person.rights));
   return person;
-}
-
-/** Nobody changes themselves, so the last admin cannot be lost by a slip. */
-async function otherPersonOf(call: Call, id: string): Promise<Person> {
-  if (id === call.caller.token_id) throw new ReasonError('FORBIDDEN', { code: 'not_yourself' });
-  return personOf(call, id);
 }
 
 export const listPeople: Operation<'listPeople'> = async (call, { shop }) => {
@@ -64,12 +63,14 @@ export const listPeople: Operation<'listPeople'> = async (call, { shop }) => {
 
 export const invitePerson: Operation<'invitePerson'> = async (call, { shop: named, rights, name = null }) => {
   const shop = rights === 'approver' ? (await shopOf(call, named)).id : await shopOrAll(call, named);
+  requireSayOver(call, accessOfPerson(shop, rights));
   if (name) await requireFreeName(call, shop, name);
   return invite(call, { shop, rights, name, person_id: null });
 };
 
 export const withdrawInvitation: Operation<'withdrawInvitation'> = async (call, { id }) => {
   const invitation = (await invitationsOf(call.db, call.caller.shop_id)).find((each) => each.id === id);
+  if (invitation) requireSayOver(call, accessOfPerson(invitation.shop, invitation.rights));
   if (!invitation || !(await deleteInvitation(call.db, id)))
     throw new ShipwatchError(
       'NOT_FOUND',
@@ -79,23 +80,47 @@ export const withdrawInvitation: Operation<'withdrawInvitation'> = async (call, 
   return invitation;
 };
 
-export const resetPassword: Operation<'resetPassword'> = async (call, { id }) =>
-  invite(call, { ...(await otherPersonOf(call, id)), person_id: id });
+/** One password opens all of a person's shops, so it takes a say in each. */
+export const resetPassword: Operation<'resetPassword'> = async (call, { id }) => {
+  const { shop, rights, name } = await otherPersonOf(call, id);
+  const personId = (await findMember(call.db, id))?.person_id ?? '';
+  for (const place of await membershipsOf(call.db, personId)) requireSayOver(call, place);
+  return invite(call, { shop, rights, name, person_id: id });
+};
 
-export const setRights: Operation<'setRights'> = async (call, { id, rights }) => {
+/** Whoever made a token may still hold it, so it goes with the right that made it. `left` is what they keep. */
+async function revokeTokensBeyond(
+  tx: Db,
+  { tokens_made }: Person,
+  left: Access | undefined,
+  actor: string,
+): Promise<void> {
+  for (const { id, shop, role } of tokens_made)
+    if (!left || !hasSayOver(left, { shop_id: shop, role })) await revokeMember(tx, id, actor);
+}
+
+export const setRights: Operation<'setRights'> = async (call, { id, rights, keep_tokens }) => {
   const person = await otherPersonOf(call, id);
+  const access = accessOfPerson(person.shop, rights);
+  requireSayOver(call, access);
   if (person.shop === null && rights === 'approver') {
     const detail =
       'rights: an approver belongs to one shop. Remove this person, and invite them to that shop.';
     throw new ShipwatchError('VALIDATION_FAILED', detail, { fields: ['rights'] });
   }
-  await updateRights(call.db, id, rights);
-  await logAction(call, person.shop, 'rights_changed', `${id} (${rights})`);
+  await call.db.transaction().execute(async (tx) => {
+    await updateRights(tx, id, rights);
+    if (!keep_tokens) await revokeTokensBeyond(tx, person, access, call.caller.name);
+    await logAction({ ...call, db: tx }, person.shop, 'rights_changed', `${id} (${rights})`);
+  });
   return { ...person, rights };
 };
 
-export const removePerson: Operation<'removePerson'> = async (call, { id }) => {
+export const removePerson: Operation<'removePerson'> = async (call, { id, keep_tokens }) => {
   const person = await otherPersonOf(call, id);
-  await revoke(call.db, id, call.caller);
+  await call.db.transaction().execute(async (tx) => {
+    await revokeMember(tx, id, call.caller.name);
+    if (!keep_tokens) await revokeTokensBeyond(tx, person, undefined, call.caller.name);
+  });
   return person;
 };

@@ -12,13 +12,14 @@ import { wordsFor } from './words.js';
 
 export const searchOverdue: Operation<'searchOverdue'> = async (call, input) => {
   const { db } = call;
-  const { search, ticketed, sort, limit, offset = 0, rank_at_most } = input;
+  const { search, ticketed, sort, limit, offset = 0 } = input;
   const now = new Date();
   const period = { ...periodOf(input, now), search, ticketed };
   const shop = await shopOf(call, input.shop);
   const words = wordsFor(call, input.lang ?? shop.language);
-  const slice = { limit, offset, sort, byPriority: sort === 'priority', rankAtMost: rank_at_most };
-  const { total, leftOut, orders, ranked, unranked } = await findOverdue(db, shop, period, slice);
+  const slice = { limit, offset, sort, byPriority: sort === 'priority' };
+  const found = await findOverdue(db, shop, period, slice);
+  const { total, orders } = found;
   const orderIds = orders.map(({ order }) => order.order_id);
   const [evidenceOf, tickets] = await Promise.all([
     loadEvidence(db, shop, orderIds),
@@ -31,11 +32,9 @@ export const searchOverdue: Operation<'searchOverdue'> = async (call, input) => 
   });
   return {
     total,
-    ranked,
-    unranked,
     items,
     next_offset: nextOffset(offset, items.length, total),
-    criteria: describeCriteria(criteriaOf(shop, period, leftOut, now), words),
+    criteria: describeCriteria(criteriaOf(shop, period, found, now), words),
   };
 };
 

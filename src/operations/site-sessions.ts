@@ -12,7 +12,7 @@ import type { Call, Operation } from './context.js';
 async function keyOf(call: Call, { shop, site }: { shop?: string; site: string }): Promise<SessionKey> {
   const { id } = await shopOf(call, shop);
   findSite(call.settings, id, site);
-  return { shop_id: id, token_id: call.caller.token_id, site };
+  return { shop_id: id, member_id: call.caller.member_id, site };
 }
 
 async function infoOf({ db, secret, settings }: Call, key: SessionKey): Promise<Output<'saveSession'>> {
@@ -30,7 +30,7 @@ export const listSites: Operation<'listSites'> = async (call, { shop }) => {
   const { id } = await shopOf(call, shop);
   const keys = [...sitesOf(call.settings, id).keys()].map((site) => ({
     shop_id: id,
-    token_id: call.caller.token_id,
+    member_id: call.caller.member_id,
     site,
   }));
   return { items: await Promise.all(keys.map((key) => infoOf(call, key))) };

@@ -1,13 +1,13 @@
 import type { Output } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { ReasonError } from '../domain/common/reasons.js';
-import { someOf } from '../domain/common/text.js';
 import { formatTime } from '../domain/common/time.js';
-import { colleaguesOf } from '../store/people.js';
+import { colleaguesOf } from '../store/members.js';
 import { changeTicket, eventsOf, type TicketChange } from '../store/ticket-life.js';
 import { findTicket } from '../store/tickets.js';
 import { shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
+import { knownOwner } from './filters.js';
 import { ticketOf } from './tickets.js';
 
 export const getTicket: Operation<'getTicket'> = async (call, input) => {
@@ -54,11 +54,7 @@ async function change(
 
 export const assignTicket: Operation<'assignTicket'> = async (call, { owner = null, ...ref }) => {
   const { items: names } = await listTicketOwners(call, ref);
-  if (owner !== null && !names.includes(owner))
-    throw new ShipwatchError('VALIDATION_FAILED', `owner: must be one of ${someOf(names, 20)}.`, {
-      fields: ['owner'],
-    });
-  return change(call, ref, { kind: 'assigned', owner });
+  return change(call, ref, { kind: 'assigned', owner: owner && knownOwner(owner, names) });
 };
 
 export const noteTicket: Operation<'noteTicket'> = (call, { note, ...ref }) =>

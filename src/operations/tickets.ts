@@ -5,10 +5,12 @@ import type { Ticket } from '../domain/tickets/ticket.js';
 import { settingsOfShop } from '../settings/settings.js';
 import { audit } from '../store/audit.js';
 import { confirmTicket, markNotOnDesk, releaseLease, takeLease } from '../store/deliveries.js';
-import { pageOfTickets, type StoredTicket } from '../store/tickets.js';
+import { colleaguesOf } from '../store/members.js';
+import { pageOfTickets, type StoredTicket, ticketOwners } from '../store/tickets.js';
 import { shopOf } from './access.js';
 import type { Operation } from './context.js';
-import { viewOf } from './investigations/read.js';
+import { knownOwner, requireOrder } from './filters.js';
+import { headOf, viewOf } from './investigations/read.js';
 import { resume } from './investigations/resume.js';
 
 export function ticketOf(row: StoredTicket, zone: string): Ticket {
@@ -33,7 +35,18 @@ export function ticketOf(row: StoredTicket, zone: string): Ticket {
 
 export const listTickets: Operation<'listTickets'> = async (call, { shop: named, offset = 0, ...filter }) => {
   const shop = await shopOf(call, named);
-  const { total, rows } = await pageOfTickets(call.db, shop, { ...filter, offset });
+  const { db, caller } = call;
+  const { order_id, workflow_id } = filter;
+  const owner =
+    filter.owner &&
+    knownOwner(filter.owner, [
+      caller.name,
+      ...(await colleaguesOf(db, shop.id)),
+      ...(await ticketOwners(db, shop.id)),
+    ]);
+  const { total, rows } = await pageOfTickets(db, shop, { ...filter, owner, offset });
+  if (total === 0 && order_id) await requireOrder(db, shop.id, order_id);
+  if (total === 0 && workflow_id) await headOf(call, { shop_id: shop.id, workflow_id });
   const items = rows.map((row) => ticketOf(row, shop.time_zone));
   return { total, items, next_offset: nextOffset(offset, items.length, total) };
 };

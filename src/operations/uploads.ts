@@ -29,7 +29,7 @@ const gone = (): Error => new ReasonError('NOT_FOUND', { code: 'upload_gone' });
 
 async function uploaderOf(call: Call, shop: string): Promise<Uploader> {
   requireRights(call, 'importFile');
-  return { shop_id: (await shopOf(call, shop)).id, token_id: call.caller.token_id };
+  return { shop_id: (await shopOf(call, shop)).id, member_id: call.caller.member_id };
 }
 
 async function* withinLimit(file: Readable): AsyncGenerator<Buffer> {
@@ -76,6 +76,7 @@ export async function openUpload(call: Call, shop: string, id: string): Promise<
     perform(withFile(), 'importFile', {
       shop,
       mapping_json: JSON.stringify(format),
+      file_name: upload.file_name || undefined,
       exported_at,
       complete,
       ...options,

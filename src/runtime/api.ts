@@ -9,6 +9,7 @@ import { ShipwatchError } from '../domain/common/errors.js';
 import { parseInput } from '../domain/common/text.js';
 import { toolGroupsOf } from '../mcp/tools.js';
 import type { Context } from '../operations/context.js';
+import { removeAbandonedUploads } from '../sources/files/spool.js';
 import { recordApiUrl } from '../store/installation.js';
 import type { Listener } from './listener.js';
 import { VERSION } from './package.js';
@@ -44,6 +45,7 @@ function addMcp(app: FastifyInstance, context: Context, ownUrl: string): void {
 }
 
 export async function startApi(context: Context, listener: Listener): Promise<void> {
+  await removeAbandonedUploads();
   const app = await createApp(context, listener.server, VERSION);
   addMcp(app, context, listener.url);
   addConsole(app, context);

@@ -5,8 +5,10 @@ import { createReconciler } from '../operations/reconcile.js';
 import { reviveWorkflows } from '../operations/revive.js';
 import { notePausedSchedules } from '../operations/schedules.js';
 import type { Settings } from '../settings/settings.js';
+import { dropAbandonedStaging } from '../store/imports/staging.js';
 import { getInstallation } from '../store/installation.js';
 import { allShops } from '../store/shops.js';
+import { deletePartialUploads } from '../store/uploads.js';
 import { connectDatabase, connectTemporal } from './connections.js';
 import { loadDemo } from './demo.js';
 import type { Environment } from './environment.js';
@@ -58,9 +60,14 @@ export async function createContext(
   // A data folder that holds both can only ever mean its own Temporal, even one that has lost its files.
   const id = target.embedded && !DATABASE_URL ? `embedded-${target.namespace}` : namespaceId;
   const namespace = { name: target.namespace, id };
+
   const isHeir = (await getInstallation(db)).temporal_namespace?.id === wiring.replacesNamespace;
   const installation = await requireOwnNamespace(db, namespace, isHeir ? id : SHIPWATCH_ADOPT_NAMESPACE);
+
+  // No other process uses an embedded database, so whatever import is unfinished was killed.
+  if (!DATABASE_URL) await Promise.all([dropAbandonedStaging(db, 0), deletePartialUploads(db)]);
   if (demo === 'always' || (demo === 'if_empty' && (await allShops(db)).length === 0)) await loadDemo(db);
+
   const connectionFlags = [
     ...target.entryFlags,
     '--address',

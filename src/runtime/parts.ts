@@ -1,8 +1,9 @@
 // The parts of `serve`, one a process, on a real PostgreSQL and a separate Temporal server.
 
 import { ShipwatchError } from '../domain/common/errors.js';
-import type { Caller, TokenInfo } from '../domain/shops/access.js';
+import type { TokenInfo } from '../domain/shops/access.js';
 import { findShop } from '../store/shops.js';
+import type { NewToken } from '../store/tokens.js';
 import { insertToken } from '../store/tokens.js';
 import { connectDatabase, connectTemporal } from './connections.js';
 import { createContext, type Wiring } from './context.js';
@@ -80,7 +81,7 @@ export async function runMigrations(environment: Environment, lifetime: Lifetime
 /** Straight in the database, which is how the first admin gets a token. */
 export async function createTokenInDatabase(
   environment: Environment,
-  owner: Omit<Caller, 'token_id'>,
+  owner: NewToken,
   lifetime: Lifetime,
 ): Promise<TokenInfo & { token: string }> {
   const { db } = await connectDatabase({ connectionString: required(environment, 'DATABASE_URL') }, lifetime);

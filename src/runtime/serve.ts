@@ -18,6 +18,7 @@ export interface ServeOptions {
   port: number;
   /** By default, the demo is loaded into an embedded database that has no shops. */
   demo?: boolean;
+  renewLocalTokens?: boolean;
   /** Tells a waiting person what is slow. */
   say: (line: string) => void;
 }
@@ -71,7 +72,7 @@ export async function serve(
       import('./embedded/local-access.js'),
     ]);
 
-  const access = new LocalAccess(dataDir);
+  const access = new LocalAccess(dataDir, options.renewLocalTokens);
   const secret = environment.SHIPWATCH_SECRET ?? access.secret;
   const byDefault = DATABASE_URL ? 'never' : 'if_empty';
   const demo = options.demo === undefined ? byDefault : options.demo ? 'always' : 'never';

@@ -15,6 +15,9 @@ export const Piece = z.union([
 ]);
 export type Piece = z.infer<typeof Piece>;
 
+/** Files that await their preview hold customers' details, which a backup must not keep. */
+const HELD_FILES = ['uploads', 'upload_parts'];
+
 const PIECE = { rows: 5000, characters: 4_000_000 };
 
 async function column(db: Db, statement: string): Promise<string[]> {
@@ -50,11 +53,11 @@ async function* rowsOf(tx: Db, table: string): AsyncGenerator<string[]> {
 }
 
 /** Yields every table's rows, and returns for each table a count and a checksum that no order of rows changes. */
-async function* readTables(tx: Db): AsyncGenerator<Piece, Record<string, string>> {
+async function* readTables(tx: Db, leftOut: string[] = []): AsyncGenerator<Piece, Record<string, string>> {
   const sums: Record<string, string> = {};
   for (const table of await tablesOf(tx)) {
     let [count, sum] = [0, 0n];
-    for await (const rows of rowsOf(tx, table)) {
+    for await (const rows of leftOut.includes(table) ? [] : rowsOf(tx, table)) {
       count += rows.length;
       for (const row of rows) sum += createHash('sha256').update(row).digest().readBigUInt64BE();
       yield { table, rows };
@@ -81,7 +84,7 @@ export async function* copyOut(db: Db): AsyncGenerator<Piece> {
   try {
     await pinFormats(tx);
     yield { migrations: await column(tx, 'select name as value from kysely_migration order by name') };
-    const sums = yield* readTables(tx);
+    const sums = yield* readTables(tx, HELD_FILES);
     const { rows } = await sql<{ name: string; last: string }>`
       select sequencename as name, last_value::text as last from pg_sequences
       where schemaname = 'public' and last_value is not null`.execute(tx);

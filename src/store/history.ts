@@ -83,17 +83,21 @@ export async function loadHistory(db: Db, shop: Shop, names: string[], asOf: Dat
   return { handling: paceFrom(handling), delivery: paceFrom(delivery), fulfillers };
 }
 
-/** Every ordinary order that is open, or whose shipping time is known, a page at a time. */
-export async function* pastOrders(db: Db, shop: Shop): AsyncGenerator<PastOrder[]> {
+/** Every ordinary order that is open, or whose shipping time is known, a page at a time. `withUntimed` adds those that were seen to leave. */
+export async function* pastOrders(
+  db: Db,
+  shop: Shop,
+  { withUntimed = false } = {},
+): AsyncGenerator<PastOrder[]> {
   for (let after: string | undefined = ''; after !== undefined; ) {
     const { rows }: { rows: (PastOrder & { order_id: string })[] } = await sql<
       PastOrder & { order_id: string }
     >`
       select order_id, ${FULFILLER} as fulfiller, ${inMs(paidAt(shop))} as paid_at, ${ms('ship_by')} as ship_by,
         ${ms('line_ship_by')} as line_ship_by, ${ms('deliver_by')} as deliver_by, ${ms('delivered_at')} as delivered_at,
-        case when status = 'shipped' then ${ms('shipped_at')} end as shipped_at
+        case when status = 'shipped' then ${ms('shipped_at')} end as shipped_at, ${ms('ended_at')} as ended_at
       from orders where ${isOrdinary(shop)} and order_id > ${after}
-        and (${isWaiting(shop)} or status = 'shipped' and shipped_at is not null)
+        and (${isWaiting(shop)} or status = 'shipped' and shipped_at is not null or ${withUntimed} and ended_at is not null)
       order by order_id limit ${sql.lit(PAGE_ROWS)}
     `.execute(db);
     yield rows;
@@ -101,13 +105,14 @@ export async function* pastOrders(db: Db, shop: Shop): AsyncGenerator<PastOrder[
   }
 }
 
-/** Which dates a shop's orders have, and how many shipped orders do not say when. */
-export function surveyHistory(db: Db, shop: Shop): Promise<Known & { untimed: number }> {
+/** Which dates a shop's orders have, how many shipped orders do not say when, and how many of those were never seen to wait. */
+export function surveyHistory(db: Db, shop: Shop): Promise<Known & { untimed: number; unseen: number }> {
   return onlyRow(
     db,
     sql`
     select count(ship_by) > 0 as ship_by, count(line_ship_by) > 0 as line_ship_by, count(delivered_at) > 0 as delivered_at,
-      count(*) filter (where status = 'shipped' and shipped_at is null or absent)::int as untimed
+      count(*) filter (where status = 'shipped' and shipped_at is null or absent and not withdrawn)::int as untimed,
+      count(*) filter (where status = 'shipped' and shipped_at is null and ended_at is null)::int as unseen
     from orders where ${isOrdinary(shop)}
   `,
   );
@@ -116,6 +121,6 @@ export function surveyHistory(db: Db, shop: Shop): Promise<Known & { untimed: nu
 /** The time of the last payment or shipment. */
 export async function latestActivity(db: Db, shop: Shop): Promise<Date | null> {
   const latest = sql<{ at: Date | null }>`
-    select greatest(max(${paidAt(shop)}), max(shipped_at)) as at from orders where ${isOrdinary(shop)}`;
+    select greatest(max(${paidAt(shop)}), max(shipped_at), max(ended_at)) as at from orders where ${isOrdinary(shop)}`;
   return (await onlyRow(db, latest)).at;
 }

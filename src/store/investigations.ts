@@ -22,7 +22,7 @@ const HEAD = [
   'order_ids',
   'report_digest',
   'decision',
-  'approver_token_id',
+  'approver_id',
   'rounds',
   'criteria',
   'reason',

@@ -1,7 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { sql } from 'kysely';
+import type { Access } from '../domain/shops/access.js';
+import { hasSayOver } from '../domain/shops/access.js';
 import type { Invitation } from '../domain/shops/people.js';
+import { accessOfPerson } from '../domain/shops/people.js';
 import type { Db } from './db.js';
+import { findMember } from './members.js';
+import { membershipsOf } from './people.js';
 import type { Tables } from './tables.js';
 import { hashToken } from './tokens.js';
 
@@ -11,12 +16,12 @@ function invitationOf({ id, shop_id, rights, name, person_id, expires_at }: Row)
   return { id, shop: shop_id, rights, name, person_id, expires_at: expires_at.toISOString() };
 }
 
-/** A link is only as good as the rights of whoever made it, and of whoever it is for. */
-const isLive = sql<boolean>`expires_at > now()
-  and exists (select from tokens where id = invited_by and role = 'admin' and revoked_at is null)
-  and not exists (select from tokens where id = person_id and revoked_at is not null)`;
+/** False if it had gone already. */
+export async function deleteInvitation(db: Db, id: string): Promise<boolean> {
+  return (await db.deleteFrom('invitations').where('id', '=', id).returning('id').execute()).length > 0;
+}
 
-/** `code` is what the link holds. Only its hash is stored. It replaces an earlier link for the same name. */
+/** `code` is what the link holds. Only its hash is stored. A link for a new password replaces the one before. */
 export async function insertInvitation(
   db: Db,
   code: string,
@@ -25,18 +30,33 @@ export async function insertInvitation(
   const row = { ...invitation, id: randomBytes(6).toString('hex'), hash: hashToken(code) };
   await db
     .deleteFrom('invitations')
-    .where(
-      sql<boolean>`expires_at < now() or shop_id is not distinct from ${row.shop_id} and name is not distinct from ${row.name}`,
-    )
+    .where(sql<boolean>`expires_at < now() or person_id = ${row.person_id}`)
     .execute();
   await db.insertInto('invitations').values(row).execute();
   return invitationOf(row);
 }
 
+/** Who a link would let in: a new member, or a person in each of their shops. */
+async function admittedBy(db: Db, { person_id, shop_id, rights }: Row): Promise<Access[]> {
+  if (!person_id) return [accessOfPerson(shop_id, rights)];
+  const member = await findMember(db, person_id);
+  return member?.person_id ? membershipsOf(db, member.person_id) : [];
+}
+
+/** A link works only while whoever made it could make it again. */
+async function isLive(db: Db, row: Row): Promise<boolean> {
+  const [maker, admitted] = await Promise.all([findMember(db, row.invited_by), admittedBy(db, row)]);
+  if (!maker || admitted.length === 0 || row.expires_at <= new Date()) return false;
+  return admitted.every((member) => hasSayOver(maker, member));
+}
+
 /** With a null shop, every shop's. */
 export async function invitationsOf(db: Db, shopId: string | null): Promise<Invitation[]> {
-  const all = db.selectFrom('invitations').selectAll().where(isLive).orderBy('expires_at');
-  return (await (shopId === null ? all : all.where('shop_id', '=', shopId)).execute()).map(invitationOf);
+  const all = db.selectFrom('invitations').selectAll().orderBy('expires_at');
+  const live: Invitation[] = [];
+  for (const row of await (shopId === null ? all : all.where('shop_id', '=', shopId)).execute())
+    if (await isLive(db, row)) live.push(invitationOf(row));
+  return live;
 }
 
 export async function findInvitation(db: Db, code: string): Promise<Invitation | undefined> {
@@ -44,12 +64,6 @@ export async function findInvitation(db: Db, code: string): Promise<Invitation |
     .selectFrom('invitations')
     .selectAll()
     .where('hash', '=', hashToken(code))
-    .where(isLive)
     .executeTakeFirst();
-  return row && invitationOf(row);
-}
-
-/** False if it had gone already. */
-export async function deleteInvitation(db: Db, id: string): Promise<boolean> {
-  return (await db.deleteFrom('invitations').where('id', '=', id).returning('id').execute()).length > 0;
+  return row && (await isLive(db, row)) ? invitationOf(row) : undefined;
 }

@@ -13,13 +13,13 @@ export interface LookKey {
 export async function insertLook(
   db: Db,
   shopId: string,
-  tokenId: string,
+  memberId: string,
   request: CheckJob,
 ): Promise<LookKey> {
   const key = { shop_id: shopId, id: randomUUID() };
   await db
     .insertInto('looks')
-    .values({ ...key, token_id: tokenId, request: JSON.stringify(request) })
+    .values({ ...key, member_id: memberId, request: JSON.stringify(request) })
     .execute();
   return key;
 }
@@ -44,14 +44,21 @@ export async function answerLook(db: Db, { shop_id, id }: LookKey, answer: Check
     .execute();
 }
 
+export interface ScreenshotUse {
+  /** It was taken with an approver's sign-in, so no agent may see it. */
+  for_people?: boolean;
+  /** The investigation or the record that was checked. */
+  subject?: string;
+}
+
 export async function insertScreenshot(
   db: Db,
   shopId: string,
   png: Buffer,
-  for_people = false,
+  { for_people = false, subject }: ScreenshotUse = {},
 ): Promise<string> {
   const id = randomUUID();
-  await db.insertInto('screenshots').values({ id, shop_id: shopId, png, for_people }).execute();
+  await db.insertInto('screenshots').values({ id, shop_id: shopId, png, for_people, subject }).execute();
   return id;
 }
 

@@ -46,7 +46,7 @@ export async function changesOf(
   for (const id of orderIds) {
     const order = stored.get(id);
     // An order is gone once the import that made it is undone.
-    const standing = order ? standingOf(shop, order, asOf) : { code: 'absent' as const };
+    const standing = order ? standingOf(shop, order, asOf) : { code: 'absent' as const, withdrawn: true };
     if (standing.code !== 'overdue') changes.set(id, standing);
   }
   return changes;

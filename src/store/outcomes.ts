@@ -13,8 +13,8 @@ export const confirmedOutcomeFor = (workflowId: string | RawBuilder<unknown>): R
   sql<Outcome>`case when tickets.workflow_id = ${workflowId} and first_sent_at is not null then 'created' else 'existing' end`;
 
 /**
- * Records, in one statement, an intent for each approved order that has not changed, and the outcome of every
- * other. With `atOnce` the intent is the ticket. It writes only while the status is `ticketing`, and a repeat
+ * Records, in one statement, an intent for each approved order that has not changed, and the outcome of each that
+ * has. With `atOnce` the intent is the ticket. It writes only while the status is `ticketing`, and a repeat
  * leaves earlier outcomes alone.
  */
 export async function recordIntents(
@@ -25,20 +25,19 @@ export async function recordIntents(
 ): Promise<void> {
   await sql`
     with investigation as materialized (
-      select order_ids, decision->>'approver' as approver,
-        array(select json_array_elements_text(decision->'order_ids')) as approved_ids
+      select decision->>'approver' as approver, array(select json_array_elements_text(decision->'order_ids')) as approved_ids
       from investigations
       where shop_id = ${shop_id} and workflow_id = ${workflow_id} and status = 'ticketing'
       for share
     ), item as (
-      select id collate "C" as order_id, approver, id = any(approved_ids) as approved,
+      select id collate "C" as order_id, approver, 
         ${JSON.stringify(Object.fromEntries(changes))}::jsonb -> id as change
-      from investigation, unnest(order_ids) as id
+      from investigation, unnest(approved_ids) as id
       where not exists (select from outcomes where workflow_id = ${workflow_id} and order_id = id)
     ), opened as (
       insert into tickets (shop_id, order_id, ticket_id, workflow_id, approver, delivery)
       select ${shop_id}, order_id, ${TICKET_PREFIX} || order_id, ${workflow_id}, approver, ${atOnce ? 'confirmed' : 'pending'}
-      from item where approved and change is null
+      from item where change is null
       order by order_id -- every writer takes its locks in the same order
       on conflict (shop_id, order_id) do update
         set workflow_id = excluded.workflow_id, approver = excluded.approver, delivery = 'confirmed', desk = 'builtin',
@@ -48,10 +47,9 @@ export async function recordIntents(
     )
     insert into outcomes (workflow_id, order_id, outcome, reason)
     select ${workflow_id}, order_id,
-      case when not approved then 'not_approved' when change is not null then 'skipped_changed' else 'created' end,
-      case when approved then change end
+      case when change is not null then 'skipped_changed' else 'created' end, change
     from item
-    where not approved or change is not null or (${atOnce} and order_id in (select order_id from opened))
+    where change is not null or (${atOnce} and order_id in (select order_id from opened))
     on conflict do nothing
   `.execute(db);
 }
@@ -155,4 +153,24 @@ export function kindsOfOutcome(
 ): Promise<Pick<StoredOutcome, 'outcome' | 'reason'>[]> {
   const own = db.selectFrom('outcomes').where('workflow_id', '=', workflowId);
   return own.distinctOn('outcome').select(['outcome', 'reason']).execute();
+}
+
+/** An order that was no longer overdue when a decision left it out was not turned down: it had changed. */
+export async function recordLeftOut(
+  tx: Db,
+  workflow_id: string,
+  orderIds: string[],
+  changes: Map<string, Change>,
+): Promise<void> {
+  const outcomes = orderIds.map((order_id) => {
+    const reason = changes.get(order_id) ?? null;
+    const outcome: Outcome = reason ? 'skipped_changed' : 'not_approved';
+    return {
+      workflow_id,
+      order_id,
+      reason,
+      outcome,
+    };
+  });
+  await tx.insertInto('outcomes').values(outcomes).execute();
 }

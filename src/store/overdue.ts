@@ -45,8 +45,8 @@ export const isOpen = (shopId: string): Condition =>
 
 export const isCounted = (shop: Shop): Condition => sql`(status = 'paid' or ${hasCountedTerms(shop)})`;
 
-/** Shipped, cancelled or absent, so that its ticket is resolved. */
-export const isOver: Condition = sql`status in ('shipped', 'cancelled') or absent`;
+/** Shipped, cancelled or gone from the shop, so that its ticket is resolved. */
+export const isOver: Condition = sql`(status in ('shipped', 'cancelled') or absent) and not withdrawn`;
 
 export const FULFILLER: RawBuilder<string | null> = sql`coalesce(orders.fulfiller, orders.line_fulfiller)`;
 
@@ -159,6 +159,8 @@ export interface Slice {
   sort?: OverdueSort;
   /** Only these orders. */
   among?: string[];
+  /** Only those that are past a ship-by date, or are promised to arrive before this time. */
+  urgentBefore?: Date;
   /** Only those that were paid by then, and not yet due. */
   notDueAt?: Date;
 }
@@ -174,6 +176,10 @@ export async function selectOverdue(db: Db, shop: Shop, period: Period, slice: S
   let query = sorted.where(isOverdue(shop, period));
   if (slice.after) query = query.where(isAfter(shop, slice.after));
   if (slice.among) query = query.where('order_id', '=', anyOf(slice.among));
+  if (slice.urgentBefore)
+    query = query.where(
+      sql<SqlBool>`(least(ship_by, line_ship_by) < ${period.as_of} or deliver_by <= ${slice.urgentBefore})`,
+    );
   if (slice.notDueAt)
     query = query
       .where(sql<SqlBool>`coalesce(${paidAt(shop)} <= ${slice.notDueAt}, true)`)
@@ -225,4 +231,10 @@ export async function selectDueSoon(
   return orders
     .map((order) => ({ ...order, due_at: dueAt(shop, order) }))
     .sort((a, b) => +a.due_at - +b.due_at);
+}
+
+export async function countOpenOrders(db: Db, shopId: string): Promise<number> {
+  return (
+    await db.selectFrom('orders').select(countAll.as('count')).where(isOpen(shopId)).executeTakeFirstOrThrow()
+  ).count;
 }

@@ -1,4 +1,4 @@
-import { Priority, signsOf } from '../domain/history/signs.js';
+import { Priority, promiseLimit, signsOf } from '../domain/history/signs.js';
 import type { Period } from '../domain/orders/criteria.js';
 import { fulfillerOf, type PaidOrder } from '../domain/orders/order.js';
 import type { RankedOrder } from '../domain/reports/report.js';
@@ -8,7 +8,7 @@ import { loadHistory } from './history.js';
 import { countOverdue, type OverdueCounts, type Position, type Slice, selectOverdue } from './overdue.js';
 
 // Overdue orders with their signs. A priority is worked out here and not in SQL, so a list that is filtered or
-// sorted by it reads every overdue order first.
+// sorted by it reads every order that could match first.
 
 export async function withSigns(db: Db, shop: Shop, orders: PaidOrder[], asOf: Date): Promise<RankedOrder[]> {
   if (orders.length === 0) return [];
@@ -23,8 +23,7 @@ export async function withSigns(db: Db, shop: Shop, orders: PaidOrder[], asOf: D
 
 export interface RankedSlice extends Slice {
   byPriority?: boolean;
-  /** Where priorities are needed, works out only those of so many orders. */
-  rankAtMost?: number;
+
   after?: Position & { priority?: Priority };
 }
 
@@ -44,20 +43,22 @@ export async function findOverdue(
   shop: Shop,
   period: Period,
   slice: RankedSlice,
-): Promise<OverdueCounts & { orders: RankedOrder[]; ranked: number; unranked: number }> {
-  const { after, among, byPriority, rankAtMost, sort, offset = 0, limit = Infinity } = slice;
+): Promise<OverdueCounts & { orders: RankedOrder[] }> {
+  const { after, among, byPriority, sort, offset = 0, limit = Infinity } = slice;
   const needsAll = byPriority || period.priority;
+  const urgentBefore =
+    period.priority === 'high'
+      ? promiseLimit(await loadHistory(db, shop, [], period.as_of), period.as_of)
+      : undefined;
   const counting = countOverdue(db, shop, period, after);
   // A search that finds nothing would read the whole backlog twice.
   const findsNothing = period.search && (await counting).total === 0;
   const [counts, rows] = await Promise.all([
     counting,
-    findsNothing
-      ? []
-      : selectOverdue(db, shop, period, needsAll ? { among, sort, limit: rankAtMost } : slice),
+    findsNothing ? [] : selectOverdue(db, shop, period, needsAll ? { among, sort, urgentBefore } : slice),
   ]);
   const ranked = await withSigns(db, shop, rows, period.as_of);
-  if (!needsAll) return { ...counts, orders: ranked, ranked: rows.length, unranked: 0 };
+  if (!needsAll) return { ...counts, orders: ranked };
 
   const placed = ranked
     .filter(({ priority }) => priority === (period.priority ?? priority))
@@ -70,13 +71,5 @@ export async function findOverdue(
   if (byPriority) placed.sort((a, b) => compare(a, b, true));
   const rest = placed.filter((place) => !after || compare(place, after, byPriority) > 0);
   const orders = rest.slice(offset, offset + limit).map(({ each }) => each);
-  const unranked = rows.length === rankAtMost ? Math.max(0, counts.total - rows.length) : 0;
-  return {
-    total: placed.length,
-    remaining: rest.length,
-    leftOut: counts.leftOut,
-    orders,
-    ranked: rows.length,
-    unranked,
-  };
+  return { total: placed.length, remaining: rest.length, leftOut: counts.leftOut, orders };
 }

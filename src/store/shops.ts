@@ -22,7 +22,7 @@ export function insertShop(
 ): Promise<Shop | undefined> {
   return db
     .insertInto('shops')
-    .values({ ...DEFAULT_RULES, ...shop })
+    .values({ ...DEFAULT_RULES, zones_read: {}, ...shop })
     .onConflict((conflict) => conflict.doNothing())
     .returningAll()
     .executeTakeFirst();

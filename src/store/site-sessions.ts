@@ -6,7 +6,7 @@ import { seal, unseal } from './sealing.js';
 /** A sign-in belongs to one token, so nobody can borrow another's. */
 export interface SessionKey {
   shop_id: string;
-  token_id: string;
+  member_id: string;
   site: string;
 }
 
@@ -16,7 +16,7 @@ export interface SiteSession {
   saved_at: Date;
 }
 
-const ownerOf = ({ shop_id, token_id, site }: SessionKey): string[] => [shop_id, token_id, site];
+const ownerOf = ({ shop_id, member_id, site }: SessionKey): string[] => [shop_id, member_id, site];
 
 export async function saveSiteSession(
   db: Db,
@@ -32,7 +32,7 @@ export async function saveSiteSession(
   await db
     .insertInto('site_sessions')
     .values({ ...key, ...values })
-    .onConflict((conflict) => conflict.columns(['shop_id', 'token_id', 'site']).doUpdateSet(values))
+    .onConflict((conflict) => conflict.columns(['shop_id', 'member_id', 'site']).doUpdateSet(values))
     .execute();
 }
 
@@ -44,10 +44,10 @@ export async function findSiteSession(
 ): Promise<SiteSession | undefined> {
   const row = await db
     .selectFrom('site_sessions')
-    .innerJoin('tokens', 'tokens.id', 'token_id')
+    .innerJoin('members', 'members.id', 'member_id')
     .select(['sealed_state', 'user_name', 'saved_at'])
     .where('site_sessions.shop_id', '=', key.shop_id)
-    .where('token_id', '=', key.token_id)
+    .where('member_id', '=', key.member_id)
     .where('site', '=', key.site)
     .where('revoked_at', 'is', null)
     .executeTakeFirst();

@@ -96,9 +96,9 @@ export async function sweepOrders(
         select unnest(order_ids) from investigations where shop_id = ${shop.id} and status = any(${OPEN})
       ) then 'in_progress'
       when order_id in (
-        select named from investigations, unnest(order_ids) as named
+        select outcomes.order_id from investigations join outcomes using (workflow_id)
         where shop_id = ${shop.id} and (decision->>'decided_at')::timestamptz > ${turnedDownSince}
-          and not (decision->'order_ids')::jsonb ? named
+          and outcome = 'not_approved'
       ) then 'turned_down'
     end as left_out
     from orders

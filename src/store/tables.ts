@@ -1,6 +1,7 @@
 import type { Generated } from 'kysely';
 import type { Reason } from '../domain/common/reasons.js';
 import type { ExportFormat } from '../domain/imports/export-format.js';
+import type { LoggedCounts } from '../domain/imports/import-summary.js';
 import type { RecordKind } from '../domain/imports/records.js';
 import type { UploadChoices } from '../domain/imports/upload.js';
 import type { Decision } from '../domain/investigations/decision.js';
@@ -30,28 +31,36 @@ export interface Tables extends NotebookTables {
     api_url: string | null;
   };
   shops: Shop;
-  tokens: {
+  /** Someone with a role in a shop: a person, or the holder of a token. */
+  members: {
     id: string;
-    hash: string;
+    person_id: string | null;
     shop_id: string | null;
     role: Role;
     name: string;
     created_at: Generated<Date>;
     revoked_at: Date | null;
     also_approver: Generated<boolean>;
+    made_by: string | null;
+    /** Kept in the data folder, for the commands that run on the server's machine. */
+    is_local: Generated<boolean>;
   };
-  people: { token_id: string; login: string | null; password_hash: string | null };
+  tokens: { hash: string; member_id: string };
+  /** The login and the password are cleared once the person has left every shop. */
+  people: { id: string; login: string | null; password_hash: string | null };
   invitations: {
     id: string;
     hash: string;
     shop_id: string | null;
     rights: Rights;
     name: string | null;
+    /** The member whose password it resets. */
     person_id: string | null;
     invited_by: string;
     expires_at: Date;
   };
   orders: Order;
+  fulfillers: { shop_id: string; name: string };
   order_lines: {
     shop_id: string;
     order_id: string;
@@ -79,14 +88,22 @@ export interface Tables extends NotebookTables {
     format: Json<ExportFormat>;
     exported_at: Date;
     loaded_at: Generated<Date>;
+    /** Null once it can no longer be undone. */
     shop_before: unknown;
+    file_name: string | null;
+    counts: Json<LoggedCounts | null>;
+    applied: Generated<boolean>;
+    dated_by_event: boolean;
+    open_list: string | null;
+    undone_at: Date | null;
   };
   uploads: {
     id: string;
     shop_id: string;
-    token_id: string;
+    member_id: string;
     file_name: string;
     choices: Json<UploadChoices>;
+    is_whole: boolean;
     expires_at: Date;
   };
   upload_parts: { upload_id: string; place: number; sealed: Buffer };
@@ -103,7 +120,7 @@ export interface Tables extends NotebookTables {
     report: Json<ItemFacts[] | null>;
     report_digest: string | null;
     decision: Json<Decision | null>;
-    approver_token_id: string | null;
+    approver_id: string | null;
     /** How often ticketing has begun, which tells one `blocked` from the next. */
     rounds: Generated<number>;
     reason: Json<Reason | null>;
@@ -149,18 +166,25 @@ export interface Tables extends NotebookTables {
     at: Generated<Date>;
   };
   outcomes: { workflow_id: string; order_id: string; outcome: Outcome; reason: Reason | null };
-  screenshots: { id: string; shop_id: string; png: Buffer; for_people: boolean; created_at: Generated<Date> };
+  screenshots: {
+    id: string;
+    shop_id: string;
+    png: Buffer;
+    for_people: boolean;
+    subject: string | null;
+    created_at: Generated<Date>;
+  };
   looks: {
     id: string;
     shop_id: string;
-    token_id: string;
+    member_id: string;
     request: Json<CheckJob>;
     answer: Json<CheckJobResult | null>;
     created_at: Generated<Date>;
   };
   site_sessions: {
     shop_id: string;
-    token_id: string;
+    member_id: string;
     site: string;
     sealed_state: Buffer;
     user_name: string | null;
@@ -170,7 +194,7 @@ export interface Tables extends NotebookTables {
     hash: string;
     /** A link signs in once. A check's session is read-only. */
     kind: 'link' | 'person' | 'check';
-    token_id: string | null;
+    member_id: string | null;
     shop_id: string | null;
     name: string;
     role: Role;

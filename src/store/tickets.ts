@@ -93,3 +93,23 @@ export async function followOrders(db: Db, shopId: string): Promise<void> {
     where shop_id = ${shopId} and order_id in (select order_id from changed)
   `.execute(db);
 }
+
+/** Some may have left the shop since. */
+export async function ticketOwners(db: Db, shopId: string): Promise<string[]> {
+  const rows = await db
+    .selectFrom('tickets')
+    .select('owner')
+    .distinct()
+    .where('shop_id', '=', shopId)
+    .execute();
+  return rows.flatMap(({ owner }) => owner ?? []);
+}
+
+/** Only those that their desk has confirmed. */
+export async function countOpenTickets(db: Db, shop_id: string): Promise<number> {
+  const open = db
+    .selectFrom('tickets')
+    .where((row) => row.and({ shop_id, delivery: 'confirmed' }))
+    .where('resolved_at', 'is', null);
+  return (await open.select(countAll.as('count')).executeTakeFirstOrThrow()).count;
+}

@@ -1,15 +1,23 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { type Selectable, sql } from 'kysely';
 import type { Caller, TokenInfo } from '../domain/shops/access.js';
 import { audit } from './audit.js';
 import type { Db } from './db.js';
-import type { Tables } from './tables.js';
+import type { Member } from './members.js';
+import { CALLER, insertMember } from './members.js';
 
 /** A fast hash is enough, since a token is 192 random bits and not a password. */
 export const hashToken = (token: string): string => createHash('sha256').update(token).digest('hex');
 
-function infoOf(row: Selectable<Tables['tokens']>): TokenInfo {
-  const { id, shop_id, role, name, created_at, revoked_at } = row;
+export function tokenInfo({
+  id,
+  shop_id,
+  role,
+  name,
+  created_at,
+  revoked_at,
+  made_by,
+  is_local,
+}: Member): TokenInfo {
   return {
     id,
     shop: shop_id,
@@ -17,76 +25,50 @@ function infoOf(row: Selectable<Tables['tokens']>): TokenInfo {
     name,
     created_at: created_at.toISOString(),
     revoked_at: revoked_at?.toISOString() ?? null,
+    made_by,
+    is_local,
   };
 }
 
-type NewToken = TokenInfo & { token: string };
+export type NewToken = Pick<Member, 'shop_id' | 'role' | 'name'> &
+  Partial<Pick<Member, 'made_by' | 'is_local'>>;
 
-/** For use within a transaction. */
-export async function addToken(tx: Db, owner: Omit<Caller, 'token_id'>, actor: string): Promise<NewToken> {
+export function insertToken(db: Db, holder: NewToken, actor: string): Promise<TokenInfo & { token: string }> {
   const token = `sw_${randomBytes(24).toString('base64url')}`;
-  const id = randomBytes(6).toString('hex');
-  const row = await tx
-    .insertInto('tokens')
-    .values({ ...owner, id, hash: hashToken(token) })
-    .returningAll()
-    .executeTakeFirstOrThrow();
-  await audit(tx, {
-    shop_id: owner.shop_id,
-    actor,
-    action: 'token_created',
-    detail: `${id} (${owner.role})`,
+  return db.transaction().execute(async (tx) => {
+    const member = await insertMember(tx, holder);
+    const { id, shop_id, role } = member;
+    await tx
+      .insertInto('tokens')
+      .values({ hash: hashToken(token), member_id: id })
+      .execute();
+    await audit(tx, { shop_id, actor, action: 'token_created', detail: `${id} (${role})` });
+    return { token, ...tokenInfo(member) };
   });
-  return { token, ...infoOf(row) };
 }
 
-export function insertToken(db: Db, owner: Omit<Caller, 'token_id'>, actor: string): Promise<NewToken> {
-  return db.transaction().execute((tx) => addToken(tx, owner, actor));
-}
-
-function findLive(db: Db, column: 'id' | 'hash', value: string): Promise<Caller | undefined> {
+/** Revoked or not. */
+export function holderOfToken(
+  db: Db,
+  token: string,
+): Promise<(Caller & Pick<Member, 'revoked_at' | 'is_local'>) | undefined> {
   return db
     .selectFrom('tokens')
-    .select(['id as token_id', 'name', 'role', 'shop_id', 'also_approver'])
-    .where(column, '=', value)
-    .where('revoked_at', 'is', null)
+    .innerJoin('members', 'members.id', 'member_id')
+    .select([...CALLER, 'revoked_at', 'is_local'])
+    .where('hash', '=', hashToken(token))
     .executeTakeFirst();
 }
 
-export function callerByToken(db: Db, token: string): Promise<Caller | undefined> {
-  return findLive(db, 'hash', hashToken(token));
+/** With a null shop, every shop's. */
+export function tokensOf(db: Db, shopId: string | null): Promise<Member[]> {
+  const all = db.selectFrom('members').selectAll().where('person_id', 'is', null).orderBy('created_at');
+  return (shopId === null ? all : all.where('shop_id', '=', shopId)).execute();
 }
 
-export function callerByTokenId(db: Db, id: string): Promise<Caller | undefined> {
-  return findLive(db, 'id', id);
-}
-
-/** With a null shop, every token. People's are left out, since nobody holds them. */
-export async function tokensOf(db: Db, shopId: string | null): Promise<TokenInfo[]> {
-  const all = db
-    .selectFrom('tokens')
-    .selectAll()
-    .where('id', 'not in', db.selectFrom('people').select('token_id'))
-    .orderBy('created_at');
-  return (await (shopId === null ? all : all.where('shop_id', '=', shopId)).execute()).map(infoOf);
-}
-
-export function revoke(db: Db, id: string, by: Caller): Promise<TokenInfo | undefined> {
-  return db.transaction().execute(async (tx) => {
-    const row = await tx
-      .updateTable('tokens')
-      .set({ revoked_at: sql`coalesce(revoked_at, now())` })
-      .where('id', '=', id)
-      .$if(by.shop_id !== null, (query) => query.where('shop_id', '=', by.shop_id))
-      .returningAll()
-      .executeTakeFirst();
-    if (!row) return undefined;
-    await tx
-      .updateTable('people')
-      .set({ login: null, password_hash: null })
-      .where('token_id', '=', id)
-      .execute();
-    await audit(tx, { shop_id: row.shop_id, actor: by.name, action: 'token_revoked', detail: id });
-    return infoOf(row);
-  });
+/** The live ones among the tokens that a member made, and that those made in turn. */
+export function madeBy(memberId: string, tokens: Member[]): Member[] {
+  return tokens
+    .filter(({ made_by }) => made_by === memberId)
+    .flatMap((token) => [...(token.revoked_at ? [] : [token]), ...madeBy(token.id, tokens)]);
 }

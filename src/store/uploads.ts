@@ -5,7 +5,7 @@ import { sealBytes, unsealBytes } from './sealing.js';
 
 export interface Uploader {
   shop_id: string;
-  token_id: string;
+  member_id: string;
 }
 
 const PART_BYTES = 2 ** 20;
@@ -34,7 +34,7 @@ export async function insertUpload(
   const id = randomUUID();
   await db
     .insertInto('uploads')
-    .values({ ...upload, id, choices: JSON.stringify({ format: {} }) })
+    .values({ ...upload, id, is_whole: false, choices: JSON.stringify({ format: {} }) })
     .execute();
   try {
     let place = 0;
@@ -42,6 +42,7 @@ export async function insertUpload(
       const sealed = sealBytes(secret, ownerOf(id, place), part);
       await db.insertInto('upload_parts').values({ upload_id: id, place: place++, sealed }).execute();
     }
+    await db.updateTable('uploads').set({ is_whole: true }).where('id', '=', id).execute();
     return id;
   } catch (error) {
     await deleteUpload(db, id);
@@ -49,11 +50,15 @@ export async function insertUpload(
   }
 }
 
-export function findUpload(db: Db, { shop_id, token_id }: Uploader, id: string): Promise<Upload | undefined> {
+export function findUpload(
+  db: Db,
+  { shop_id, member_id }: Uploader,
+  id: string,
+): Promise<Upload | undefined> {
   return db
     .selectFrom('uploads')
     .select(['id', 'file_name', 'choices'])
-    .where((row) => row.and({ id, shop_id, token_id }))
+    .where((row) => row.and({ id, shop_id, member_id }))
     .where('expires_at', '>', new Date())
     .executeTakeFirst();
 }
@@ -90,4 +95,9 @@ export async function deleteUpload(db: Db, id: string): Promise<void> {
 
 export async function pruneUploads(db: Db): Promise<void> {
   await db.deleteFrom('uploads').where('expires_at', '<', new Date()).execute();
+}
+
+/** Only for a process that has the database to itself, as it starts. */
+export async function deletePartialUploads(db: Db): Promise<void> {
+  await db.deleteFrom('uploads').where('is_whole', '=', false).execute();
 }

@@ -12,9 +12,9 @@ export const GUARDS = {
   },
   subset: {
     breaks: 'no ticket without approval',
-    file: 'store/outcomes.js',
-    from: 'id = any(approved_ids) as approved',
-    to: 'true as approved',
+    file: 'activities/decision.js',
+    from: '...decision, note_unsigned',
+    to: "...decision, order_ids: decision.decision === 'approve' ? head.order_ids : [], note_unsigned",
   },
   shop: {
     breaks: 'nothing seen across shops',

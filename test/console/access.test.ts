@@ -1,9 +1,10 @@
 // Every page and every form, as each role, from another shop, and signed out.
-import { type APIRequestContext, request } from 'playwright';
+import type { APIRequestContext } from 'playwright';
 import { expect, test } from 'vitest';
 import { SHOP_PAGES } from '../../src/console/pages/index.js';
-import { paidOrders, startShipwatch, suiteLifetime } from '../support/harness.js';
-import { csrfIn, PASSWORD, shopWithLateOrders } from './people.js';
+import { startShipwatch, suiteLifetime } from '../support/harness.js';
+import { PASSWORD, shopWithLateOrders } from './people.js';
+import { send, visitorsOf } from './visitors.js';
 
 const lifetime = suiteLifetime();
 const shipwatch = await startShipwatch(lifetime);
@@ -31,7 +32,7 @@ const ALLOWED: Record<string, [string[], Record<string, string[]>?]> = {
   '/investigations/:workflow_id/signal': [DECIDERS],
   '/screenshots/:id': [EVERYONE],
   '/sweeps': [EVERYONE, { start: ['agent', ...ADMINS] }],
-  '/sweeps/:sweep_id': [EVERYONE, { arrange: EVERYONE, decide: DECIDERS }],
+  '/sweeps/:sweep_id': [EVERYONE, { arrange: EVERYONE, decide: DECIDERS, resume: EVERYONE }],
   '/tickets': [EVERYONE],
   '/ticket': [EVERYONE, { assign: PEOPLE, note: PEOPLE, close: PEOPLE, reopen: PEOPLE }],
   '/trends': [EVERYONE],
@@ -44,35 +45,7 @@ const ALLOWED: Record<string, [string[], Record<string, string[]>?]> = {
   '/agents': [ADMINS, { add: ADMINS, revoke: ADMINS }],
 };
 
-async function visitor() {
-  const client = await request.newContext({ baseURL: shipwatch.url });
-  lifetime.onStop(() => client.dispose());
-  return client;
-}
-
-async function send(client: APIRequestContext, address: string, fields: object, from = '/console/sign-in') {
-  const _csrf = csrfIn(await (await client.get(from)).text());
-  const file = { name: 'orders.csv', mimeType: 'text/csv', buffer: Buffer.from(paidOrders(1)) };
-  const body = address.includes('do=upload')
-    ? { multipart: { _csrf, file } }
-    : { form: { _csrf, ...fields } };
-  return client.post(address, { ...body, maxRedirects: 0 });
-}
-
-async function person(shop: string, rights: 'owner' | 'admin' | 'approver', name: string = rights) {
-  const client = await visitor();
-  const { url } = await admin('invitePerson', { shop, rights, name });
-  const login = `${name}@${shop}.test`;
-  expect((await send(client, `${url}&do=join`, { login, new_password: PASSWORD })).status()).toBe(303);
-  const { id } = (await admin('listPeople', { shop })).items.find((each) => each.name === name);
-  return { client, id, login };
-}
-
-async function holderOf(token: string) {
-  const client = await visitor();
-  await send(client, '/console/sign-in?do=token', { token });
-  return client;
-}
+const { visitor, person, holderOf } = visitorsOf(shipwatch, lifetime);
 
 const shop = await shopWithLateOrders(shipwatch, 1);
 const { sweep_id, investigations } = await shop.agent('startSweep', { request_id: 'morning' });
@@ -173,7 +146,7 @@ test("a change of rights holds at once, and voids that person's proofs; a remova
   const people = `/console/${late.id}/people`;
   expect((await send(client, `${people}?do=remove`, { id })).status()).toBe(403);
   const invited = await (
-    await send(client, `${people}?do=invite`, { name: 'friend', rights: 'owner' })
+    await send(client, `${people}?do=invite`, { name: 'friend', rights: 'admin' })
   ).text();
   const [, link] = /id="secret">(.+?)</.exec(invited);
   expect((await client.get(link)).status()).toBe(200);

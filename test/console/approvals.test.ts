@@ -1,14 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import {
-  daysAgo,
-  enter,
-  follow,
-  PASSWORD,
-  press,
-  shopWithLateOrders,
-  startConsole,
-  textOf,
-} from './people.js';
+import { daysAgo } from '../support/times.js';
+import { enter, follow, PASSWORD, press, shopWithLateOrders, startConsole, textOf } from './people.js';
 
 const { shipwatch, newPage, signedIn, joined } = await startConsole({ settings: { verify_tickets: true } });
 

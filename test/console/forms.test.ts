@@ -5,17 +5,9 @@ import type { Page } from 'playwright';
 import { describe, expect, test } from 'vitest';
 import yauzl from 'yauzl';
 import { paidOrders } from '../support/harness.js';
+import { daysAgo } from '../support/times.js';
 import { inspect } from './inspect.js';
-import {
-  daysAgo,
-  fill,
-  follow,
-  PASSWORD,
-  press,
-  shopWithLateOrders,
-  startConsole,
-  textOf,
-} from './people.js';
+import { fill, follow, PASSWORD, press, shopWithLateOrders, startConsole, textOf } from './people.js';
 
 const { shipwatch, newPage, signedIn, joined, endSessions } = await startConsole();
 const NO_SCRIPT = { javaScriptEnabled: false };

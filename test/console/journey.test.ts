@@ -5,8 +5,9 @@ import { launchOptions } from '../../src/browser/launch.js';
 import { CONSOLE_WORDS } from '../../src/console/words/index.js';
 import { WORDS } from '../../src/domain/words/index.js';
 import { newEnvironment, spawnShipwatch, testLifetime } from '../support/harness.js';
+import { daysAgo } from '../support/times.js';
 import { inspect } from './inspect.js';
-import { daysAgo, fill, follow, PASSWORD, press, textOf, upload } from './people.js';
+import { fill, follow, PASSWORD, press, textOf, upload } from './people.js';
 
 const READERS = {
   en: {

@@ -4,7 +4,8 @@ import { NOTEBOOK, says } from '../notebook/stand-in.js';
 import { PASSAGE, standInFor } from '../operations/notebook-harness.js';
 import { approveNew } from '../support/delivery-suite.js';
 import { paidOrders, suiteLifetime } from '../support/harness.js';
-import { daysAgo, press, shopWithLateOrders, startConsole, textOf } from './people.js';
+import { daysAgo } from '../support/times.js';
+import { press, shopWithLateOrders, startConsole, textOf } from './people.js';
 
 const lifetime = suiteLifetime();
 const reply = () => says('Ask the <b>lead.[1]', [PASSAGE]);

@@ -6,8 +6,7 @@ import type { Asked } from '../../src/contract/index.js';
 import type { FolderOptions } from '../../src/rigs/acceptance/instance.js';
 import { paidOrders, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
 import { query } from '../support/postgres.js';
-
-export const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString();
+import { daysAgo } from '../support/times.js';
 
 /** Presses a button, and waits for the page that answers. */
 export async function press(page: Page, name: string, nth = 0) {

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { paidOrders } from '../support/harness.js';
 import { query } from '../support/postgres.js';
+import { daysAgo } from '../support/times.js';
 import { inspect } from './inspect.js';
-import { daysAgo, fill, follow, press, startConsole, textOf, upload } from './people.js';
+import { fill, follow, press, startConsole, textOf, upload } from './people.js';
 
 const { shipwatch, signedIn, endSessions } = await startConsole();
 const NEXT = 'See the preview';

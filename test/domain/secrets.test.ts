@@ -6,7 +6,7 @@ import { seal, unseal } from '../../src/store/sealing.js';
 const subject = {
   workflow_id: 'w',
   report_digest: 'd',
-  token_id: 't',
+  member_id: 't',
   approver: 'ops',
   decision: 'approve',
   order_ids: ['1', '2'],
@@ -23,7 +23,7 @@ test('a proof holds for what it was signed for, under its own secret', () => {
 test.each([
   { workflow_id: 'x' },
   { report_digest: 'x' },
-  { token_id: 'x' },
+  { member_id: 'x' },
   { approver: 'x' },
   { decision: 'reject' },
   { order_ids: ['1'] },

@@ -1,10 +1,12 @@
 import { beforeAll, beforeEach, expect, test } from 'vitest';
+import { visitorsOf } from '../console/visitors.js';
 import { startBot } from '../desks/bot-stand-in.js';
 import { startZendesk } from '../desks/zendesk-stand-in.js';
 import { approveNew, outcomesIn, resumed } from '../support/delivery-suite.js';
 import { isCreate, isRead } from '../support/fault-proxy.js';
 import { type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
 import { query } from '../support/postgres.js';
+import { daysAgo } from '../support/times.js';
 
 const lifetime = suiteLifetime();
 const [zendesk, bot] = await Promise.all([startZendesk(), startBot('dingtalk')]);
@@ -125,4 +127,26 @@ test('a notice that fails shows on the timeline, and the investigation goes on',
   await shipwatch.as(shipwatch.shops.B.approver_token)('decide', { workflow_id, decision: 'reject' });
   await expect.poll(notices).toEqual(['notice_failed', 'notice_sent']);
   expect(bot.texts().at(-1)).toContain(console_url);
+});
+
+test('a sweep says that a batch is blocked, and an import does not count its unsent tickets as resolved', async () => {
+  await shipwatch.upload('B', `order_id,status,paid_at\nrefused,paid,${daysAgo(5)}\nB1001,shipped,`, {
+    complete: true,
+  });
+  const { sweep_id, console_url, investigations } = await shipwatch.admin('startSweep', {
+    shop: 'B',
+    request_id: 'blocked',
+  });
+  const [{ workflow_id }] = investigations;
+  proxy.inject({ kind: 'answer', status: 422 });
+  await shipwatch.as(shipwatch.shops.B.approver_token)('decide', { workflow_id, decision: 'approve' });
+  expect((await shipwatch.admin('getSweep', { shop: 'B', sweep_id })).next_step).toContain(
+    `${workflow_id} is blocked`,
+  );
+  const page = await (
+    await (await visitorsOf(shipwatch, lifetime).holderOf(shipwatch.admin_token)).get(console_url)
+  ).text();
+  expect([page.includes('>Done<'), page.includes('do=resume')]).toEqual([false, true]);
+  expect((await shipwatch.upload('B', 'order_id,status\nrefused,shipped')).tickets_resolved).toBe(0);
+  await shipwatch.admin('cancel', { workflow_id });
 });

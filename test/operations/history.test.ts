@@ -142,7 +142,7 @@ describe('a shop with history', () => {
     expect((await shop.agent('getScorecard', {})).items).toEqual([
       { fulfiller: 'North', shipments: 10, on_time_share: 0, usual_handling_hours: 40, open_late: 3 },
       { fulfiller: 'South', shipments: 10, on_time_share: 0, usual_handling_hours: 40, open_late: 3 },
-      { fulfiller: 'Newcomer', shipments: 0, on_time_share: null, usual_handling_hours: null, open_late: 1 },
+      { fulfiller: 'Newcomer', shipments: 0, on_time_share: 0, usual_handling_hours: null, open_late: 1 },
     ]);
   });
 });
@@ -281,4 +281,16 @@ test('the tour shows every sign, and has enough history for a backtest', async (
   expect(new Set(items.flatMap(({ signs }) => signs.map(({ code }) => code))).size).toBe(6);
   expect(items.map(({ priority }) => priority)).toEqual(['high', 'normal', 'low']);
   expect((await shipwatch.admin('backtest', { shop: 'tour' })).recommended).not.toBeNull();
+});
+
+test('overdue orders count against the on-time share, and the median of two is their middle', async () => {
+  const shop = await shipwatch.addShop();
+  const row = (id, fulfiller, hours?) =>
+    `${id},${hours ? 'shipped' : 'paid'},2026-09-01T00:00:00Z,${hours ? new Date(Date.UTC(2026, 8, 1, hours)).toISOString() : ''},${fulfiller}`;
+  const rows = [row(1, 'Acme', 2), row(2, 'Acme'), row(3, 'Acme'), row(4, 'Bolt', 2), row(5, 'Bolt', 200)];
+  await shipwatch.upload(shop.id, ['order_id,status,paid_at,shipped_at,fulfiller', ...rows].join('\n'));
+  expect((await shop.agent('getScorecard', {})).items).toMatchObject([
+    { fulfiller: 'Acme', on_time_share: expect.closeTo(1 / 3) },
+    { fulfiller: 'Bolt', usual_handling_hours: 101 },
+  ]);
 });

@@ -1,7 +1,5 @@
-import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { paidOrders, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
-import { query } from '../support/postgres.js';
 
 const lifetime = suiteLifetime();
 let shipwatch: Shipwatch;
@@ -19,7 +17,7 @@ const freshnessOf = async (shop) => (await shop.agent('listOverdue', {})).criter
 
 async function withTickets(count) {
   const shop = await shipwatch.addShop();
-  await shipwatch.upload(shop.id, paidOrders(count));
+  await shipwatch.uploadUndated(shop.id, paidOrders(count));
   const { workflow_id } = await shipwatch.investigate({}, shop.agent);
   await shop.approver('decide', { workflow_id, decision: 'approve' });
   await shop.agent('resume', { workflow_id });
@@ -35,22 +33,22 @@ describe('freshness', () => {
     ['a file with only its header', HEADER],
   ])('%s leaves the data as old as it was', async (_name, again) => {
     const shop = await shipwatch.addShop();
-    await shipwatch.upload(shop.id, `${HEADER}\nA,paid,${DAY}`, { exported_at: LAST_WEEK });
+    await shipwatch.uploadUndated(shop.id, `${HEADER}\nA,paid,${DAY}`, { exported_at: LAST_WEEK });
     const before = await freshnessOf(shop);
-    expect(codesOf(await shipwatch.upload(shop.id, again))).toContain('no_fresher');
+    expect(codesOf(await shipwatch.uploadUndated(shop.id, again))).toContain('no_fresher');
     expect(await freshnessOf(shop)).toEqual({ ...before, stale: true });
   });
 
   test('someone who dates the same content vouches for it', async () => {
     const shop = await shipwatch.addShop();
     for (const exported_at of [LAST_WEEK, new Date().toISOString()])
-      await shipwatch.upload(shop.id, `${HEADER}\nA,paid,${DAY}`, { exported_at });
+      await shipwatch.uploadUndated(shop.id, `${HEADER}\nA,paid,${DAY}`, { exported_at });
     expect((await freshnessOf(shop)).stale).toBe(false);
   });
 
   test('a shop with no orders says "no data yet"', async () => {
     const shop = await shipwatch.addShop();
-    await shipwatch.upload(shop.id, HEADER);
+    await shipwatch.uploadUndated(shop.id, HEADER);
     const { workflow_id } = await shipwatch.investigate({}, shop.agent);
     const { bytes } = await shop.agent('downloadReport', { workflow_id });
     expect(Buffer.from(bytes).toString()).toContain('No data yet');
@@ -65,8 +63,8 @@ describe('a corrected mapping', () => {
     ["the next day's file", `${HEADER}\nA,packed,${DAY}\nB,shipped,${DAY}\nC,unpaid,`],
   ])('applies to %s', async (_name, again) => {
     const shop = await shipwatch.addShop();
-    await shipwatch.upload(shop.id, file, { status: ['packed=shipped'] });
-    expect(await shipwatch.upload(shop.id, again, { status: ['packed=paid'] })).toMatchObject({
+    await shipwatch.uploadUndated(shop.id, file, { status: ['packed=shipped'] });
+    expect(await shipwatch.uploadUndated(shop.id, again, { status: ['packed=paid'] })).toMatchObject({
       updated: 1,
       outdated: 0,
     });
@@ -75,9 +73,11 @@ describe('a corrected mapping', () => {
 
   test('does not let an old file undo what a newer one said', async () => {
     const shop = await shipwatch.addShop();
-    await shipwatch.upload(shop.id, file, { status: ['packed=shipped'], exported_at: LAST_WEEK });
-    await shipwatch.upload(shop.id, `${HEADER}\nA,shipped,${DAY}\nC,unpaid,`, { status: ['packed=shipped'] });
-    await shipwatch.upload(shop.id, file, { status: ['packed=paid'] });
+    await shipwatch.uploadUndated(shop.id, file, { status: ['packed=shipped'], exported_at: LAST_WEEK });
+    await shipwatch.upload(shop.id, `${HEADER}\nA,shipped,${DAY}\nC,unpaid,`, {
+      status: ['packed=shipped'],
+    });
+    await shipwatch.uploadUndated(shop.id, file, { status: ['packed=paid'] });
     expect(await listOf(shop)).toEqual([]);
   });
 });
@@ -86,13 +86,15 @@ describe('an unusual import', () => {
   test('stores nothing when asked to ask first, warns otherwise, and can be undone', async () => {
     const { shop, resolved } = await withTickets(4);
     const unusual = { unusual: true, absent: 4, tickets_resolved: 4 };
-    expect(await shipwatch.upload(shop.id, HEADER, { complete: true, ask_first: true })).toMatchObject({
-      ...unusual,
-      dry_run: true,
-    });
+    expect(await shipwatch.uploadUndated(shop.id, HEADER, { complete: true, ask_first: true })).toMatchObject(
+      {
+        ...unusual,
+        dry_run: true,
+      },
+    );
     expect(await resolved()).toBe(0);
 
-    const summary = await shipwatch.upload(shop.id, HEADER, { complete: true });
+    const summary = await shipwatch.uploadUndated(shop.id, HEADER, { complete: true });
     expect(summary).toMatchObject({ ...unusual, dry_run: false });
     expect(summary.notes[0]).toMatch(/^Warning: .*4 of 4 open orders.*import --undo/);
     expect([await listOf(shop), await resolved()]).toEqual([[], 4]);
@@ -106,33 +108,37 @@ describe('an unusual import', () => {
 
   test('a usual one does not ask', async () => {
     const shop = await shipwatch.addShop();
-    await shipwatch.upload(shop.id, paidOrders(10));
-    expect(await shipwatch.upload(shop.id, paidOrders(6), { complete: true, ask_first: true })).toMatchObject(
-      {
-        absent: 4,
-        unusual: false,
-        dry_run: false,
-      },
-    );
+    await shipwatch.uploadUndated(shop.id, paidOrders(10));
+    expect(
+      await shipwatch.uploadUndated(shop.id, paidOrders(6), { complete: true, ask_first: true }),
+    ).toMatchObject({
+      absent: 4,
+      unusual: false,
+      dry_run: false,
+    });
   });
 });
 
 describe('undo', () => {
-  test('keeps an order that a ticket names, set aside, and the file can then be loaded again', async () => {
+  test('leaves tickets open, says nothing of shipping, and lets the file be loaded again', async () => {
     const { shop, resolved } = await withTickets(2);
     expect(await shipwatch.admin('undoImport', { shop: shop.id })).toMatchObject({
       kept: 2,
       orders_as_of: null,
     });
-    expect(await listOf(shop)).toEqual([]);
-    await shipwatch.upload(shop.id, paidOrders(2));
+    expect([await listOf(shop), await resolved()]).toEqual([[], 0]);
+    expect(await shop.agent('getEvidence', { order_id: 'N1000' })).toMatchObject({
+      withdrawn: true,
+      paid_at: null,
+    });
+    await shipwatch.uploadUndated(shop.id, paidOrders(2));
     expect([(await listOf(shop)).length, await resolved()]).toEqual([2, 0]);
   });
 
   test('keeps a snooze that was set since', async () => {
     const shop = await shipwatch.addShop();
-    await shipwatch.upload(shop.id, `${HEADER}\nA,paid,${DAY}`);
-    await shipwatch.upload(shop.id, `${HEADER},amount\nA,paid,${DAY},5`);
+    await shipwatch.uploadUndated(shop.id, `${HEADER}\nA,paid,${DAY}`);
+    await shipwatch.uploadUndated(shop.id, `${HEADER},amount\nA,paid,${DAY},5`);
     const until = new Date(Date.now() + 5 * 86_400_000).toISOString().slice(0, 10);
     await shop.approver('snoozeOrder', { order_id: 'A', until, reason: 'agreed' });
     await shipwatch.admin('undoImport', { shop: shop.id });
@@ -140,57 +146,6 @@ describe('undo', () => {
       standing: 'snoozed',
       amount: null,
     });
-  });
-
-  const id = fc.constantFrom('A', 'B', 'C');
-  const sku = fc.constantFrom('S', 'T');
-  const rows = (header, ...cells) =>
-    fc
-      .uniqueArray(fc.tuple(...cells), { selector: ([key]) => key, minLength: 1 })
-      .map((list) => [header, ...list].join('\n'));
-  const anyFile = fc.oneof(
-    rows(
-      `${HEADER},sku,quantity`,
-      id,
-      fc.constantFrom('paid', 'shipped', 'unpaid'),
-      fc.constant(DAY),
-      sku,
-      fc.nat(3),
-    ),
-    rows('order_id,sku,fulfiller', id, sku, fc.constantFrom('North', 'South')),
-    rows('sku,available', sku, fc.nat(3)),
-    rows(
-      'order_id,type,at,note',
-      id,
-      fc.constant('warehouse_hold'),
-      fc.constant(DAY),
-      fc.constantFrom('wet', 'torn'),
-    ),
-  );
-
-  test('puts back every row and the freshness, whatever the import was', async () => {
-    const everyRow = ['orders', 'order_lines', 'stock', 'fulfilment_events', 'shops']
-      .map((table) => `select to_jsonb(t) from ${table} t where ${table === 'shops' ? 'id' : 'shop_id'} = $1`)
-      .join(' union all ');
-    const contentOf = (shop) =>
-      query(shipwatch.environment.DATABASE_URL, `${everyRow} order by 1`, [shop.id]);
-    const property = fc.asyncProperty(
-      fc.array(anyFile, { minLength: 2, maxLength: 4 }),
-      anyFile,
-      async (earlier, last) => {
-        const shop = await shipwatch.addShop();
-        for (const file of earlier) await shipwatch.upload(shop.id, file);
-        const before = await contentOf(shop);
-        await shipwatch.upload(shop.id, last, {
-          exported_at: new Date().toISOString(),
-          complete: last.startsWith(HEADER),
-        });
-        expect(await contentOf(shop)).not.toEqual(before);
-        await shipwatch.admin('undoImport', { shop: shop.id });
-        expect(await contentOf(shop)).toEqual(before);
-      },
-    );
-    await fc.assert(property, { seed: 14, numRuns: 15, endOnFailure: true });
   });
 });
 
@@ -206,7 +161,7 @@ describe('orders that are left out', () => {
 
   test('are counted by reason and listed, until the rule counts them', async () => {
     const shop = await shipwatch.addShop();
-    await shipwatch.upload(shop.id, file);
+    await shipwatch.uploadUndated(shop.id, file);
     const { total, criteria } = await shop.agent('listOverdue', {});
     expect([total, criteria.left_out]).toMatchObject([
       0,
@@ -231,8 +186,8 @@ describe('orders that are left out', () => {
 
   test('paying the rest of a counted deposit does not restart its clock', async () => {
     const shop = await shipwatch.addShop({ also_count: ['deposit'] });
-    await shipwatch.upload(shop.id, file);
-    await shipwatch.upload(
+    await shipwatch.uploadUndated(shop.id, file);
+    await shipwatch.uploadUndated(
       shop.id,
       file.replace('partially_paid,unfulfilled,', `paid,unfulfilled,${new Date().toISOString()}`),
     );

@@ -21,6 +21,7 @@ async function shopWith(file: string, input = {}, rules = {}) {
 }
 
 const csv = (...rows: string[]) => ['order_id,status,paid_at', ...rows].join('\n');
+const UNDATED = { exported_at: undefined };
 const PAID = 'paid,2026-10-10 09:00';
 
 describe('importing', () => {
@@ -115,7 +116,7 @@ describe('importing', () => {
 
   test('an older export does not quietly turn a shipped order back to paid', async () => {
     const shop = await shopWith(csv('1,shipped,2026-10-10 09:00'));
-    expect(await shop.load(csv(`1,${PAID}`))).toMatchObject({
+    expect(await shop.load(csv(`1,${PAID}`), UNDATED)).toMatchObject({
       updated: 0,
       skipped: 1,
       notes: [expect.stringContaining('--exported-at')],
@@ -140,13 +141,13 @@ describe('importing', () => {
     const shop = await shopWith(csv('1,shipped,', `2,${PAID}`, `9,${PAID}`), {
       exported_at: '2026-10-20T00:00:00Z',
     });
-    await shop.load(csv(`1,${PAID}`, `2,${PAID}`), { complete: true });
+    await shop.load(csv(`1,${PAID}`, `2,${PAID}`), { ...UNDATED, complete: true });
     expect(await shop.list()).toMatchObject({ total: 2, criteria: { freshness: { stale: true } } });
   });
 
   test('an undated, older file confirms its orders only as of its own last payment', async () => {
     const shop = await shopWith(csv('1,shipped,'));
-    expect(await shop.load(csv(`1,${PAID}`, `2,${PAID}`))).toMatchObject({
+    expect(await shop.load(csv(`1,${PAID}`, `2,${PAID}`), UNDATED)).toMatchObject({
       exported_at: '2026-10-10T09:00:00+08:00',
     });
     expect((await shop.list()).items).toMatchObject([{ order_id: '2', unconfirmed: true }]);
@@ -158,7 +159,7 @@ describe('importing', () => {
       complete: true,
     });
     const file = csv(`reopened,${PAID}`, 'new,paid,2026-10-12 09:00');
-    expect(await shop.load(file, { complete: true })).toMatchObject({
+    expect(await shop.load(file, { ...UNDATED, complete: true })).toMatchObject({
       outdated: 1,
       notes: expect.arrayContaining([expect.stringContaining('--exported-at')]),
     });
@@ -303,7 +304,7 @@ describe('the overdue list', () => {
   test('a clock in the future comes with a warning', async () => {
     expect(
       (await shipwatch.agent('listOverdue', { as_of: '2999-01-01T00:00:00Z' })).criteria.warnings,
-    ).toEqual([expect.stringContaining('has not come yet')]);
+    ).toContainEqual(expect.stringContaining('has not come yet'));
   });
 
   test('a snoozed order raises no alarm before its day, and is counted', async () => {

@@ -102,7 +102,7 @@ describe.concurrent('the database and Temporal', () => {
       temporal: shipwatch.temporal,
       settings: Settings.parse({}),
       secret: 'not the secret of the worker',
-      caller: { token_id: 'any', name: 'ops', role: 'approver', shop_id: 'A' },
+      caller: { member_id: 'any', name: 'ops', role: 'approver', shop_id: 'A' },
       markAs: () => {},
     };
     await expect(perform(otherApi, 'decide', { workflow_id, decision: 'approve' })).rejects.toMatchObject({

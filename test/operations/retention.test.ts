@@ -3,6 +3,7 @@ import { openOn } from '../../src/runtime/embedded/database.js';
 import { tidyUp } from '../../src/runtime/worker.js';
 import { Settings } from '../../src/settings/settings.js';
 import { copyOut } from '../../src/store/copy.js';
+import { insertScreenshot } from '../../src/store/looks.js';
 import { outcomesIn, resumed } from '../support/delivery-suite.js';
 import { startShipwatch, testLifetime } from '../support/harness.js';
 
@@ -75,6 +76,15 @@ test("an order's free text is erased from every table, once nothing open needs i
   await expect.poll(() => shipwatch.statusOf(workflow_id)).toBe('completed');
   await shop.approver('snoozeOrder', { order_id: 'E1', until: '2099-01-01', reason: 'Private three' });
 
+  const verification = {
+    failures: [{ seen: 'Private cell' }],
+    page_summary: { title: 'Private', untrusted_text: 'Private page' },
+  };
+  await db
+    .updateTable('investigations')
+    .set({ verification: JSON.stringify(verification) })
+    .execute();
+  await insertScreenshot(db, shop.id, Buffer.from('an earlier check'), { subject: workflow_id });
   async function tablesWith(text) {
     const tables = new Set();
     for await (const { table, rows } of copyOut(db)) if (rows?.join().includes(text)) tables.add(table);
@@ -84,6 +94,7 @@ test("an order's free text is erased from every table, once nothing open needs i
     expect.arrayContaining(['fulfilment_events', 'investigations', 'order_lines', 'orders', 'replaced_rows']),
   );
   await erase();
+  expect(await db.selectFrom('screenshots').select('id').execute()).toEqual([]);
   expect([await tablesWith('Private'), await tablesWith('Kept')]).toEqual([
     [],
     expect.arrayContaining(['order_lines']),

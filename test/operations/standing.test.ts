@@ -117,10 +117,10 @@ const order = fc.record({
 test('the list, the report, the evidence and ticketing give one answer on which orders are overdue', async () => {
   const standings = new Set();
   const orders = fc.array(order, { minLength: 16, maxLength: 16 });
-  const property = fc.asyncProperty(rules, orders, fc.constantFrom(0, 3), async (rule, drawn, daysAhead) => {
+  const property = fc.asyncProperty(rules, orders, fc.constantFrom(1, 73), async (rule, drawn, hoursBack) => {
     const shop = await shipwatch.addShop(rule);
     // Deadlines fall on the hour or the half hour, so the clock passes none while this run takes its seconds.
-    const hour = DateTime.utc().startOf('hour').plus({ days: daysAhead });
+    const hour = DateTime.utc().startOf('hour').minus({ hours: hoursBack });
     const as_of = hour.plus({ minutes: 10 }).toISO();
     const ago = (hours) => (hours === null ? null : hour.minus({ hours }).toISO());
     const ids = drawn.map((_, index) => `o${10 + index}`);

@@ -149,13 +149,3 @@ test('the backlog is worked back from payments and shipments', async () => {
     { day: '2026-03-04', waiting: 1, overdue: 1 },
   ]);
 });
-
-test('a search says how many orders it left unranked', async () => {
-  const shop = await shipwatch.addShop();
-  await shipwatch.upload(shop.id, paidOrders(5));
-  expect(await shop.agent('searchOverdue', { sort: 'priority', rank_at_most: 2 })).toMatchObject({
-    ranked: 2,
-    unranked: 3,
-  });
-  expect(await shop.agent('searchOverdue', { sort: 'priority' })).toMatchObject({ total: 5, unranked: 0 });
-});

@@ -21,7 +21,7 @@ import { outcomesOf, recordIntents, settleConfirmed } from '../../src/store/outc
 import { countOverdue, selectOverdue } from '../../src/store/overdue.js';
 import { getShop, insertShop } from '../../src/store/shops.js';
 import { pageOfTickets } from '../../src/store/tickets.js';
-import { callerByToken, insertToken } from '../../src/store/tokens.js';
+import { holderOfToken, insertToken } from '../../src/store/tokens.js';
 import { CLOCK_CHANGES, HOUR } from '../support/clock-changes.js';
 import { databaseVariables, suiteLifetime, testLifetime } from '../support/harness.js';
 
@@ -138,7 +138,7 @@ describe('the store', () => {
     ];
     await beginTicketing(db, first);
     await ticket(first, ['1', '2', '3']);
-    expect(await ticket(first, ['1', '2', '3'])).toEqual(['created', 'not_approved', 'skipped_changed']);
+    expect(await ticket(first, ['1', '2', '3'])).toEqual(['created', 'skipped_changed']);
     await beginTicketing(db, second);
     expect(await ticket(second, ['1', '2'])).toEqual(['existing', 'created']);
   });
@@ -333,7 +333,7 @@ describe('the store', () => {
       await db.selectFrom('audit_log').selectAll().execute(),
     ];
     expect(JSON.stringify(stored)).not.toContain(token);
-    expect(await callerByToken(db, token)).toMatchObject({ name: 'ops' });
+    expect(await holderOfToken(db, token)).toMatchObject({ name: 'ops' });
   });
 
   test('another namespace is refused, even of the same name, until it is adopted by its id', async () => {

@@ -49,7 +49,11 @@ export function driverOf(
   const investigate = (request: Partial<Asked<'startInvestigation'>> = {}, client = agent) =>
     client('startInvestigation', { request_id: randomUUID(), ...BASELINE, ...request });
 
+  /** Most tests' files have fixed dates, and stand for a fresh export all the same. */
   const upload = (shop: string, content: string, input: Asked<'importFile'> = {}) =>
+    uploadUndated(shop, content, { exported_at: new Date().toISOString(), ...input });
+
+  const uploadUndated = (shop: string, content: string, input: Asked<'importFile'> = {}) =>
     admin('importFile', { shop, ...input }, { file: { stream: Readable.from([Buffer.from(content)]) } });
 
   return {
@@ -59,6 +63,7 @@ export function driverOf(
     admin,
     investigate,
     upload,
+    uploadUndated,
 
     /** Starts an investigation at the baseline and approves it. Gives its id. */
     async approved(request: Partial<Asked<'startInvestigation'>> = {}) {

@@ -4,12 +4,18 @@ import { breaches } from './facts.js';
 import { readFixture, releases } from './releases.js';
 import { routeFacts, surfaceOf, surfaceSettings } from './surface.js';
 
+/** What the manual never showed, and is gone. CHANGELOG.md names each. */
+const WITHDRAWN = /overdue\/search (-> (un)?ranked|<- query rank_at_most)/;
+
 test('everything that a release offered is still offered', async () => {
   const lifetime = testLifetime();
   const surface = await surfaceOf(await startShipwatch(lifetime, await surfaceSettings(lifetime)));
   for (const release of releases()) {
     for (const [part, facts] of Object.entries(surface)) {
-      const released = readFixture(release, `${part}.txt`).trim().split(/\r?\n/);
+      const released = readFixture(release, `${part}.txt`)
+        .trim()
+        .split(/\r?\n/)
+        .filter((fact) => !WITHDRAWN.test(fact));
       expect.soft(breaches(released, facts), `the ${part} of ${release}`).toEqual([]);
     }
   }

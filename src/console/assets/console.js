@@ -89,15 +89,7 @@ function suggestZone(select) {
   select.value ||= timeZone;
 }
 
-/** A choice that the preview does not show yet must not be passed over by the button that imports. */
-function holdImportUntilPreviewed(load) {
-  document.querySelector('[action*="do=date"]').addEventListener('input', () => {
-    load.querySelector('button').disabled = true;
-  });
-}
-
 ignoreDoubleClicks();
-for (const form of all('#load')) holdImportUntilPreviewed(form);
 for (const select of all('[data-suggests-zone] [name=time_zone]')) suggestZone(select);
 for (const button of all('[data-forgets-drafts]')) button.addEventListener('click', forgetDrafts);
 for (const form of all('[data-drafter]')) {

@@ -13,8 +13,8 @@ import { enter } from './sign-in.js';
 export const accountPage: Page<SignedInVisit> = {
   path: '/account',
   async view({ call, say }) {
-    const { name, token_id, role, also_approver = false } = call.caller;
-    const login = await loginOf(call, token_id);
+    const { name, member_id, role, also_approver = false } = call.caller;
+    const login = await loginOf(call, member_id);
     const rights = say.rights[role === 'agent' ? role : rightsOf({ role, also_approver })];
     return (
       <Layout name="account" title={name}>

@@ -129,16 +129,17 @@ async function view(visit: ShopVisit): Promise<VNode> {
   // Findings explain a delay. For an order that is not late, only those that are facts on record are worth showing.
   const isLate = standing === 'overdue' || standing === 'snoozed';
   const findings = order.findings.filter(({ code }) => isLate || code !== 'unknown');
+  const standingText = say.standing[order.withdrawn ? 'withdrawn' : standing];
   const badges = (
     <>
-      <Badge kind={standing}>{say.standing[standing]}</Badge>
+      <Badge kind={standing}>{standingText}</Badge>
       {priority && <PriorityBadge priority={priority} />}
       {exemption && <Badge>{say.exemption[exemption]}</Badge>}
     </>
   );
   return (
     <Layout name="order" title={title} section="orders">
-      <Heading title={title} badge={badges} lead={order.absent && say.order.absent}>
+      <Heading title={title} badge={badges} lead={order.absent && !order.withdrawn && say.order.absent}>
         {ticket && <TicketLine ticket={ticket} />}
       </Heading>
       <DataWarnings />
@@ -167,7 +168,7 @@ async function view(visit: ShopVisit): Promise<VNode> {
           <Card title={say.order.facts}>
             <Facts
               facts={[
-                [say.order.standing, say.standing[standing]],
+                [say.order.standing, standingText],
                 [say.order.times.due_at, due_at && <Time at={due_at} />],
                 [words.signs.fulfiller, order.fulfiller],
                 [say.order.amount, amount && `${amount} ${order.currency ?? ''}`],

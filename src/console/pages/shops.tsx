@@ -78,7 +78,9 @@ export const shopPages: Page<SignedInVisit>[] = [
     actions: {
       async add({ ask, form: { name = '', time_zone }, lang }) {
         const taken = (await ask('listShops')).items.map(({ id }) => id);
-        const { id } = await ask('addShop', { id: freeIdFor(name, taken), name, time_zone, language: lang });
+        // As with `setup`, a new shop goes by the ship-by dates of its lines, where they have any.
+        const rules = { time_zone, language: lang, line_ship_by: true };
+        const { id } = await ask('addShop', { id: freeIdFor(name, taken), name, ...rules });
         return pathsOf(id).page('import');
       },
     },

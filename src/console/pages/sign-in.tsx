@@ -11,7 +11,7 @@ import type { Context } from '../../operations/context.js';
 import { signInWithPassword } from '../../operations/passwords.js';
 import { limitedByAddress } from '../../operations/sign-in-limits.js';
 import { sessionCodeOf, setSessionCookie } from '../cookies.js';
-import { heldFormOf, SendAgain } from '../held-form.js';
+import { heldFormOf, isAuthor, SendAgain } from '../held-form.js';
 import type { Page } from '../page.js';
 import { Notice } from '../parts/basics.js';
 import { useVisit } from '../parts/context.js';
@@ -73,17 +73,22 @@ export async function enter(
   context: Context,
   { reply }: Visit,
   attempt: () => Promise<ConsoleSession>,
-): Promise<void> {
+): Promise<ConsoleSession> {
   const session = await limitedByAddress(context, reply.request.ip, attempt);
   await signOut(context, sessionCodeOf(reply.request));
   setSessionCookie(reply, context, session);
+  return session;
 }
 
 export function signInPage(context: Context): Page<Visit> {
   const by = (attempt: (visit: Visit) => Promise<ConsoleSession>) => async (visit: Visit) => {
-    await enter(context, visit, () => attempt(visit));
+    const { code } = await enter(context, visit, () => attempt(visit));
     const held = heldFormOf(visit.form.held);
-    return held ? <SendAgain {...held} /> : localPath(visit.query.next);
+    return held && isAuthor(held, await callerOfSession(context, code)) ? (
+      <SendAgain {...held} />
+    ) : (
+      localPath(visit.query.next)
+    );
   };
   return {
     path: '/sign-in',

@@ -8,6 +8,7 @@ import type { Page } from '../page.js';
 import { Card, Figures, Notice } from '../parts/basics.js';
 import { useShop } from '../parts/context.js';
 import { DataWarnings } from '../parts/data.js';
+import { Action } from '../parts/fields.js';
 import { Outcomes, StatusBadge, SweepBadges, TicketsOpened } from '../parts/investigations.js';
 import { Heading, Layout } from '../parts/layout.js';
 import { DecisionForm, ReportBody, useIsAsked } from '../parts/report.js';
@@ -85,7 +86,10 @@ function ResultList({ batches, results }: { batches: Investigation[]; results: R
   );
 }
 
-async function view({ ask, say, to, query, here }: ShopVisit, results: Results = new Map()): Promise<VNode> {
+async function view(
+  { ask, say, to, query, here, may }: ShopVisit,
+  results: Results = new Map(),
+): Promise<VNode> {
   const [sweep, unshipped] = await Promise.all([
     ask('getSweep', { sweep_id: query.sweep_id }),
     ask('listTickets', { status: 'open', limit: 100 }),
@@ -111,6 +115,11 @@ async function view({ ask, say, to, query, here }: ShopVisit, results: Results =
   return (
     <Layout name="sweep" title={title} section="sweeps" refreshes={isWorking && !isInUse}>
       <Heading title={title} badge={<SweepBadges status={status} investigations={batches} />}>
+        {batches.some((batch) => batch.status === 'blocked') && may('resume') && (
+          <Action action="resume" look="primary">
+            {say.investigation.retry}
+          </Action>
+        )}
         {isWorking && (
           <a class="button" href={here}>
             {say.common.reload}
@@ -175,5 +184,14 @@ async function decideBatches(visit: ShopVisit): Promise<Results> {
 export const sweepPage: Page = {
   path: '/sweeps/:sweep_id',
   view,
-  actions: { arrange: view, decide: async (visit) => view(visit, await decideBatches(visit)) },
+  actions: {
+    arrange: view,
+    decide: async (visit) => view(visit, await decideBatches(visit)),
+    async resume({ ask, query, here }) {
+      const { investigations } = await ask('getSweep', { sweep_id: query.sweep_id });
+      const blocked = investigations.filter(({ status }) => status === 'blocked');
+      await Promise.all(blocked.map(({ workflow_id }) => ask('resume', { workflow_id })));
+      return here;
+    },
+  },
 };

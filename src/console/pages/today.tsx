@@ -15,13 +15,12 @@ import { DueSoonTable } from './order-lists.js';
 import { SweepButton } from './sweeps.js';
 
 const SHOWN = 5;
-/** A priority is worked out order by order. This keeps the page quick under any backlog, and the page says so. */
-const RANKED_AT_MOST = 500;
+
 const URGENT = { priority: 'high', ticketed: 'false' };
 
 function Urgent({ list }: { list: Output<'searchOverdue'> }): VNode {
   const { say, to } = useShop();
-  const { items, ranked, unranked } = list;
+  const { items } = list;
   return (
     <Card
       flush
@@ -43,7 +42,6 @@ function Urgent({ list }: { list: Output<'searchOverdue'> }): VNode {
         <Empty>{say.today.noneUrgent}</Empty>
       )}
       <More list={list} />
-      {unranked > 0 && <Empty>{say.today.examined(ranked, ranked + unranked)}</Empty>}
     </Card>
   );
 }
@@ -71,9 +69,10 @@ export const todayPage: Page = {
   path: '/today',
   async view(visit) {
     const { ask, say, words, shop, to, call, may } = visit;
-    const [waits, urgent, dueSoon, mine, raised] = await Promise.all([
+    const [waits, urgent, unticketed, dueSoon, mine, raised] = await Promise.all([
       loadWaits(visit),
-      ask('searchOverdue', { priority: 'high', ticketed: false, rank_at_most: RANKED_AT_MOST, limit: SHOWN }),
+      ask('searchOverdue', { priority: 'high', ticketed: false, limit: SHOWN }),
+      ask('searchOverdue', { ticketed: false, limit: 1 }),
       ask('listDueSoon', { limit: SHOWN }),
       ask('listTickets', { owner: call.caller.name, status: 'open', closed: false, limit: SHOWN }),
       ask('listTickets', { raised: true, status: 'open', limit: SHOWN }),
@@ -106,7 +105,7 @@ export const todayPage: Page = {
                   [say.today.figures.overdue, figure(dueSoon.overdue_total, to.page('orders'))],
                   [
                     say.today.figures.unticketed,
-                    figure(urgent.ranked + urgent.unranked, to.page('orders', { ticketed: 'false' })),
+                    figure(unticketed.total, to.page('orders', { ticketed: 'false' })),
                   ],
                   [say.today.figures.dueSoon, figure(dueSoon.total, to.page('due-soon'))],
                 ]}

@@ -1,4 +1,5 @@
 import { type ComponentChildren, type ComponentProps, h, type VNode } from 'preact';
+import { authorOf } from '../forms.js';
 import { withQuery } from '../paths.js';
 import { wrongFieldsOf } from '../refusals.js';
 import type { Say } from '../words/index.js';
@@ -14,10 +15,10 @@ interface FormProps extends Omit<ComponentProps<'form'>, 'action'> {
 }
 
 export function Form({ action, page, sends = {}, children, ...attributes }: FormProps): VNode {
-  const { here, csrfToken } = useVisit();
+  const { here, csrfToken, call } = useVisit();
   return (
     <form method="post" action={withQuery(page ?? here, { do: action })} {...attributes}>
-      {Object.entries({ _csrf: csrfToken(), ...sends }).map(
+      {Object.entries({ _csrf: csrfToken(), _by: call && authorOf(call.caller), ...sends }).map(
         ([name, value]) => value && <input type="hidden" name={name} value={value} />,
       )}
       {children}
@@ -38,15 +39,25 @@ export function Action({ look, children, ...form }: FormProps & { look?: string 
 
 /** An action that cannot be undone, which first unfolds to say so. */
 export function Confirmed(
-  props: Pick<FormProps, 'action' | 'sends'> & { ask: string; warning: string; yes: string },
+  props: Pick<FormProps, 'action' | 'sends'> & {
+    ask: string;
+    warning: string;
+    yes: string;
+    children?: ComponentChildren;
+  },
 ): VNode {
   return (
     <details class="confirm small">
       <summary>{props.ask}</summary>
       <p>{props.warning}</p>
-      <Action action={props.action} sends={props.sends} look="danger">
-        {props.yes}
-      </Action>
+      <Form class="stack" action={props.action} sends={props.sends}>
+        {props.children}
+        <div>
+          <button type="submit" class="danger">
+            {props.yes}
+          </button>
+        </div>
+      </Form>
     </details>
   );
 }

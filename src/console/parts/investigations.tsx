@@ -3,6 +3,7 @@ import { shortTime } from '../../domain/common/time.js';
 import type { InvestigationSummary } from '../../domain/investigations/investigation.js';
 import type { Status } from '../../domain/investigations/status.js';
 import type { Sweep } from '../../domain/investigations/sweep.js';
+import { troubledBatches } from '../../domain/investigations/sweep.js';
 import type { TicketOutcome } from '../../domain/tickets/ticket.js';
 import { Aside, Badge, Notice, Time } from './basics.js';
 import { useShop, useVisit } from './context.js';
@@ -98,10 +99,14 @@ export function Outcomes({ tickets }: { tickets: TicketOutcome[] }): VNode {
 
 export function SweepBadges({ status, investigations }: Pick<Sweep, 'status' | 'investigations'>): VNode {
   const { say } = useVisit();
+  const troubles = [...new Set(troubledBatches({ investigations }).map((batch) => batch.status))];
   const waiting = investigations.filter((each) => each.status === 'awaiting_approval').length;
   return (
     <>
-      <Badge kind={status}>{say.sweep.status[status]}</Badge>{' '}
+      {troubles.length === 0 && <Badge kind={status}>{say.sweep.status[status]}</Badge>}
+      {troubles.map((each) => (
+        <StatusBadge status={each} />
+      ))}{' '}
       {waiting > 0 && <Badge kind="awaiting_approval">{say.sweep.waiting(waiting)}</Badge>}
     </>
   );

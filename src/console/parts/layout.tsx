@@ -32,6 +32,11 @@ function TopBar({ section }: Pick<LayoutProps, 'section'>): VNode {
           <span>shipwatch</span>
         </a>
         {shop && <span class="muted">{shop.name ?? say.frame.shop(shop.id)}</span>}
+        {shop?.hasOthers && (
+          <a class="small" href={CONSOLE.shops}>
+            {say.frame.switchShop}
+          </a>
+        )}
       </div>
       <div class="account">
         {call && (

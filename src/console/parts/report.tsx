@@ -168,7 +168,7 @@ export function DecisionForm({ subject, investigations, buttons, children }: Dec
       class="stack"
       action="decide"
       data-ticks
-      data-drafter={call?.caller.token_id}
+      data-drafter={call?.caller.member_id}
       data-spent-drafts={JSON.stringify(spent)}
     >
       <IgnoreEnter />

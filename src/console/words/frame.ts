@@ -3,6 +3,7 @@ import type { Phrases } from './phrases.js';
 export const frame = {
   skip: ['Skip to the content', '跳到正文'],
   otherLanguage: ['中文', 'English'],
+  switchShop: ['Switch shop', '切换店铺'],
   signOut: ['Sign out', '退出'],
   sections: ['Sections', '栏目'],
   shop: (id: string) => [`Shop ${id}`, `店铺 ${id}`],

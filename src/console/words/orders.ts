@@ -65,10 +65,11 @@ export const standing = {
   exempt: ['Raises no alarm', '无需提醒'],
   no_payment_time: ['Not judged: no payment time', '无法判断：没有付款时间'],
   absent: ['Probably shipped', '很可能已发货'],
+  withdrawn: ['Its import was taken back', '导入已撤销'],
   unpaid: ['Unpaid', '未付款'],
   shipped: ['Shipped', '已发货'],
   cancelled: ['Cancelled', '已取消'],
-} satisfies Record<Standing, Phrase>;
+} satisfies Record<Standing | 'withdrawn', Phrase>;
 
 export const exemption = {
   preorder: ['Pre-order', '预售'],
@@ -123,10 +124,7 @@ export const today = {
   raised: ['Raised again: ticketed, and still late', '再次提醒：已建工单但仍超时'],
   urgent: ['High priority, with no ticket', '高优先级且没有工单'],
   noneUrgent: ['None was found in the loaded data.', '已导入的数据中没有发现。'],
-  examined: (examined: number, total: number) => [
-    `Only the ${examined} that have waited longest were ranked, of ${total} with no ticket. “See all” ranks every one.`,
-    `${total} 个没有工单的订单中，仅对等待最久的 ${examined} 个排了优先级。“查看全部”会涵盖所有订单。`,
-  ],
+
   figures: {
     overdue: ['overdue', '已超时'],
     unticketed: ['with no ticket', '没有工单'],

@@ -56,6 +56,11 @@ export const people = {
     `${name} is signed out at once, and cannot sign in again. Their decisions and notes stay on record.`,
     `${name}会立即退出且无法再登录。其审批和备注记录会保留。`,
   ],
+  madeTokens: (names: string[]) => [
+    `They made these tokens, and may still hold them: ${names.join(', ')}. Those that they could no longer make are revoked.`,
+    `以下令牌由其生成，可能仍在其手中：${names.join('、')}。其今后无权生成的令牌会被撤销。`,
+  ],
+  keepTokens: ['Keep those tokens in use', '保留这些令牌'],
   removeConfirm: ['Yes, remove them', '确认移除'],
   invited: ['Links not yet used', '尚未使用的链接'],
   withdraw: ['Withdraw', '撤回'],
@@ -73,6 +78,10 @@ export const agents = {
   settingsLead: (variable: string) => [
     `Paste these into your client's file. The token goes where they say \`${variable}\`: in the environment variable of that name, or in its place.`,
     `请粘贴到客户端的设置文件中。令牌放在 \`${variable}\` 处：设为同名环境变量，或直接替换它。`,
+  ],
+  local: [
+    "The tokens named “local …” are kept in the server's data folder. Commands on that machine use them, and so does an agent that runs `shipwatch mcp` there. Once one is revoked, those stop until the server is started with `--renew-local-tokens`.",
+    '名为“local …”的令牌保存在服务器的数据文件夹中，供该机器上的命令以及在那里运行 `shipwatch mcp` 的智能体使用。撤销后它们将无法使用，直到以 `--renew-local-tokens` 启动服务器。',
   ],
   tokens: ["The shop's tokens", '本店铺的令牌'],
   made: ['Made', '生成时间'],

@@ -11,10 +11,16 @@ export const upload = {
   next: ['See the preview', '查看预览'],
   notAdmin: ['Only an admin can upload. Ask an admin of the shop.', '只有管理员可以上传。请联系店铺管理员。'],
   undo: ['Take back the last import', '撤销最近一次导入'],
-  undoWarning: [
-    'The orders go back to how they were before it. Only the latest import can be taken back.',
-    '订单会恢复到导入前的状态。只能撤销最近的一次导入。',
+  undoWarning: (file: string, at: string) => [
+    `This takes back “${file}”, imported at ${at}. The shop's data goes back to how it was before that.`,
+    `将撤销 ${at} 导入的“${file}”，店铺数据会恢复到那次导入之前。`,
   ],
+  undoCounts: (read: number, created: number, updated: number) => [
+    `Rows read: ${read}. New: ${created}. Updated: ${updated}. `,
+    `读取 ${read} 行：新增 ${created}，更新 ${updated}。`,
+  ],
+  whenExported: ['When was this file exported?', '这个文件是什么时候导出的？'],
+  justNow: ['It was exported just now', '刚刚导出'],
   undoConfirm: ['Yes, take it back', '确认撤销'],
   mapTitle: ['Say how to read the file', '说明文件的读取方式'],
   previewTitle: ['Preview', '预览'],

@@ -41,7 +41,10 @@ const REASONS = {
   shipped: () => ['now shipped', '已发货'],
   cancelled: () => ['now cancelled', '已取消'],
   unpaid: () => ['now unpaid', '已变为未付款'],
-  absent: () => ["no longer among the shop's open orders", '已不在店铺的未完成订单中'],
+  absent: (r: { withdrawn?: boolean }) =>
+    r.withdrawn
+      ? ['its import was taken back', '其导入已被撤销']
+      : ["no longer among the shop's open orders", '已不在店铺的未完成订单中'],
   no_payment_time: () => ['now has no payment time to count from', '已没有可用的付款时间'],
   exempt: (r: { exemption: keyof typeof EXEMPT }) => EXEMPT[r.exemption],
   snoozed: (r: { until: string }) => [
@@ -115,6 +118,10 @@ const REASONS = {
     `The order data dates from ${shortTime(r.as_of)}, past the shop's limit of ${r.hours} hours.`,
     `订单数据截至 ${shortTime(r.as_of)}，已超过店铺规定的 ${r.hours} 小时。`,
   ],
+  zone_changed: (r: { zone: string }) => [
+    `The shop's time zone has changed since its orders were read in ${r.zone}, so their times may be wrong. Import the file again.`,
+    `订单是按 ${r.zone} 时区读取的，此后店铺时区已更改，时间可能有误。请重新导入文件。`,
+  ],
   load_orders: () => ['Import a new export.', '请导入新的导出文件。'],
   sync_failed: () => ['The last sync with the shop failed.', '最近一次店铺同步失败。'],
   not_judged: (r: { count: number }) => [
@@ -147,6 +154,33 @@ const REASONS = {
   ],
 
   // Why a person's request was refused
+  unknown_fulfiller: ({ name, near }: { name: string; near: string[] }) =>
+    near.length > 0
+      ? [
+          `This shop has no fulfiller called “${name}”. The nearest names are: ${near.join(', ')}.`,
+          `本店铺没有名为“${name}”的发货方。最接近的有：${near.join('、')}。`,
+        ]
+      : [
+          `This shop has no fulfiller called “${name}”, as its orders name none. Leave the filter out.`,
+          `本店铺没有名为“${name}”的发货方，其订单均未注明发货方。请去掉此筛选条件。`,
+        ],
+  unknown_owner: ({ name, near }: { name: string; near: string[] }) => [
+    `Nobody in this shop is called “${name}”. The nearest names are: ${near.join(', ')}.`,
+    `本店铺没有名为“${name}”的成员。最接近的有：${near.join('、')}。`,
+  ],
+  unknown_order: () => ['This shop has no such order.', '本店铺没有这个订单。'],
+  future_investigation: () => [
+    'as_of lies in the future, so orders that are not late would get tickets. Leave it out. Only a list may look ahead.',
+    '判断时间晚于当前时间，尚未超时的订单会被建工单。请不要指定此时间，只有列表可以提前查看。',
+  ],
+  works_elsewhere: () => [
+    'This person works in other shops too. Ask an admin of every shop.',
+    '该成员也在其他店铺工作。请联系管理所有店铺的管理员。',
+  ],
+  owners_only: () => [
+    'Only an owner can give, reset or remove the right to decide. Ask an owner of the shop.',
+    '只有所有者可以授予、重设或取消审批权限。请联系店铺所有者。',
+  ],
   stale_form: () => [
     'The form has expired, or came from another site, so nothing was done. Reload its page and try again.',
     '表单已过期或来自其他网站，未执行任何操作。请刷新原页面后重试。',
@@ -168,8 +202,12 @@ const REASONS = {
     `登录失败次数过多。请 ${r.minutes} 分钟后重试。`,
   ],
   login_taken: () => [
-    'Someone already signs in with that e-mail or user name. Choose another.',
-    '该邮箱或用户名已被使用，请换一个。',
+    'Someone already signs in with that e-mail or user name. If it is you, give your present password. Otherwise choose another.',
+    '该邮箱或用户名已被使用。如果是你本人，请输入现有密码；否则请换一个。',
+  ],
+  already_member: () => [
+    'You already work in this shop. Sign in instead.',
+    '你已是该店铺的成员，请直接登录。',
   ],
   name_taken: (r: { name: string }) => [
     `Someone here is already called “${r.name}”. Give a name that tells the two apart.`,
@@ -200,8 +238,16 @@ const REASONS = {
     '有两列被设为了同一项，请只保留一列。',
   ],
   nothing_to_undo: () => [
-    'There is no import to take back. Only the latest can be, once, and not after a live source has been read. Upload the right file instead.',
-    '没有可撤销的导入。只有最近一次导入可以撤销一次，且此后不能有过实时同步。请改为上传正确的文件。',
+    'There is no import to take back. The last ten can be, newest first, until a live source is read. Import the right file instead.',
+    '没有可撤销的导入。最近十次导入可以从新到旧依次撤销，实时同步之后则不能。请改为导入正确的文件。',
+  ],
+  not_latest_import: () => [
+    'That is not the latest import now, so nothing was taken back. Look at the imports again.',
+    '这已不是最近的一次导入，因此未撤销任何内容。请重新查看导入记录。',
+  ],
+  undone_already: () => [
+    'The latest import has been taken back already. To take back the one before it, name that one.',
+    '最近一次导入已被撤销。如需撤销更早的一次，请指明是哪一次。',
   ],
   no_tick: () => [
     'No order is ticked, so nothing was decided. Tick at least one, or reject.',

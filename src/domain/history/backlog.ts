@@ -28,7 +28,9 @@ export async function backlogOf(
   });
   for await (const page of pages) {
     for (const order of page) {
-      const open = points.filter(({ at }) => order.paid_at <= at && at < (order.shipped_at ?? Infinity));
+      const open = points.filter(
+        ({ at }) => order.paid_at <= at && at < (order.shipped_at ?? order.ended_at ?? Infinity),
+      );
       const due = open.length > 0 ? dueAt(shop, order).getTime() : 0;
       for (const point of open) {
         point.waiting += 1;

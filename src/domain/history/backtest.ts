@@ -11,6 +11,8 @@ export interface PastOrder extends Dated<number> {
   fulfiller: string | null;
   /** Null while it is open. */
   shipped_at: number | null;
+  /** When an order that has left, with no shipping time, was first seen to have. Only the backlog reads those. */
+  ended_at?: number | null;
   deliver_by: number | null;
   delivered_at: number | null;
 }

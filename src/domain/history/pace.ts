@@ -46,7 +46,8 @@ export const hoursFromTo = (from: number, to: number): number => Math.max(0, to 
 export function paceOf(hours: number[]): Pace {
   const sorted = Float64Array.from(hours).sort();
   const within = (share: number): number => sorted[Math.ceil(share * sorted.length) - 1] ?? 0;
-  return { sample_size: sorted.length, p50: within(0.5), p75: within(0.75), p90: within(0.9) };
+  const median = (within(0.5) + (sorted[Math.floor(sorted.length / 2)] ?? 0)) / 2;
+  return { sample_size: sorted.length, p50: median, p75: within(0.75), p90: within(0.9) };
 }
 
 /** `knownUntil` is as far as the data reaches, so that an old export does not pass for a silent fulfiller. */

@@ -10,7 +10,9 @@ export const Score = z.object({
   on_time_share: z
     .number()
     .nullable()
-    .describe("Shipped by the time that the shop's rule sets. From 0 to 1."),
+    .describe(
+      "Of its shipped and its overdue orders, those shipped by the time that the shop's rule sets. From 0 to 1.",
+    ),
   usual_handling_hours: z.number().nullable().describe('The median, from payment to shipment.'),
   open_late: z.int().describe('Orders that are overdue now.'),
 });
@@ -35,7 +37,7 @@ export async function scorecard(
   const scores = [...tallies].map(([fulfiller, { onTime, hours }]) => ({
     fulfiller,
     shipments: hours.length,
-    on_time_share: shareOf(onTime, hours.length),
+    on_time_share: shareOf(onTime, hours.length + (openLate.get(fulfiller) ?? 0)),
     usual_handling_hours: hours.length > 0 ? tenths(paceOf(hours).p50) : null,
     open_late: openLate.get(fulfiller) ?? 0,
   }));

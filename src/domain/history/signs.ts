@@ -1,7 +1,7 @@
 // A sign is a checkable fact about a delay. It says how worrying the wait is, and never why it happened.
 
 import { z } from 'zod';
-import { formatTime, hoursBetween } from '../common/time.js';
+import { formatTime, HOUR_MS, hoursBetween } from '../common/time.js';
 import { fulfillerOf, type PaidOrder, roundHours } from '../orders/order.js';
 import { ENOUGH_HISTORY, type FulfillerHistory, type ShopHistory, tenths } from './pace.js';
 
@@ -87,17 +87,22 @@ function pastShipBy({ order, asOf, zone }: Subject): SignFacts | undefined {
   };
 }
 
-function promiseAtRisk({ order, history: { delivery }, asOf, zone }: Subject): SignFacts | undefined {
-  if (!order.deliver_by) return undefined;
+const usualDelivery = ({ delivery }: ShopHistory): number | null =>
+  delivery.sample_size >= ENOUGH_HISTORY ? delivery.p50 : null;
+
+/** A delivery that is promised for before this time is at risk. A promise that is already broken needs no history. */
+export const promiseLimit = (history: ShopHistory, asOf: Date): Date =>
+  new Date(asOf.getTime() + (usualDelivery(history) ?? 0) * HOUR_MS);
+
+function promiseAtRisk({ order, history, asOf, zone }: Subject): SignFacts | undefined {
+  if (!order.deliver_by || order.deliver_by >= promiseLimit(history, asOf)) return undefined;
   const left = hoursBetween(asOf, order.deliver_by);
-  const usual = delivery.sample_size >= ENOUGH_HISTORY ? delivery.p50 : null;
-  // A promise that is already broken needs no history.
-  if (left >= (usual ?? 0)) return undefined;
+  const usual = usualDelivery(history);
   const times = { hours_left: tenths(left), usual_delivery_hours: usual && tenths(usual) };
   const evidence = {
     deliver_by: formatTime(order.deliver_by, zone),
     ...times,
-    sample_size: delivery.sample_size,
+    sample_size: history.delivery.sample_size,
   };
   return { code: 'promise_at_risk', evidence };
 }

@@ -30,6 +30,22 @@ export const MergeCounts = z.object({
 });
 export type MergeCounts = z.infer<typeof MergeCounts>;
 
+export const LoggedCounts = MergeCounts.pick({ created: true, updated: true, absent: true }).extend({
+  read: z.int(),
+});
+export type LoggedCounts = z.infer<typeof LoggedCounts>;
+
+export const ImportEntry = z.object({
+  import_id: z.string(),
+  kind: RecordKind,
+  file_name: z.string().nullable(),
+  loaded_at: z.string(),
+  counts: LoggedCounts.nullable(),
+  undone_at: z.string().nullable(),
+  can_undo: z.boolean().describe('True for the one import that an undo would take back.'),
+});
+export type ImportEntry = z.infer<typeof ImportEntry>;
+
 export const ImportSummary = z.object({
   ...ExportReading.shape,
   ...MergeCounts.shape,
@@ -37,6 +53,12 @@ export const ImportSummary = z.object({
   unusual: z.boolean().describe('It sets aside most open orders, or resolves most open tickets.'),
   notes: z.array(z.string()),
   exported_at: z.string(),
+  needs_date: z
+    .boolean()
+    .describe('It was given no date and holds nothing recent, so it is dated by its own contents.'),
+  has_local_times: z
+    .boolean()
+    .describe("Some of its times have no offset, and were read in the shop's zone."),
   dry_run: z.boolean().describe('Nothing was stored.'),
   missing_evidence: z.array(z.string()).describe('What is still not loaded, and how to add it.'),
 });
@@ -47,9 +69,7 @@ export const FileSample = z.object({
 });
 export type FileSample = z.infer<typeof FileSample>;
 
-export const UndoSummary = z.object({
-  kind: RecordKind,
-  loaded_at: z.string().describe('When the import that was taken back had been loaded.'),
+export const UndoSummary = ImportEntry.omit({ undone_at: true, can_undo: true }).extend({
   removed: z.int().describe('Rows that it had made.'),
   restored: z.int().describe('Rows that it had changed or replaced.'),
   kept: z.int().describe('Orders that it had made and that a ticket or report names. They are set aside.'),

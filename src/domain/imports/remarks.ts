@@ -109,7 +109,7 @@ const REMARKS = {
   open_orders_only: () => [
     'This export drops an order when it ships, and never says so. Unless it is imported as holding every open order, shipped ones stay overdue.',
     '订单发货后只会从此导出文件中消失。如果不按“包含全部未发货订单”导入，已发货的订单会一直显示为超时。',
-    'If it does hold them all, import it with --complete.',
+    'If it does hold them all, leave out --no-complete.',
   ],
 
   // What it did to the store
@@ -117,6 +117,11 @@ const REMARKS = {
     'The file holds nothing new, so the data is no fresher than it was.',
     '文件没有新内容，因此数据的时效不变。',
     'If it is a new export, say when it was made with --exported-at.',
+  ],
+  dated_by_event: () => [
+    'Nothing in the file is recent, so it counts as exported at the time of its newest event.',
+    '文件中没有近期的记录，因此以其中最晚的事件时间作为导出时间。',
+    IF_NEWER,
   ],
   outdated: ({ count }: Facts) => [
     `Left ${plural(count, 'record')} as stored, because a later state is stored.`,

@@ -71,20 +71,20 @@ export function isOnRecord(
 export interface ProofSubject extends Choice {
   workflow_id: string;
   report_digest: string;
-  token_id: string;
+  member_id: string;
   approver: string;
   note?: string;
 }
 
 /** `<token id>.<signature>`. The id lets the checker see whether that token has been revoked since. */
 export function signProof(secret: string, subject: ProofSubject): string {
-  const { workflow_id, report_digest, token_id, approver, decision, order_ids, note } = subject;
-  const signed = [workflow_id, report_digest, token_id, approver, decision, order_ids];
+  const { workflow_id, report_digest, member_id, approver, decision, order_ids, note } = subject;
+  const signed = [workflow_id, report_digest, member_id, approver, decision, order_ids];
   const message = JSON.stringify(['decide', ...signed, ...(note ? [note] : [])]);
-  return `${token_id}.${createHmac('sha256', secret).update(message).digest('base64url').slice(0, 22)}`;
+  return `${member_id}.${createHmac('sha256', secret).update(message).digest('base64url').slice(0, 22)}`;
 }
 
-export function tokenIdOfProof(proof: string): string {
+export function memberIdOfProof(proof: string): string {
   return proof.split('.')[0] ?? '';
 }
 

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { Failure } from '../common/errors.js';
 import { Priority } from '../history/signs.js';
-import { InvestigationSummary } from './investigation.js';
+import { InvestigationSummary, nextStep } from './investigation.js';
+import type { Status } from './status.js';
 
 /** Keeps one sweep's workflow history small. The next sweep takes the rest. */
 export const MAX_SWEEP_BATCHES = 100;
@@ -36,8 +37,20 @@ export type Sweep = z.infer<typeof Sweep>;
 type SweepFacts = Omit<Sweep, 'next_step'>;
 
 export function nextStepOfSweep(sweep: SweepFacts, failedNotices: string[]): string {
-  return [stepOf(sweep), ...failedNotices.map((detail) => `A notice failed: ${detail}`)].join(' ');
+  return [
+    ...troubledBatches(sweep).map(
+      (batch) => `Batch ${batch.workflow_id} is ${batch.status}. ${nextStep(batch)}`,
+    ),
+    stepOf(sweep),
+    ...failedNotices.map((detail) => `A notice failed: ${detail}`),
+  ].join(' ');
 }
+
+const TROUBLED: readonly Status[] = ['blocked', 'unverified', 'failed', 'expired'];
+
+/** The batches that stopped before their tickets were open and checked. */
+export const troubledBatches = ({ investigations }: Pick<Sweep, 'investigations'>): InvestigationSummary[] =>
+  investigations.filter(({ status }) => TROUBLED.includes(status));
 
 function stepOf({ status, investigations, error }: SweepFacts): string {
   switch (status) {

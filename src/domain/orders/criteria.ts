@@ -67,6 +67,10 @@ export const Freshness = z.object({
   events_as_of: z.string().nullable(),
   stale: z.boolean().describe('If true, an empty list does not prove that nothing is overdue.'),
   sync_error: z.string().nullable(),
+  read_in_zone: z
+    .string()
+    .optional()
+    .describe("Set where the files were read in a zone that is no longer the shop's."),
 });
 export type Freshness = z.infer<typeof Freshness>;
 
@@ -107,6 +111,10 @@ export const Criteria = z.object({
   also_count: z.array(Terms).optional(),
   ...focusFields,
   freshness: Freshness,
+  stock_days_off: z
+    .int()
+    .optional()
+    .describe('Set where stock was counted days after as_of, or (if negative) a week or more before it.'),
   left_out: LeftOut.describe('Open orders that were not judged. list_left_out_orders lists them.'),
   rule: z.string(),
   warnings: z.array(z.string()).describe('Pass these on to the user.'),
@@ -120,6 +128,11 @@ export function isTooOld(shop: Shop, now: Date): boolean {
   return !shop.orders_as_of || hoursBetween(shop.orders_as_of, now) > shop.max_data_age_hours;
 }
 
+/** The zone in which the shop's orders were read, if it has been given another since. */
+export function formerZone({ zones_read, time_zone }: Shop): string | undefined {
+  return [zones_read.orders, zones_read.items].find((zone) => zone && zone !== time_zone);
+}
+
 /** The last moment, up to `asOf`, that the shop's data knows of. */
 export function dataReachesTo(shop: Shop, asOf: Date): number {
   return Math.min(asOf.getTime(), (shop.orders_as_of ?? asOf).getTime());
@@ -131,7 +144,8 @@ function freshnessFactsOf(shop: Shop, now: Date): FreshnessFacts {
     items_as_of: formatTime(shop.items_as_of, shop.time_zone),
     stock_as_of: formatTime(shop.stock_as_of, shop.time_zone),
     events_as_of: formatTime(shop.events_as_of, shop.time_zone),
-    stale: isTooOld(shop, now) || shop.sync_reason !== null,
+    stale: isTooOld(shop, now) || shop.sync_reason !== null || formerZone(shop) !== undefined,
+    read_in_zone: formerZone(shop),
     sync_error: shop.sync_reason,
   };
 }
@@ -145,14 +159,28 @@ export function freshnessOf(shop: Shop, language = shop.language): Freshness {
   return describeFreshness(freshnessFactsOf(shop, new Date()), language);
 }
 
-export function criteriaOf(shop: Shop, period: Period, leftOut: LeftOut, now: Date): CriteriaFacts {
+export const looksAhead = ({ as_of }: Period, now: Date): boolean =>
+  hoursBetween(now, as_of) > CLOCK_SLACK_HOURS;
+
+/** Undefined where the stock was counted near enough to `asOf` to say something about that time. */
+function stockDaysOff({ stock_as_of }: Shop, asOf: Date): number | undefined {
+  const days = stock_as_of ? Math.trunc(hoursBetween(asOf, stock_as_of) / 24) : 0;
+  return days >= 2 || days <= -7 ? days : undefined;
+}
+
+export function criteriaOf(
+  shop: Shop,
+  period: Period,
+  { total, leftOut }: { total: number; leftOut: LeftOut },
+  now: Date,
+): CriteriaFacts {
   return {
     shop: shop.id,
     paid_on: period.paid_from === period.paid_to ? period.paid_from : null,
     paid_from: period.paid_from,
     paid_to: period.paid_to,
     as_of: formatTime(period.as_of, shop.time_zone),
-    as_of_in_future: hoursBetween(now, period.as_of) > CLOCK_SLACK_HOURS,
+    as_of_in_future: looksAhead(period, now),
     time_zone: shop.time_zone,
     threshold_hours: shop.business_days === null ? shop.threshold_hours : null,
     business_days: shop.business_days,
@@ -162,6 +190,8 @@ export function criteriaOf(shop: Shop, period: Period, leftOut: LeftOut, now: Da
     priority: period.priority ?? undefined,
     fulfiller: period.fulfiller ?? undefined,
     freshness: freshnessFactsOf(shop, now),
+    // Stock bears on why an order is late, so it casts no doubt on an empty list.
+    stock_days_off: total > 0 ? stockDaysOff(shop, period.as_of) : undefined,
     left_out: leftOut,
   };
 }

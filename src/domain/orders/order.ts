@@ -21,6 +21,10 @@ export interface Order extends OrderFields<Date> {
   seen_at: Date;
   /** Missing from the last complete export, or deleted from the shop. */
   absent: boolean;
+  /** Absent because the import that made it was taken back, which says nothing about shipping. */
+  withdrawn: boolean;
+  /** The time of the export or sync that first showed it as no longer waiting. */
+  ended_at: Date | null;
   snoozed_until: Date | null;
   snooze_reason: string | null;
 }

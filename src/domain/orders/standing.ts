@@ -45,7 +45,7 @@ export function asPaid(shop: Shop, order: Order): PaidOrder | null {
 export function standingOf(shop: Shop, order: Order, asOf: Date): Change | { code: 'overdue' } {
   const { status, exemption, snoozed_until } = order;
   if (status !== 'paid' && !(status === 'unpaid' && hasCountedTerms(shop, order))) return { code: status };
-  if (order.absent) return { code: 'absent' };
+  if (order.absent) return { code: 'absent', withdrawn: order.withdrawn };
   if (exemption) return { code: 'exempt', exemption };
   const paid = asPaid(shop, order);
   if (!paid) return { code: 'no_payment_time' };
@@ -56,7 +56,7 @@ export function standingOf(shop: Shop, order: Order, asOf: Date): Change | { cod
   return { code: 'overdue' };
 }
 
-/** The time by an investigation's own clock, which starts at its `as_of` and keeps running. Usually that is now. */
+/** The time by an investigation's own clock, which starts at its `as_of` and keeps running. It is never ahead of now. */
 export function clockOf({ criteria, created_at }: { criteria: { as_of: string }; created_at: Date }): Date {
-  return new Date(Date.parse(criteria.as_of) + Math.max(0, Date.now() - created_at.getTime()));
+  return new Date(Date.now() - Math.max(0, created_at.getTime() - Date.parse(criteria.as_of)));
 }

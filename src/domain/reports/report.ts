@@ -92,12 +92,13 @@ export function batchTooLarge(count: number): ShipwatchError {
 }
 
 export function freshnessWarnings(
-  { sync_error, orders_as_of, stale }: Freshness,
-  { warning }: Words,
+  { sync_error, orders_as_of, stale, read_in_zone: zone }: Freshness,
+  { warning, language }: Words,
 ): string[] {
   return [
     sync_error !== null && warning.syncFailed(sync_error),
-    orders_as_of === null ? warning.noOrders : stale && warning.stale(orders_as_of),
+    zone !== undefined && sayReason({ code: 'zone_changed', zone }, language),
+    orders_as_of === null ? warning.noOrders : stale && !zone && warning.stale(orders_as_of),
   ].filter((line) => line !== false);
 }
 
@@ -108,7 +109,9 @@ export function describeCriteria(facts: CriteriaFacts, words: Words): Criteria {
   const freshness = describeFreshness(facts.freshness, words.language);
   const warnings = [
     facts.as_of_in_future && words.warning.future,
+    facts.paid_from !== null && facts.paid_from > facts.as_of.slice(0, 10) && words.warning.paidLater,
     ...freshnessWarnings(freshness, words),
+    facts.stock_days_off !== undefined && words.warning.stockDaysOff(facts.stock_days_off),
     left_out.no_payment_time > 0 && words.warning.noPaymentTime(left_out.no_payment_time, facts.shop),
     terms.length > 0 &&
       `${say({ code: 'not_counted', count: countUncounted(left_out) })} ${words.warning.alsoCount(terms, facts.shop)}`,
@@ -138,8 +141,14 @@ export function leftOutLine({ left_out }: Pick<Criteria, 'left_out'>, words: Wor
 }
 
 /** What an empty list proves. */
-export function emptyListLine({ freshness, warnings }: Criteria, { report: say }: Words): string {
-  return freshness.orders_as_of === null ? say.noData : say.emptyList(warnings);
+export function emptyListLine(
+  { freshness, warnings, priority, fulfiller, paid_from, paid_to }: Criteria,
+  { report: say }: Words,
+): string {
+  if (freshness.orders_as_of === null) return say.noData;
+  // A warning means that the data cannot vouch for an empty list.
+  if (warnings.length > 0) return say.notKnown;
+  return priority || fulfiller || paid_from || paid_to ? say.noneMatches : say.noneOverdue;
 }
 
 /** A summary goes into tickets, notices and a spreadsheet's cell, and an order may have thousands of lines. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { writtenText } from '../common/text.js';
-import type { Caller } from './access.js';
+import type { Access, Caller } from './access.js';
+import { TokenInfo } from './access.js';
 
 /** An owner has both an admin's rights and an approver's. No token that is handed out has both. */
 export const Rights = z.enum(['owner', 'admin', 'approver']);
@@ -11,6 +12,12 @@ type Roles = Required<Pick<Caller, 'role' | 'also_approver'>>;
 export function rolesOf(rights: Rights): Roles {
   return { role: rights === 'approver' ? 'approver' : 'admin', also_approver: rights === 'owner' };
 }
+
+export const accessOfPerson = (shop_id: string | null, rights: Rights): Access => ({
+  shop_id,
+  person_id: 'anyone',
+  ...rolesOf(rights),
+});
 
 export function rightsOf({ role, also_approver }: Roles): Rights {
   return also_approver ? 'owner' : role === 'admin' ? 'admin' : 'approver';
@@ -35,6 +42,7 @@ export const Person = z.object({
   name: z.string(),
   login: z.string().nullable(),
   joined_at: z.string(),
+  tokens_made: z.array(TokenInfo).describe('The live tokens that they made, or that those tokens made.'),
 });
 export type Person = z.infer<typeof Person>;
 

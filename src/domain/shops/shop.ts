@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Reason } from '../common/reasons.js';
 import { Language } from '../common/text.js';
 import { Day, TimeZone } from '../common/time.js';
+import type { RecordKind } from '../imports/records.js';
 import { Terms } from '../imports/records.js';
 
 export const ShopId = z
@@ -53,6 +54,8 @@ export interface Shop extends ShopRules {
   events_as_of: Date | null;
   /** The newest export that held every open order. */
   complete_as_of: Date | null;
+  /** For each kind of file, the zone in which its times with no offset were last read. */
+  zones_read: Partial<Record<RecordKind, string>>;
   /** Why the last sync with a live source failed. Null once one succeeds. */
   sync_reason: Reason | null;
 }

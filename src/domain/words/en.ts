@@ -206,6 +206,9 @@ export const en = {
   },
   warning: {
     future: 'It is judged as of a time that has not come yet, so listed orders may not be late.',
+    paidLater: 'The days asked for lie after the time of judging, so no order can match. Check the dates.',
+    stockDaysOff: (days: number): string =>
+      `Stock was counted ${plural(Math.abs(days), 'day')} ${days > 0 ? 'after' : 'before'} the time of judging, so it may not show what was in stock then.`,
     noOrders: 'No orders have been loaded for this shop, so an empty list proves nothing. Import an export.',
     stale: (asOf: string): string =>
       `The order data dates from ${shortTime(asOf)}. Newer orders are missing, and listed ones may have shipped. Load fresh data.`,
@@ -257,9 +260,9 @@ export const en = {
     warning: 'Warning',
     error: 'Error',
     notBuilt: 'There is no report, which says nothing about the orders.',
-    /** A warning means that the data cannot vouch for an empty list. */
-    emptyList: (warnings: string[]): string =>
-      warnings.length > 0 ? 'It is not known whether any order is overdue.' : 'No order is overdue.',
+    notKnown: 'It is not known whether any order is overdue.',
+    noneOverdue: 'No order is overdue.',
+    noneMatches: 'No order is overdue among those asked for.',
     noData: 'No data yet: no orders have been loaded.',
     leftOut: (counts: [LeftOutReason, number][]): string =>
       `Left out: ${counts.map(([reason, count]) => `${count} ${leftOutReason[reason]}`).join(', ')}.`,

@@ -162,6 +162,9 @@ export const zhCN: Words = {
   },
   warning: {
     future: '判断时间晚于当前时间，所列订单可能尚未超时。',
+    paidLater: '所选付款日期晚于判断时间，不可能有符合的订单。请检查日期。',
+    stockDaysOff: (days) =>
+      `库存是在判断时间${days > 0 ? '之后' : '之前'} ${Math.abs(days)} 天盘点的，未必反映当时的库存。`,
     noOrders: '该店铺尚未导入订单，列表为空不能说明任何问题。请导入订单文件。',
     stale: (asOf) =>
       `订单数据截至 ${shortTime(asOf)}。此后的订单不在其中，所列订单也可能已发货。请更新数据。`,
@@ -203,7 +206,9 @@ export const zhCN: Words = {
     warning: '注意',
     error: '错误',
     notBuilt: '报告尚未生成，这不代表没有超时订单。',
-    emptyList: (warnings) => (warnings.length > 0 ? '无法确定是否有订单超时。' : '没有超时订单。'),
+    notKnown: '无法确定是否有订单超时。',
+    noneOverdue: '没有超时订单。',
+    noneMatches: '所选范围内没有超时订单。',
     noData: '暂无数据：尚未导入订单。',
     leftOut: (counts) =>
       `未计入：${counts.map(([reason, count]) => `${count} 个${leftOutReason[reason]}`).join('，')}。`,

@@ -29,7 +29,7 @@ function signed(
     ...choiceOf({ decision, order_ids }, head.order_ids ?? []),
     workflow_id: head.workflow_id,
     report_digest: head.report_digest ?? '',
-    token_id: caller.token_id,
+    member_id: caller.member_id,
     approver: caller.name,
     note,
   });

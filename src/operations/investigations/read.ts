@@ -14,6 +14,7 @@ import {
 import { EXPIRABLE } from '../../domain/investigations/status.js';
 import { clockOf } from '../../domain/orders/standing.js';
 import type { Verification } from '../../domain/page-checks/verification.js';
+import { withoutPageText } from '../../domain/reports/free-text.js';
 import { describeCriteria, describeReport } from '../../domain/reports/report.js';
 import type { Caller } from '../../domain/shops/access.js';
 import type { Words } from '../../domain/words/en.js';
@@ -31,6 +32,7 @@ import { outcomesOf } from '../../store/outcomes.js';
 import { findShop, getShop } from '../../store/shops.js';
 import { shopIdOf, shopOf } from '../access.js';
 import type { Call, Operation } from '../context.js';
+import { requireOrder } from '../filters.js';
 import { temporalPage } from '../temporal.js';
 import { readUntil } from '../waiting.js';
 import { wordsFor } from '../words.js';
@@ -73,16 +75,9 @@ export function summaryOf(head: InvestigationHead, zone: string, language: Langu
 
 /** The page was opened with an approver's sign-in, so an agent gets the verdict and nothing that the page showed. */
 function verificationFor({ role }: Caller, stored: Verification, { report: say }: Words): Verification {
-  const { passed, failure_class, page_summary, failures } = stored;
+  const { passed, failure_class } = stored;
   const advice = passed ? null : failure_class === 'session' ? say.signInAdvice : say.mismatchAdvice;
-  if (role !== 'agent') return { ...stored, advice };
-  return {
-    ...stored,
-    advice,
-    failures: failures.map((failure) => ({ ...failure, seen: '' })),
-    page_summary: page_summary && { ...page_summary, title: '', untrusted_text: '' },
-    screenshot_url: null,
-  };
+  return { ...(role === 'agent' ? withoutPageText(stored, '') : stored), advice };
 }
 
 /** Always from the database, which remembers an investigation after Temporal has forgotten it. */
@@ -145,6 +140,7 @@ export const listInvestigations: Operation<'listInvestigations'> = async (call, 
   const { status, order_id, limit, offset = 0 } = input;
   const shop = await shopOf(call, input.shop);
   const { total, rows } = await pageOfInvestigations(call.db, shop.id, { status, order_id, limit, offset });
+  if (total === 0 && order_id) await requireOrder(call.db, shop.id, order_id);
   const items = rows.map((row) => summaryOf(row, shop.time_zone, input.lang ?? shop.language));
   // A workflow that was terminated keeps its last attributes, so the link also asks that it runs.
   const query = `InvestigationStatus='awaiting_approval' AND ShopId='${shop.id}' AND ExecutionStatus='Running'`;

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import type { Input } from '../../contract/index.js';
 import { ShipwatchError } from '../../domain/common/errors.js';
+import { ReasonError } from '../../domain/common/reasons.js';
 import { MAX_REPORT_ORDERS } from '../../domain/investigations/decision.js';
 import { workflowIdOf } from '../../domain/investigations/investigation.js';
-import { criteriaOf, type Period, periodOf } from '../../domain/orders/criteria.js';
+import { criteriaOf, looksAhead, type Period, periodOf } from '../../domain/orders/criteria.js';
 import { batchTooLarge } from '../../domain/reports/report.js';
 import type { Shop } from '../../domain/shops/shop.js';
 import {
@@ -31,7 +32,7 @@ function hashOf(request: Request, { paid_from, paid_to, as_of, priority, fulfill
     .digest('hex');
 }
 
-/** The limit is checked first, so that a refused request leaves its id free. */
+/** The request is checked first, so that a refused request leaves its id free. */
 async function claim(
   call: Call,
   shop: Shop,
@@ -39,6 +40,8 @@ async function claim(
   request: Request,
   period: Period,
 ): Promise<InvestigationHead> {
+  if (looksAhead(period, new Date()))
+    throw new ReasonError('VALIDATION_FAILED', { code: 'future_investigation' }, '', { fields: ['as_of'] });
   const { total, leftOut } = await (period.priority
     ? findOverdue(call.db, shop, period, {})
     : countOverdue(call.db, shop, period));
@@ -48,7 +51,7 @@ async function claim(
     request_id: request.request_id,
     request_hash: hashOf(request, period),
     auto_resume: request.auto_resume,
-    criteria: JSON.stringify(criteriaOf(shop, period, leftOut, new Date())),
+    criteria: JSON.stringify(criteriaOf(shop, period, { total, leftOut }, new Date())),
   };
   const claimed = await claimInvestigation(call.db, row, call.caller.name);
   if (claimed) call.markAs('created');

@@ -18,8 +18,8 @@ export const verifyInvestigation: Operation<'verifyInvestigation'> = async (call
     throw new ShipwatchError('WRONG_STATUS', 'Every order was skipped, so there is no ticket to look for.');
   }
   const workflowId = `${key.workflow_id}-check-${randomUUID()}`;
-  const { token_id, name } = call.caller;
-  const asker = mayActAs(call.caller, ['approver']) ? { shop_id: key.shop_id, token_id, name } : undefined;
+  const { member_id, name } = call.caller;
+  const asker = mayActAs(call.caller, ['approver']) ? { shop_id: key.shop_id, member_id, name } : undefined;
   await startOnce(call, 'verifyTickets', {
     workflowId,
     args: [{ ...key, request_id: before.request_id }, asker],

@@ -1,10 +1,15 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { ShipwatchError } from '../../domain/common/errors.js';
+import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
 import { DAY_MS, HOUR_MS } from '../../domain/common/time.js';
 import type { Settings } from '../../settings/settings.js';
+import type { AccessCopy } from '../../store/access-copy.js';
+import { applyAccess, copyAccess } from '../../store/access-copy.js';
 import { copyIn } from '../../store/copy.js';
 import type { Db } from '../../store/db.js';
+import { migrate } from '../../store/db.js';
+import type { Member } from '../../store/members.js';
+import { liveMembers } from '../../store/members.js';
 import type { Environment } from '../environment.js';
 import { type Lifetime, withParts } from '../lifetime.js';
 import { renameDurably, writePrivateJson } from '../private-file.js';
@@ -55,13 +60,33 @@ export async function backUp(
 /** What a restore takes the place of. */
 const STATE = /^(postgres|database(\.old)?|secrets\.json|temporal\.db(-wal|-shm)?)$/;
 
+/** Undefined where the database cannot be read, which may be why it is being replaced. */
+function presentAccess(
+  environment: Environment,
+  say: Say,
+  lifetime: Lifetime,
+): Promise<AccessCopy | undefined> {
+  return withParts(lifetime, async (parts) => {
+    const db = await openOn((await startEmbeddedDatabase(environment, say, parts)).config, parts);
+    await migrate(db);
+    return copyAccess(db);
+  }).catch((error: unknown) => void say(`The present database could not be read: ${messageOf(error)}`));
+}
+
+export interface Restored extends BackupFacts {
+  replaced: string | null;
+  /** Whether revocations, rights and passwords are those of the database that was replaced. */
+  access_kept: boolean;
+  members: Pick<Member, 'id' | 'shop_id' | 'name' | 'role'>[];
+}
+
 /** Loads and compares the backup aside, so that a bad one changes nothing. What it replaces is kept. */
 export async function restore(
   environment: Environment,
   { file, replace }: { file: string; replace?: boolean },
   say: Say,
   lifetime: Lifetime,
-): Promise<BackupFacts & { replaced: string | null }> {
+): Promise<Restored> {
   const { dataDir } = environment;
   requireEmbedded(environment);
   const { heading, pieces } = await readBackup(file);
@@ -78,9 +103,21 @@ export async function restore(
   rmSync(aside, { recursive: true, force: true });
   mkdirSync(aside);
   lifetime.onStop(() => rmSync(aside, { recursive: true, force: true }));
-  const rows = await withParts(lifetime, async (parts) => {
+  const loaded = await withParts(lifetime, async (parts) => {
     const { config } = await startEmbeddedDatabase({ ...environment, dataDir: aside }, say, parts);
-    return copyIn(await openOn(config, parts), pieces);
+    const db = await openOn(config, parts);
+    const rows = await copyIn(db, pieces);
+    await migrate(db);
+    const present = hasDatabase(dataDir) ? await presentAccess(environment, say, lifetime) : undefined;
+    const access_kept = present !== undefined && (await applyAccess(db, present));
+    return {
+      rows,
+      access_kept,
+      members: await liveMembers(db)
+        .select(['id', 'shop_id', 'name', 'role'])
+        .orderBy('created_at')
+        .execute(),
+    };
   });
   writePrivateJson(join(aside, SECRETS_FILE), heading.secrets);
 
@@ -92,7 +129,7 @@ export async function restore(
   for (const name of old) renameSync(join(dataDir, name), join(replaced, name));
   for (const name of stateIn(aside)) renameDurably(join(aside, name), join(dataDir, name));
   rmSync(join(dataDir, RESTORE_MARK));
-  return { file, made_at: heading.made_at, rows, replaced: old.length > 0 ? replaced : null };
+  return { file, made_at: heading.made_at, ...loaded, replaced: old.length > 0 ? replaced : null };
 }
 
 const stamp = (): string => new Date().toISOString().replaceAll(':', '-');

@@ -6,7 +6,7 @@ import { type Caller, LOCAL_FILE, LocalServer } from '../../domain/shops/access.
 import { SYSTEM } from '../../store/audit.js';
 import type { Db } from '../../store/db.js';
 import { allShops } from '../../store/shops.js';
-import { callerByToken, insertToken } from '../../store/tokens.js';
+import { holderOfToken, insertToken } from '../../store/tokens.js';
 import { writePrivateJson } from '../private-file.js';
 
 export const SECRETS_FILE = 'secrets.json';
@@ -25,7 +25,11 @@ export class LocalAccess {
   private readonly secrets: z.infer<typeof Secrets>;
   private publishing: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly dataDir: string) {
+  /** With `renews`, a token that has been revoked is replaced. Otherwise the revocation lasts. */
+  constructor(
+    private readonly dataDir: string,
+    private renews = false,
+  ) {
     this.path = join(dataDir, SECRETS_FILE);
     const isNew = !existsSync(this.path);
     this.secrets = Secrets.parse(
@@ -38,7 +42,7 @@ export class LocalAccess {
     return this.secrets.secret;
   }
 
-  /** Gives every shop live tokens, one call at a time. */
+  /** Gives every shop its tokens, one call at a time. */
   publish(db: Db, addresses: Addresses): Promise<LocalServer> {
     const published = this.publishing.then(() => this.write(db, addresses));
     this.publishing = published.catch(() => {});
@@ -55,8 +59,9 @@ export class LocalAccess {
       role: Caller['role'],
       shop_id: string | null,
     ): Promise<string> => {
-      if (known && (await callerByToken(db, known))) return known;
-      return (await insertToken(db, { role, shop_id, name: `local ${role}` }, SYSTEM)).token;
+      const holder = known && (await holderOfToken(db, known));
+      if (known && holder && !(holder.revoked_at && this.renews)) return known;
+      return (await insertToken(db, { role, shop_id, name: `local ${role}`, is_local: true }, SYSTEM)).token;
     };
     const admin_token = await live(this.secrets.admin_token, 'admin', null);
     const shops: LocalServer['shops'] = {};
@@ -67,6 +72,7 @@ export class LocalAccess {
         approver_token: await live(known?.approver_token, 'approver', id),
       };
     }
+    this.renews = false;
     writePrivateJson(this.path, Object.assign(this.secrets, { admin_token, shops }));
     const server = { ...addresses, admin_token, shops };
     writePrivateJson(join(this.dataDir, LOCAL_FILE), server);

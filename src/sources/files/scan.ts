@@ -14,8 +14,9 @@ import { checkFormat } from './recognise.js';
 import { RowReader } from './row-reader.js';
 import type { Spooled } from './spool.js';
 import { isBlank, type Row, type Table } from './table.js';
+import type { TimeOptions } from './times.js';
 
-export interface ReadOptions extends ExportFormat {
+export interface ReadOptions extends ExportFormat, Pick<TimeOptions, 'onLocalTime'> {
   timeZone: string;
   /** Status words that meant something else in the import before. */
   correctedWords?: string[];

@@ -1,10 +1,11 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import pLimit from 'p-limit';
 import { refuseFile } from '../../domain/imports/refusal.js';
 import { MAX_FILE_BYTES } from './limits.js';
 
@@ -25,7 +26,30 @@ function countOf(byte: number, bytes: Buffer): number {
   return count;
 }
 
-/** Keeps the upload in a private folder for as long as `work` takes. */
+/** Reading one file can take several hundred megabytes, so a process reads one at a time. */
+const readInTurn = pLimit(1);
+
+/** The random part tells this process from a killed one that had the same id, as in a container. */
+const OWN_PREFIX = `shipwatch-upload-${process.pid}-${randomBytes(4).toString('hex')}-`;
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return error instanceof Error && 'code' in error && error.code === 'EPERM';
+  }
+}
+
+/** Deletes the uploads that a killed process left. Another user's cannot be, and stay. */
+export async function removeAbandonedUploads(): Promise<void> {
+  for (const name of await readdir(tmpdir())) {
+    const pid = Number(/^shipwatch-upload-(\d+)-/.exec(name)?.[1]);
+    if (pid && !name.startsWith(OWN_PREFIX) && (pid === process.pid || !isRunning(pid)))
+      await rm(join(tmpdir(), name), { recursive: true, force: true }).catch(() => {});
+  }
+}
+
+/** Keeps the upload in a private folder until `work` has had its turn. A slow sender holds nobody up. */
 export async function withSpooled<T>(input: Readable, work: (file: Spooled) => Promise<T>): Promise<T> {
   const hash = createHash('sha256');
   const marks = ROW_MARKS.map((byte) => ({ byte, count: 0 }));
@@ -43,15 +67,12 @@ export async function withSpooled<T>(input: Readable, work: (file: Spooled) => P
     }
   }
 
-  const folder = await mkdtemp(join(tmpdir(), 'shipwatch-'));
+  const folder = await mkdtemp(join(tmpdir(), OWN_PREFIX));
   try {
     const path = join(folder, 'export');
     await pipeline(measured(), createWriteStream(path, { mode: 0o600 }));
-    return await work({
-      path,
-      digest: hash.digest('hex'),
-      mostRows: Math.max(...marks.map(({ count }) => count)),
-    });
+    const mostRows = Math.max(...marks.map(({ count }) => count));
+    return await readInTurn(() => work({ path, digest: hash.digest('hex'), mostRows }));
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -17,6 +17,8 @@ export interface TimeOptions {
   /** Read for each date, so that it can be settled once a file's dates have proven it. */
   date_order?: DateOrder;
   serialEpoch?: number;
+  /** Called for each time that is read in the shop's zone. */
+  onLocalTime?: () => void;
 }
 
 export type Assumption = 'date_only' | 'repeated_time' | 'skipped_time';
@@ -26,7 +28,11 @@ export type TimeReader = (cell: Cell, deadline?: boolean) => number | Refusal;
 
 export function timeReader(options: TimeOptions, assumed: (what: Assumption) => void): TimeReader {
   const zoneName = options.file_tz ?? options.timeZone;
-  const toInstant = zoneReader(zoneName, assumed);
+  const inZone = zoneReader(zoneName, assumed);
+  function toInstant(wall: number): number {
+    if (!options.file_tz) options.onLocalTime?.();
+    return inZone(wall);
+  }
   const shortNames = new Map<number, Map<string, number>>();
 
   /** A name such as CST means several zones, so it counts only where it is the file's own. */

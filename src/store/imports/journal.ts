@@ -1,24 +1,23 @@
-// The log of a shop's imports, and what it takes to undo the latest. The triggers of migration 0009 keep the rows.
+// What it takes to undo a shop's latest imports. Triggers keep each row that an import replaces.
 
-import { type RawBuilder, type Selectable, sql } from 'kysely';
-import type { ExportFormat } from '../../domain/imports/export-format.js';
+import type { RawBuilder } from 'kysely';
+import { sql } from 'kysely';
 import type { UndoSummary } from '../../domain/imports/import-summary.js';
-import type { RecordKind } from '../../domain/imports/records.js';
-import { type Db, onlyRow } from '../db.js';
-import { isOpen } from '../overdue.js';
-import type { Tables } from '../tables.js';
+import { FIELD_NAMES } from '../../domain/imports/records.js';
+import type { Db } from '../db.js';
 import { followOrders } from '../tickets.js';
+import type { LoggedImport } from './log.js';
 import { affected } from './merge-step.js';
 
-export type LoggedImport = Selectable<Tables['imports']>;
+const MOST_UNDOABLE = 10;
 
 /** What an import changes of the shop itself. */
 const SHOP_STATE = sql.raw(
-  'orders_as_of, items_as_of, stock_as_of, events_as_of, complete_as_of, sync_reason',
+  'orders_as_of, items_as_of, stock_as_of, events_as_of, complete_as_of, sync_reason, zones_read',
 );
 
-/** Each journalled table's key within a shop. */
-const KEYS = {
+/** The key, within a shop, of each table that holds a file's records. */
+const RECORD_KEYS = {
   orders: ['order_id'],
   order_lines: ['order_id', 'sku'],
   stock: ['sku'],
@@ -28,70 +27,56 @@ const KEYS = {
 /** People set these, and an undo leaves them. */
 const NOT_IMPORTED = ['snoozed_until', 'snooze_reason'];
 
-/** The newest import of this kind; with a digest, the newest of that same file. */
-export function latestImport(
-  db: Db,
+/** Drops what an undo would need: of every import, or of all but the newest few, or of those loaded before a time. */
+export async function forgetUndo(
+  tx: Db,
   shopId: string,
-  of: { kind: RecordKind } | { digest: string },
-): Promise<LoggedImport | undefined> {
-  return db
-    .selectFrom('imports')
-    .selectAll()
-    .where((row) => row.and({ shop_id: shopId, ...of }))
-    .orderBy('exported_at', 'desc')
-    .orderBy('id', 'desc')
-    .executeTakeFirst();
-}
-
-export async function countOpenOrders(db: Db, shopId: string): Promise<number> {
-  return (await onlyRow(db, sql<{ count: number }>`select count(*)::int from orders where ${isOpen(shopId)}`))
-    .count;
-}
-
-export async function countOpenTickets(db: Db, shopId: string): Promise<number> {
-  const open = sql<{
-    count: number;
-  }>`select count(*)::int from tickets where shop_id = ${shopId} and resolved_at is null`;
-  return (await onlyRow(db, open)).count;
-}
-
-/** Once something else has changed the shop's orders, the rows that an import replaced are of no more use. */
-export async function forgetUndo(tx: Db, shopId: string): Promise<void> {
+  { keep = 0, before }: { keep?: number; before?: Date } = {},
+): Promise<void> {
   await sql`
-    with ended as (update imports set shop_before = null where shop_id = ${shopId} and shop_before is not null returning id)
+    with ended as (
+      update imports set shop_before = null where id in (
+        select id from imports
+        where shop_id = ${shopId} and shop_before is not null and loaded_at < coalesce(${before ?? null}::timestamptz, 'infinity')
+        order by id desc offset ${keep}
+      ) returning id
+    )
     delete from replaced_rows where import_id = any(array(select id from ended))
   `.execute(tx);
 }
 
-/** Logs an import, and journals whatever this transaction goes on to write. */
-export async function beginJournal(
-  tx: Db,
-  shopId: string,
-  file: { kind: RecordKind; digest: string; format: ExportFormat; exportedAt: Date },
-): Promise<void> {
-  await sql`savepoint before_journal`.execute(tx);
-  await forgetUndo(tx, shopId);
-  await sql`
-    with logged as (
-      insert into imports (shop_id, kind, digest, format, exported_at, shop_before)
-      select ${shopId}, ${file.kind}, ${file.digest}, ${JSON.stringify(file.format)}, ${file.exportedAt}, to_jsonb(state)
-      from (select ${SHOP_STATE} from shops where id = ${shopId}) as state returning id
-    )
-    select set_config('shipwatch.import_id', id::text, true) from logged
-  `.execute(tx);
+type NewImport = Pick<
+  LoggedImport,
+  'kind' | 'digest' | 'format' | 'exported_at' | 'file_name' | 'open_list' | 'dated_by_event'
+>;
+
+/** Logs an import, and journals whatever this transaction goes on to write. Gives its id. */
+export async function beginJournal(tx: Db, shopId: string, file: NewImport): Promise<string> {
+  await forgetUndo(tx, shopId, { keep: MOST_UNDOABLE - 1 });
+  const shop_before = sql`(select to_jsonb(state) from (select ${SHOP_STATE} from shops where id = ${shopId}) as state)`;
+  const { id } = await tx
+    .insertInto('imports')
+    .values({ ...file, format: JSON.stringify(file.format), shop_id: shopId, shop_before })
+    .returning('id')
+    .executeTakeFirstOrThrow();
+  await sql`select set_config('shipwatch.import_id', ${id}, true)`.execute(tx);
+  await sql`savepoint before_merge`.execute(tx);
+  return id;
 }
 
-/** Leaves the transaction as it was before `beginJournal`. */
-export async function dropSinceJournal(tx: Db): Promise<void> {
-  await sql`rollback to savepoint before_journal`.execute(tx);
+/** Leaves the import in the log, and takes back all that it has written. */
+export async function dropMerge(tx: Db): Promise<void> {
+  await sql`rollback to savepoint before_merge`.execute(tx);
 }
 
+/** The import that an undo would take back. */
 export function undoableImport(db: Db, shopId: string): Promise<LoggedImport | undefined> {
   return db
     .selectFrom('imports')
     .selectAll()
     .where('shop_id', '=', shopId)
     .where('shop_before', 'is not', null)
+    .orderBy('id', 'desc')
     .executeTakeFirst();
 }
 
@@ -115,30 +100,51 @@ async function restoreRows(tx: Db, importId: string, table: string, key: string[
 }
 
 /** Takes an import back, after `beginMerge`. */
-export async function undoImport(
+export async function takeBack(
   tx: Db,
   { id, shop_id }: LoggedImport,
 ): Promise<Pick<UndoSummary, 'removed' | 'restored' | 'kept'>> {
   const isMade = sql`shop_id = ${shop_id} and import_id = ${id}`;
+  const facts = [
+    ...FIELD_NAMES,
+    'line_fulfiller',
+    'line_ship_by',
+    'terms',
+    'stated_causes',
+    'open_list',
+    'import_id',
+  ];
+  // An order that a ticket or a report names must stay, but nothing that the file said of it does.
   const kept = await affected(
     tx,
-    sql`update orders set absent = true, import_id = null, seen_at = 'epoch' where ${isMade} and order_id in (
+    sql`update orders set absent = true, withdrawn = true, seen_at = 'epoch', refund_requested = false,
+          ${sql.join(facts.map((name) => sql`${sql.id(name)} = null`))}
+        where ${isMade} and order_id in (
           select order_id from tickets where shop_id = ${shop_id}
           union select unnest(order_ids) from investigations where shop_id = ${shop_id}
         )`,
   );
+  const removeFrom = (table: string): Promise<number> =>
+    affected(tx, sql`delete from ${sql.id(table)} where ${isMade}`);
   let [removed, restored] = [0, 0];
-  for (const [table, key] of Object.entries(KEYS)) {
-    removed += await affected(tx, sql`delete from ${sql.id(table)} where ${isMade}`);
+  for (const [table, key] of Object.entries(RECORD_KEYS)) {
+    removed += await removeFrom(table);
     restored += await restoreRows(tx, id, table, key);
   }
+  await removeFrom('fulfillers');
+  await removeFrom('mappings');
+  await restoreRows(tx, id, 'mappings', ['name']);
   await sql`
     update shops set (${SHOP_STATE}) = (
       select ${SHOP_STATE} from jsonb_populate_record(null::shops, (select shop_before from imports where id = ${id}))
     ) where id = ${shop_id}
   `.execute(tx);
-  await forgetUndo(tx, shop_id);
-  await tx.deleteFrom('imports').where('id', '=', id).execute();
+  await sql`delete from replaced_rows where import_id = ${id}`.execute(tx);
+  await tx
+    .updateTable('imports')
+    .set({ shop_before: null, undone_at: new Date() })
+    .where('id', '=', id)
+    .execute();
   await followOrders(tx, shop_id);
   return { removed, restored, kept };
 }

@@ -4,6 +4,7 @@ import { FIELD_NAMES, isTimeField, LATEST_OF_LINES } from '../../domain/imports/
 import { refuseFile } from '../../domain/imports/refusal.js';
 import { type Db, onlyRow } from '../db.js';
 import { AWAITS_SHIPPING } from '../overdue.js';
+import { IS_IN_EFFECT } from './log.js';
 import { affected, type Merge } from './merge-step.js';
 import { type StagedTable, stagedTime } from './staging.js';
 
@@ -41,10 +42,10 @@ const stage = (table: string): RawBuilder<number> =>
  */
 function isOutdated({ exportedAt, dated, corrects }: Merge): RawBuilder<boolean> {
   const isCorrected = corrects === 'words' ? sql`new.corrected is true` : sql.lit(corrects === 'all');
-  return sql`(
-    ${stage('new')} <= ${stage('orders')} and orders.seen_at > ${exportedAt}
+  return sql`(not orders.withdrawn and (
+    ${stage('new')} <=  ${stage('orders')} and orders.seen_at > ${exportedAt}
     or ${stage('new')} < ${stage('orders')} and not (${dated} and orders.seen_at < ${exportedAt} or ${isCorrected})
-  )`;
+  ))`;
 }
 
 /** Makes one row of an order that the file names in several places, unless they disagree. */
@@ -82,7 +83,7 @@ export async function timeOfOlderExport(
 ): Promise<Date | undefined> {
   const stepsBack = await sql`
     select from ${staged} new join orders on orders.shop_id = ${shopId} and orders.order_id = new.order_id
-    where ${stage('new')} < ${stage('orders')} and new.corrected is not true limit 1
+    where ${stage('new')} < ${stage('orders')} and new.corrected is not true and not withdrawn limit 1
   `.execute(tx);
   if (stepsBack.rows.length === 0) return undefined;
   const { rows } = await sql<{ time: Date }>`
@@ -94,6 +95,43 @@ export async function timeOfOlderExport(
     where id = ${shopId} and orders_as_of >= coalesce(${stagedTime('latest')}, orders_as_of)
   `.execute(tx);
   return rows[0]?.time;
+}
+
+/** The time of the last thing that happened in a file, if it has any times. */
+export async function newestEvent(tx: Db, staged: StagedTable): Promise<Date | null> {
+  const past = ['paid_at', 'created_at', 'shipped_at', 'delivered_at'].map(
+    (name) => sql`max(${sql.id(name)}) filter (where ${sql.id(name)} <= ${Date.now()})`,
+  );
+  const newest = sql<{
+    at: Date | null;
+  }>`select ${stagedTime('at')} as at from (select greatest(${sql.join(past)}) as at from ${staged}) as file`;
+  return (await onlyRow(tx, newest)).at;
+}
+
+const isUnnamed = (staged?: StagedTable): RawBuilder<boolean> =>
+  staged ? sql`not exists (select from ${staged} new where new.order_id = orders.order_id)` : sql`true`;
+
+/**
+ * For a kind of export that lists open orders only: sets aside those that it once named, and that its newest file
+ * does not. Orders that it has never named are left alone.
+ */
+export async function setAsideUnlisted(
+  { tx, shopId, exportedAt }: Merge,
+  list: string,
+  staged?: StagedTable,
+): Promise<number> {
+  await sql`
+    update orders set open_list = ${list}
+    where shop_id = ${shopId} and open_list is distinct from ${list} and not ${isUnnamed(staged)}
+  `.execute(tx);
+  return affected(
+    tx,
+    sql`update orders set absent = true, seen_at = newest, ended_at = newest from (
+          select max(exported_at) as newest from imports where shop_id = ${shopId} and open_list = ${list} and ${IS_IN_EFFECT}
+        ) as files
+        where shop_id = ${shopId} and open_list = ${list} and ${AWAITS_SHIPPING} and not absent
+          and (seen_at < newest or seen_at = ${exportedAt} and ${isUnnamed(staged)})`,
+  );
 }
 
 /**
@@ -109,13 +147,11 @@ export async function setAsideAbsent(
     await sql`update shops set complete_as_of = greatest(complete_as_of, ${exportedAt}) where id = ${shopId}`.execute(
       tx,
     );
-  const unnamed = staged
-    ? sql`not exists (select from ${staged} new where new.order_id = orders.order_id)`
-    : sql`true`;
-  const isLeftOut = complete ? sql`seen_at = ${exportedAt} and ${unnamed}` : sql`false`;
+
+  const isLeftOut = complete ? sql`seen_at = ${exportedAt} and ${isUnnamed(staged)}` : sql`false`;
   return affected(
     tx,
-    sql`update orders set absent = true, seen_at = complete_as_of from shops
+    sql`update orders set absent = true, seen_at = complete_as_of, ended_at = complete_as_of from shops
         where id = ${shopId} and shop_id = ${shopId} and complete_as_of is not null
           and ${AWAITS_SHIPPING} and not absent and (seen_at < complete_as_of or ${isLeftOut})`,
   );
@@ -149,7 +185,9 @@ export async function mergeOrders(
     }
     // Unchanged orders are rewritten only while open, where `seen_at` confirms that they are still unshipped.
     await sql`
-      update orders set (${NAMES}) = (${merged}), absent = false, seen_at = greatest(seen_at, ${exportedAt})
+      update orders set (${NAMES}) = (${merged}), absent = false, withdrawn = false, seen_at = greatest(seen_at, ${exportedAt}),
+        ended_at = case when new.status not in ('shipped', 'cancelled') then null
+          when ${AWAITS_SHIPPING} and not absent then greatest(seen_at, ${exportedAt}) else ended_at end
       from ${staged} new where ${isSameOrder} and not ${outdated} and (${differs} or ${AWAITS_SHIPPING})
     `.execute(tx);
   }

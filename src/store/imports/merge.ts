@@ -1,12 +1,15 @@
+import { isDeepStrictEqual } from 'node:util';
 import { sql } from 'kysely';
 import { MergeCounts } from '../../domain/imports/import-summary.js';
 import type { RecordKind, RowBatch } from '../../domain/imports/records.js';
 import type { Db } from '../db.js';
+import { adoptFulfillers } from '../fulfillers.js';
 import { followOrders } from '../tickets.js';
 import { forgetUndo } from './journal.js';
 import { copyFromLines, countUnknownOrders, mergeEvents, mergeLines, mergeStock } from './merge-evidence.js';
-import { mergeOrders, setAsideAbsent } from './merge-orders.js';
+import { mergeOrders, setAsideAbsent, setAsideUnlisted } from './merge-orders.js';
 import { beginMerge, type Merge } from './merge-step.js';
+import type { StagedTable } from './staging.js';
 import { type Staged, Staging } from './staging.js';
 
 const NOTHING: MergeCounts = {
@@ -19,12 +22,28 @@ const NOTHING: MergeCounts = {
   unknown_orders: 0,
 };
 
+/** Gives each staged fulfiller its row, and the spelling that the shop already has for it. */
+async function respellFulfillers({ tx, shopId }: Merge, staged: StagedTable): Promise<void> {
+  const { rows } = await sql<{
+    fulfiller: string;
+  }>`select distinct fulfiller from ${staged} where fulfiller is not null order by 1`.execute(tx);
+  if (rows.length === 0) return;
+  const given = rows.map(({ fulfiller }) => fulfiller);
+  const spelt = await adoptFulfillers(tx, shopId, given);
+  if (isDeepStrictEqual(given, spelt)) return;
+  await sql`
+    update ${staged} set fulfiller = spelt from unnest(${given}::text[], ${spelt}::text[]) as names (given, spelt)
+    where fulfiller = given and given <> spelt
+  `.execute(tx);
+}
+
 /** Merges staged rows after `beginMerge`. The counts are those of the part that `kind` names. */
 export async function mergeStaged(
   merge: Merge,
   staged: Staged,
-  { kind, complete }: { kind: RecordKind; complete: boolean },
+  { kind, complete, openList }: { kind: RecordKind; complete: boolean; openList?: string },
 ): Promise<{ counts: MergeCounts; hasNews: boolean }> {
+  for (const table of [staged.orders, staged.lines]) if (table) await respellFulfillers(merge, table);
   const counts = {
     orders: staged.orders && (await mergeOrders(merge, staged.orders, staged.lines)),
     items: staged.lines && (await mergeLines(merge, staged.lines, kind === 'items')),
@@ -34,8 +53,9 @@ export async function mergeStaged(
   // The orders may be loaded before their lines, or after them.
   const touched = staged.orders ?? staged.lines;
   if (touched) await copyFromLines(merge, touched);
-  const changesOrders = staged.orders !== undefined || complete;
-  const absent = changesOrders ? await setAsideAbsent(merge, complete, staged.orders) : 0;
+  const changesOrders = staged.orders !== undefined || complete || openList !== undefined;
+  let absent = changesOrders ? await setAsideAbsent(merge, complete, staged.orders) : 0;
+  if (openList) absent += await setAsideUnlisted(merge, openList, staged.orders);
   if (changesOrders) await followOrders(merge.tx, merge.shopId);
   const evidence = kind === 'items' ? staged.lines : kind === 'events' && staged.events;
   const unknown_orders = evidence ? await countUnknownOrders(merge, evidence) : 0;

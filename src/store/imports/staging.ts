@@ -90,10 +90,10 @@ export class Staging {
   }
 }
 
-/** Drops what an import that was killed over a day ago left behind. */
-export async function dropAbandonedStaging(db: Db): Promise<void> {
+/** Drops what killed imports left behind. Another process may still be at work on a younger one. */
+export async function dropAbandonedStaging(db: Db, olderThanMs = 24 * HOUR_MS): Promise<void> {
   const { rows } = await sql<{ tablename: string }>`
-    select tablename from pg_tables where schemaname = 'staging' and tablename < ${`i${Date.now() - 24 * HOUR_MS}`}
+    select tablename from pg_tables where schemaname = 'staging' and tablename < ${`i${Date.now() - olderThanMs}`}
   `.execute(db);
   for (const { tablename } of rows)
     await sql`drop table if exists ${sql.id('staging', tablename)}`.execute(db);

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { clientSettings, MCP_CLIENTS, TOKEN_VARIABLE } from '../../../contract/mcp-clients.js';
 import { formatTime } from '../../../domain/common/time.js';
+import { hasSayOver } from '../../../domain/shops/access.js';
 import type { Page } from '../../page.js';
 import { Card, Prose, Time } from '../../parts/basics.js';
 import { useShop } from '../../parts/context.js';
@@ -51,6 +52,11 @@ async function view({ ask, say, shop, call }: ShopVisit, token?: string): Promis
       </Card>
       <McpSettings url={call.publicUrl} isOpen={token !== undefined} />
       <Card flush id="tokens" title={agents.tokens}>
+        {items.some(({ is_local }) => is_local) && (
+          <p class="bar muted small">
+            <Prose text={agents.local} />
+          </p>
+        )}
         <Table
           rows={items.filter(({ revoked_at }) => revoked_at === null)}
           empty={say.order.none}
@@ -60,15 +66,16 @@ async function view({ ask, say, shop, call }: ShopVisit, token?: string): Promis
             [agents.made, ({ created_at }) => <Time at={formatTime(new Date(created_at), shop.time_zone)} />],
             [
               say.settings.change,
-              ({ id }) => (
-                <Confirmed
-                  action="revoke"
-                  sends={{ id }}
-                  ask={agents.revoke}
-                  warning={agents.revokeWarning}
-                  yes={agents.revokeConfirm}
-                />
-              ),
+              ({ id, shop: shop_id, role }) =>
+                hasSayOver(call.caller, { shop_id, role }) && (
+                  <Confirmed
+                    action="revoke"
+                    sends={{ id }}
+                    ask={agents.revoke}
+                    warning={agents.revokeWarning}
+                    yes={agents.revokeConfirm}
+                  />
+                ),
             ],
           ]}
         />

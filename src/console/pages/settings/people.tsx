@@ -1,23 +1,36 @@
 import type { VNode } from 'preact';
 import type { Output } from '../../../contract/index.js';
 import { formatTime } from '../../../domain/common/time.js';
-import { type Person, Rights } from '../../../domain/shops/people.js';
+import type { Caller } from '../../../domain/shops/access.js';
+import { hasSayOver } from '../../../domain/shops/access.js';
+import { accessOfPerson, type Person, Rights } from '../../../domain/shops/people.js';
 import type { Page } from '../../page.js';
 import { Aside, Badge, Card, Time } from '../../parts/basics.js';
 import { useShop } from '../../parts/context.js';
-import { Action, type Choices, Confirmed, Form, Input, Select } from '../../parts/fields.js';
+import { Action, Check, type Choices, Confirmed, Form, Input, Select } from '../../parts/fields.js';
 import { Table } from '../../parts/table.js';
 import { withQuery } from '../../paths.js';
 import type { ShopVisit } from '../../visit.js';
 import type { Say } from '../../words/index.js';
 import { SettingsFrame, ShownOnce } from './frame.js';
 
-const rightsChoices = (say: Say): Choices => Rights.options.map((rights) => [rights, say.rights[rights]]);
+/** Only those that this admin may give. */
+const rightsChoices = (say: Say, caller: Caller, shop: string | null): Choices =>
+  Rights.options
+    .filter((rights) => hasSayOver(caller, accessOfPerson(shop, rights)))
+    .map((rights) => [rights, say.rights[rights]]);
 
-function Changes({ id, shop, name, rights }: Person): VNode {
+function Changes({ id, shop, name, rights, tokens_made }: Person): VNode | null {
   const { say, call } = useShop();
-  if (id === call?.caller.token_id) return <Aside>{say.people.you}</Aside>;
-  if (shop === null && call?.caller.shop_id !== null) return <span>–</span>;
+  if (!call) return null;
+  if (id === call.caller.member_id) return <Aside>{say.people.you}</Aside>;
+  if (!hasSayOver(call.caller, accessOfPerson(shop, rights))) return <span>–</span>;
+  const keepTokens = tokens_made.length > 0 && (
+    <>
+      <Aside>{say.people.madeTokens(tokens_made.map((token) => token.name))}</Aside>
+      <Check name="keep_tokens">{say.people.keepTokens}</Check>
+    </>
+  );
   return (
     <details>
       <summary class="small">{say.settings.change}</summary>
@@ -26,8 +39,11 @@ function Changes({ id, shop, name, rights }: Person): VNode {
           <Select
             name="rights"
             value={rights}
-            choices={rightsChoices(say).filter(([each]) => shop !== null || each !== 'approver')}
+            choices={rightsChoices(say, call.caller, shop).filter(
+              ([each]) => shop !== null || each !== 'approver',
+            )}
           />
+          {keepTokens}
           <button type="submit">{say.common.save}</button>
         </Form>
         <Action action="reset" sends={{ id }} look="link small">
@@ -39,13 +55,15 @@ function Changes({ id, shop, name, rights }: Person): VNode {
           ask={say.common.remove}
           warning={say.people.removeWarning(name)}
           yes={say.people.removeConfirm}
-        />
+        >
+          {keepTokens}
+        </Confirmed>
       </div>
     </details>
   );
 }
 
-async function view({ ask, say, shop }: ShopVisit, link?: Output<'invitePerson'>): Promise<VNode> {
+async function view({ ask, say, shop, call }: ShopVisit, link?: Output<'invitePerson'>): Promise<VNode> {
   const { items, invitations } = await ask('listPeople');
   return (
     <SettingsFrame name="people" lead={say.people.lead}>
@@ -53,7 +71,7 @@ async function view({ ask, say, shop }: ShopVisit, link?: Output<'invitePerson'>
       <Card title={say.people.invite}>
         <Form class="row ends" action="invite">
           <Input name="name" label={say.people.name} maxLength={100} autocomplete="off" required />
-          <Select name="rights" value="approver" choices={rightsChoices(say)} />
+          <Select name="rights" value="approver" choices={rightsChoices(say, call.caller, shop.id)} />
           <button type="submit" class="primary">
             {say.people.makeLink}
           </button>
@@ -108,13 +126,6 @@ async function view({ ask, say, shop }: ShopVisit, link?: Output<'invitePerson'>
   );
 }
 
-const removing =
-  (name: 'removePerson' | 'withdrawInvitation') =>
-  async ({ ask, here, form }: ShopVisit) => {
-    await ask(name, { id: form.id });
-    return withQuery(here, { done: 'removed' });
-  };
-
 export const peoplePage: Page = {
   path: '/people',
   view,
@@ -125,11 +136,17 @@ export const peoplePage: Page = {
         await visit.ask('invitePerson', { name: visit.form.name ?? '', rights: visit.form.rights }),
       ),
     reset: async (visit) => view(visit, await visit.ask('resetPassword', { id: visit.form.id })),
-    async rights({ ask, here, form: { id, rights } }) {
-      await ask('setRights', { id, rights });
+    async rights({ ask, here, form: { id, rights, keep_tokens } }) {
+      await ask('setRights', { id, rights, keep_tokens: keep_tokens !== undefined });
       return withQuery(here, { done: 'saved' });
     },
-    remove: removing('removePerson'),
-    withdraw: removing('withdrawInvitation'),
+    async remove({ ask, here, form: { id, keep_tokens } }) {
+      await ask('removePerson', { id, keep_tokens: keep_tokens !== undefined });
+      return withQuery(here, { done: 'removed' });
+    },
+    async withdraw({ ask, here, form: { id } }) {
+      await ask('withdrawInvitation', { id });
+      return withQuery(here, { done: 'removed' });
+    },
   },
 };

@@ -1,7 +1,7 @@
 import multipart, { type MultipartFile } from '@fastify/multipart';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { ShipwatchError } from '../../../domain/common/errors.js';
-import { ReasonError } from '../../../domain/common/reasons.js';
+import { shortTime } from '../../../domain/common/time.js';
 import { MAX_FILE_BYTES } from '../../../operations/imports.js';
 import { holdUpload } from '../../../operations/uploads.js';
 import type { Page } from '../../page.js';
@@ -32,8 +32,9 @@ export async function acceptFiles(app: FastifyInstance): Promise<void> {
 
 export const filePage: Page = {
   path: '/import',
-  async view({ say, may, shop }) {
+  async view({ ask, say, words, may, shop }) {
     const { upload } = say;
+    const last = (await ask('listImports')).items.find(({ can_undo }) => can_undo);
     return (
       <Layout name="upload" title={say.today.upload} section="import">
         <Heading title={say.today.upload} lead={upload.lead} />
@@ -54,11 +55,12 @@ export const filePage: Page = {
         )}
         <Card>
           <DataAges freshness={shop.freshness} />
-          {may('undoImport') && shop.freshness.orders_as_of && (
+          {may('undoImport') && last && (
             <Confirmed
               action="undo"
               ask={upload.undo}
-              warning={upload.undoWarning}
+              sends={{ import_id: last.import_id }}
+              warning={`${upload.undoWarning(last.file_name ?? words.report.kinds[last.kind], shortTime(last.loaded_at))} ${last.counts ? upload.undoCounts(last.counts.read, last.counts.created, last.counts.updated + last.counts.absent) : ''}`}
               yes={upload.undoConfirm}
             />
           )}
@@ -73,11 +75,8 @@ export const filePage: Page = {
       const name = part.filename.replace(/\p{Cc}/gu, '').slice(0, 200);
       return to.page(`import/${await holdUpload(call, shop.id, part.file, name)}`);
     },
-    async undo({ ask, here }) {
-      await ask('undoImport').catch((error: unknown) => {
-        const hasNone = error instanceof ShipwatchError && error.code === 'NOT_FOUND';
-        throw hasNone ? new ReasonError('NOT_FOUND', { code: 'nothing_to_undo' }) : error;
-      });
+    async undo({ ask, here, form }) {
+      await ask('undoImport', { import_id: form.import_id });
       return withQuery(here, { done: 'undone' });
     },
   },

@@ -1,6 +1,7 @@
 import { DateTime } from 'luxon';
 import type { VNode } from 'preact';
 import { keysOf, parseInput } from '../../../domain/common/text.js';
+import { formatTime } from '../../../domain/common/time.js';
 import { type ImportSummary, missingEvidence } from '../../../domain/imports/import-summary.js';
 import { FileRefused } from '../../../domain/imports/refusal.js';
 import { sayRemark } from '../../../domain/imports/remarks.js';
@@ -10,7 +11,7 @@ import { parseJson } from '../../forms.js';
 import type { Page } from '../../page.js';
 import { Aside, Card, Empty, Facts, Figures, Notice, Time } from '../../parts/basics.js';
 import { useShop } from '../../parts/context.js';
-import { Action, Check, Form, Input } from '../../parts/fields.js';
+import { Check, Form, Input } from '../../parts/fields.js';
 import { Heading, Layout } from '../../parts/layout.js';
 import { Table } from '../../parts/table.js';
 import { withQuery } from '../../paths.js';
@@ -22,19 +23,24 @@ import { formatFrom } from './mapping-fields.js';
 const opened = ({ call, shop, query }: ShopVisit): Promise<OpenUpload> =>
   openUpload(call, shop.id, query.upload_id ?? '');
 
-/** These two choices change what the preview says, so they have a form of their own that shows it again. */
-function Dating({ choices }: { choices: UploadChoices }): VNode {
+function DateFields({ choices, needsDate }: { choices: UploadChoices; needsDate?: boolean }): VNode {
   const { say } = useShop();
   return (
-    <Form class="card stack" action="date">
-      <Input name="exported_at" type="datetime-local" value={choices.exported_at?.slice(0, 16)} />
+    <>
+      {needsDate && <h3>{say.upload.whenExported}</h3>}
+      <div class="row ends">
+        <Input name="exported_at" type="datetime-local" value={choices.exported_at?.slice(0, 16)} />
+        <button type="submit">{say.upload.previewAgain}</button>
+        {needsDate && (
+          <button type="submit" name="just_now" value="yes">
+            {say.upload.justNow}
+          </button>
+        )}
+      </div>
       <Check name="complete" checked={choices.complete}>
         {say.upload.complete}
       </Check>
-      <div>
-        <button type="submit">{say.upload.previewAgain}</button>
-      </div>
-    </Form>
+    </>
   );
 }
 
@@ -68,44 +74,46 @@ function Preview({ summary, choices }: { summary: ImportSummary; choices: Upload
             .map((remark) => sayRemark(remark, lang))
             .join(' ')}
         </Aside>
-        <div class="row">
-          <Action
-            id="load"
-            action="load"
-            sends={{ previewed: JSON.stringify(choices), unusual: summary.unusual ? 'yes' : undefined }}
-            look="primary"
-          >
-            {summary.unusual ? upload.importAnyway : upload.import}
-          </Action>
-          <Action action="discard">{upload.discard}</Action>
-        </div>
-      </Card>
-      <div class="columns">
-        <Card
-          flush
-          title={upload.reading}
-          beside={
-            <a class="small" href={withQuery(here, { edit: 1 })}>
-              {upload.edit}
-            </a>
-          }
+        <Form
+          class="stack"
+          action="date"
+          sends={{ previewed: JSON.stringify(choices), unusual: summary.unusual ? 'yes' : undefined }}
         >
-          <Table
-            rows={summary.columns.filter(({ field }) => field !== null)}
-            columns={[
-              [upload.column, ({ column }) => column],
-              [upload.readAs, ({ field }) => entryOf(say.recordField, field ?? '') ?? <code>{field}</code>],
-              [upload.examples, ({ example }) => example ?? '–'],
-            ]}
-          />
-          {ignored.length > 0 && (
-            <Empty>
-              {upload.ignored}: {ignored.join(', ')}
-            </Empty>
-          )}
-        </Card>
-        <Dating choices={choices} />
-      </div>
+          <DateFields choices={choices} needsDate={summary.needs_date} />
+          <div class="row">
+            <button type="submit" class="primary" formaction={withQuery(here, { do: 'load' })}>
+              {summary.unusual ? upload.importAnyway : upload.import}
+            </button>
+            <button type="submit" formaction={withQuery(here, { do: 'discard' })}>
+              {upload.discard}
+            </button>
+          </div>
+        </Form>
+      </Card>
+
+      <Card
+        flush
+        title={upload.reading}
+        beside={
+          <a class="small" href={withQuery(here, { edit: 1 })}>
+            {upload.edit}
+          </a>
+        }
+      >
+        <Table
+          rows={summary.columns.filter(({ field }) => field !== null)}
+          columns={[
+            [upload.column, ({ column }) => column],
+            [upload.readAs, ({ field }) => entryOf(say.recordField, field ?? '') ?? <code>{field}</code>],
+            [upload.examples, ({ example }) => example ?? '–'],
+          ]}
+        />
+        {ignored.length > 0 && (
+          <Empty>
+            {upload.ignored}: {ignored.join(', ')}
+          </Empty>
+        )}
+      </Card>
     </>
   );
 }
@@ -134,7 +142,9 @@ async function view(visit: ShopVisit): Promise<VNode> {
       />
       <Faults faults={faults} />
       {isMisdated ? (
-        <Dating choices={choices} />
+        <Form class="card stack" action="date">
+          <DateFields choices={choices} />
+        </Form>
       ) : isMapping ? (
         <MappingForm
           format={choices.format}
@@ -148,6 +158,20 @@ async function view(visit: ShopVisit): Promise<VNode> {
       )}
     </Layout>
   );
+}
+
+/** A field shows minutes only, so a time that was left as it stood keeps its seconds. */
+function datingFrom(
+  { form, shop }: ShopVisit,
+  before: UploadChoices,
+): Pick<UploadChoices, 'exported_at' | 'complete'> {
+  const zone = shop.time_zone;
+  const typed = form.exported_at;
+  const complete = form.complete === undefined ? undefined : true;
+  if (form.just_now) return { exported_at: formatTime(new Date(), zone), complete };
+  if (typed === before.exported_at?.slice(0, 16)) return { exported_at: before.exported_at, complete };
+  // A browser sends a time with no offset. One that cannot be read goes on as it is, to be refused.
+  return { exported_at: typed && (DateTime.fromISO(typed, { zone }).toISO() ?? typed), complete };
 }
 
 /** Keeps what a form has chosen, and goes on to the preview. */
@@ -168,19 +192,16 @@ export const previewPage: Page = {
       mapping,
       format: (await savedMappings(call, shop.id)).find(({ name }) => name === mapping)?.format,
     })),
-    date: choosing(({ form: { exported_at, complete }, shop }) => ({
-      // A browser sends a time with no offset. One that cannot be read goes on as it is, to be refused.
-      exported_at:
-        exported_at && (DateTime.fromISO(exported_at, { zone: shop.time_zone }).toISO() ?? exported_at),
-      complete: complete !== undefined,
-    })),
+    date: choosing(datingFrom),
     async load(visit) {
       const { form, to, here } = visit;
-      const { load } = await opened(visit);
-      const { dry_run } = await load(
-        parseInput(UploadChoices, parseJson(form.previewed)),
-        form.unusual !== undefined,
-      );
+      const { load, choose } = await opened(visit);
+      const previewed = parseInput(UploadChoices, parseJson(form.previewed));
+      const choices = parseInput(UploadChoices, { ...previewed, ...datingFrom(visit, previewed) });
+      const isAsPreviewed =
+        choices.exported_at === previewed.exported_at && choices.complete === previewed.complete;
+      await choose(choices);
+      const { dry_run } = await load(choices, isAsPreviewed && form.unusual !== undefined);
       return dry_run ? here : to.page('orders', { done: 'imported' });
     },
     async discard(visit) {
