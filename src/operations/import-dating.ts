@@ -1,3 +1,6 @@
+import type { ExportFormat } from '../domain/imports/export-format.js';
+import type { ExportReading } from '../domain/imports/import-summary.js';
+import type { Staged } from '../store/imports/staging.js';
 // Decides when a file was exported, which says how fresh it is and whether it may overrule what is stored.
 
 import { isDeepStrictEqual } from 'node:util';
@@ -8,7 +11,6 @@ import type { LoggedImport } from '../store/imports/log.js';
 import { latestImport } from '../store/imports/log.js';
 import { newestEvent, timeOfOlderExport } from '../store/imports/merge-orders.js';
 import type { Merge } from '../store/imports/merge-step.js';
-import type { Load } from './import-merge.js';
 
 export interface Dating extends Pick<Merge, 'exportedAt' | 'corrects'> {
   by: 'statement' | 'earlier_import' | 'step_back' | 'newest_event' | 'now';
@@ -50,4 +52,19 @@ export async function datingOf(tx: Db, shop: Shop, load: Load): Promise<Dating> 
   const newest = shop[`${load.reading.kind}_as_of`];
   if (newest && (time.misdated?.exported_at ?? time.exportedAt) < newest) return time;
   return { ...time, corrects: earlier && !isDeepStrictEqual(earlier.format, format) ? 'all' : 'words' };
+}
+
+export interface Load {
+  shopId: string;
+  format: ExportFormat;
+  digest: string;
+  reading: ExportReading;
+  staged: Staged;
+  fileName?: string;
+  /** When it was exported, if that was said. */
+  statedAt?: Date;
+  complete: boolean;
+  /** Names the kind of export, if it lists open orders only. */
+  openList?: string;
+  hasLocalTimes: boolean;
 }

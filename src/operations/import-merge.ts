@@ -1,7 +1,7 @@
+import type { Load } from './import-dating.js';
 // Merges a staged file, and says what it did.
 
 import { formatTime } from '../domain/common/time.js';
-import type { ExportFormat } from '../domain/imports/export-format.js';
 import {
   type ExportReading,
   type ImportSummary,
@@ -18,26 +18,10 @@ import { beginJournal, dropMerge } from '../store/imports/journal.js';
 import { backdate, finishImport } from '../store/imports/log.js';
 import { markLoaded, mergeStaged } from '../store/imports/merge.js';
 import { beginMerge, type Merge } from '../store/imports/merge-step.js';
-import type { Staged } from '../store/imports/staging.js';
 import { countOpenOrders, countOverdue } from '../store/overdue.js';
 import { getShop, updateShop } from '../store/shops.js';
 import { countOpenTickets } from '../store/tickets.js';
 import { datingOf } from './import-dating.js';
-
-export interface Load {
-  shopId: string;
-  format: ExportFormat;
-  digest: string;
-  reading: ExportReading;
-  staged: Staged;
-  fileName?: string;
-  /** When it was exported, if that was said. */
-  statedAt?: Date;
-  complete: boolean;
-  /** Names the kind of export, if it lists open orders only. */
-  openList?: string;
-  hasLocalTimes: boolean;
-}
 
 /** A file that has one of these columns says "none" with an empty cell. */
 function statedBy({ columns }: ExportReading): Merge['states'] {

@@ -23,8 +23,9 @@ import { Staging } from '../store/imports/staging.js';
 import { insertShop, saveMapping, updateShop } from '../store/shops.js';
 import { shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
+import type { Load } from './import-dating.js';
 import { formatOf } from './import-format.js';
-import { type Load, mergeFile } from './import-merge.js';
+import { mergeFile } from './import-merge.js';
 
 const LARGE_IMPORT_ROWS = 10_000;
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
-import { send } from '../../src/sources/live/http.js';
+
 import { PASSWORD } from '../console/people.js';
-import { visitorsOf } from '../console/visitors.js';
+import { send, visitorsOf } from '../console/visitors.js';
 import { spawnShipwatch, testLifetime } from '../support/harness.js';
 
 test('a revocation outlasts a restart and a restore, and a restore elsewhere lists who has access', async () => {
