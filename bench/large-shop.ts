@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, chmodSync, createReadStream } from 'node:fs';
+import { appendFileSync, createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { query } from '../test/support/postgres.js';
 import { medians, peakMegabytes, timed } from './measure.js';
@@ -31,7 +31,6 @@ export function writeOrders(path: string, count: number, forCopy = false) {
 export async function largeShop(bench: Bench) {
   const [large, small] = [await startStack(bench, { split: true }), await startStack(bench, { split: true })];
   const { cwd, DATABASE_URL } = large.environment;
-  chmodSync(cwd, 0o755); // The database server reads the file for COPY itself.
   const files = {
     million: writeOrders(join(cwd, 'large.csv'), 1e6),
     tenth: writeOrders(join(cwd, 'small.csv'), 1e5),

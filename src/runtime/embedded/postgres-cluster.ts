@@ -85,15 +85,17 @@ export async function createCluster(programs: PostgresPrograms, folder: string):
   await handOver(folder, programs);
   const access = ['--username=postgres', '--auth-local=trust', '--auth-host=scram-sha-256'];
   const flags = [...access, `--pwfile=${password}`, '--encoding=UTF8', '--no-locale', '--data-checksums'];
-  try {
-    await execa(...commandOf(programs, 'initdb', ['-D', folder, ...flags]), {
-      env: plainVariables(),
-      extendEnv: false,
-    });
-    renameDurably(password, passwordFile(folder));
-  } finally {
-    rmSync(password, { force: true });
-  }
+  const { failed, stderr } = await execa(...commandOf(programs, 'initdb', ['-D', folder, ...flags]), {
+    env: plainVariables(),
+    extendEnv: false,
+    reject: false,
+  });
+  renameDurably(password, passwordFile(folder));
+  if (failed)
+    throw new ShipwatchError(
+      'UNAVAILABLE',
+      `PostgreSQL could not make a database in ${dirname(folder)}: ${stderr}. Mend that, or use another --data-dir or a DATABASE_URL.`,
+    );
 }
 
 /** Tries until `start` gives a server. A killed server's children take a moment to go, and refuse a new one till then. */
