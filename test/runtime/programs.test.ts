@@ -1,5 +1,13 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chownSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { sql } from 'kysely';
@@ -37,7 +45,7 @@ function machineWith(programs: string[], variables = {}) {
   return { environment, lifetime, bin, restorePath: () => vi.stubEnv('PATH', path) };
 }
 
-const TO_LEAVE_ROOT = ['setpriv', 'true', 'chown'];
+const TO_LEAVE_ROOT = ['setpriv', 'test', 'chown'];
 
 test.each(['usr/local/opt/postgresql@16', 'Applications/Postgres.app/Contents/Versions/16'])(
   'a PostgreSQL in %s is found',
@@ -87,6 +95,8 @@ test('root with no user namespaces gets PostgreSQL, and the folder opens with th
   expect(statSync(join(environment.dataDir, 'postgres')).uid).toBe(65_534);
   restorePath();
   expect(await run(sql`table kept`)).toEqual([{ n: 7 }]);
+  chownSync(join(environment.dataDir, 'postgres'), 4321, 4321);
+  await expect(run(sql`table kept`)).rejects.toThrow('Run shipwatch as that user');
 });
 
 test("Windows' way to run PostgreSQL asks for its password, comes back after a kill, and stops cleanly", async () => {

@@ -121,7 +121,9 @@ export async function ensurePostgres(
   say: (line: string) => void,
   search: Search = {},
 ): Promise<PostgresPrograms> {
-  const user = await choosePostgresUser();
+  const user = await choosePostgresUser(
+    existsSync(environment.dataDir) ? environment.dataDir : environment.cwd,
+  );
   const missing = (why: string): ShipwatchError =>
     new ShipwatchError(
       'UNAVAILABLE',

@@ -34,11 +34,12 @@ const AS_NOBODY: PostgresUser = {
   owner: NOBODY,
 };
 
-export async function choosePostgresUser(): Promise<PostgresUser> {
+/** The first that can enter `folder`. A user namespace cannot where that lies in another user's home. */
+export async function choosePostgresUser(folder: string): Promise<PostgresUser> {
   if (process.getuid?.() !== 0) return { launcher: [] };
   for (const user of [IN_USER_NAMESPACE, AS_NOBODY]) {
     const [program = '', ...flags] = user.launcher;
-    if (!(await execa(program, [...flags, 'true'], { reject: false })).failed) return user;
+    if (!(await execa(program, [...flags, 'test', '-x', folder], { reject: false })).failed) return user;
   }
   throw new ShipwatchError(
     'UNAVAILABLE',
@@ -48,7 +49,11 @@ export async function choosePostgresUser(): Promise<PostgresUser> {
 
 /** The same folder may be served in a container one day, and outside it the next. */
 export async function handOver(folder: string, { owner }: PostgresUser): Promise<void> {
+  const { uid } = statSync(folder);
+  if (owner === undefined || uid === owner) return;
+  // Taken over by root, it would no longer open for its owner.
+  if (uid !== 0 && uid !== NOBODY)
+    throw new ShipwatchError('UNAVAILABLE', `${folder} belongs to user ${uid}. Run shipwatch as that user.`);
   // chown does the top folder last, so one that was cut short is run again.
-  if (owner !== undefined && statSync(folder).uid !== owner)
-    await execa('chown', ['-R', `${owner}:${owner}`, folder]);
+  await execa('chown', ['-R', `${owner}:${owner}`, folder]);
 }
