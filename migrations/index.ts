@@ -17,6 +17,8 @@ import fulfillers from './0041-fulfillers.js';
 import members from './0042-members.js';
 import outcomesAtDecision from './0043-outcomes-at-decision.js';
 import screenshotSubjects from './0044-screenshot-subjects.js';
+import paymentMethods from './0050-payment-methods.js';
+import parcels from './0051-parcels.js';
 
 /**
  * Applied in the order of their names. Never edit a released one: add the next. The release before runs on while it is
@@ -42,4 +44,6 @@ export const MIGRATIONS: Record<string, string> = {
   '0042-members': members,
   '0043-outcomes-at-decision': outcomesAtDecision,
   '0044-screenshot-subjects': screenshotSubjects,
+  '0050-payment-methods': paymentMethods,
+  '0051-parcels': parcels,
 };

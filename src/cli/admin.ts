@@ -10,6 +10,7 @@ import {
   apiCommand,
   type CommonOptions,
   clientOf,
+  collect,
   commaList,
   command,
   environmentOf,
@@ -30,6 +31,8 @@ export interface RuleOptions extends CommonOptions {
   lineShipBy?: boolean;
   useOrderTime?: boolean;
   alsoCount?: string[];
+  shipsBeforePayment?: string[];
+  shipsAfterPayment?: string[];
   maxDataAge?: number;
 }
 
@@ -55,11 +58,25 @@ export function withRules(shop: Command): Command {
       'orders that ship before they are fully paid: any of authorized,cod,deposit; or none',
       commaList,
     )
+    .option(
+      '--ships-before-payment <method>',
+      'count unpaid orders with this payment method (repeatable)',
+      collect,
+    )
+    .option(
+      '--ships-after-payment <method>',
+      'orders with this method wait for payment (repeatable)',
+      collect,
+    )
     .option('--max-data-age <hours>', 'older data is stale, and stops a sweep (default: 24)', parseNumber)
     .addOption(new Option('--lang <language>', 'the language of reports').choices(Language.options));
 }
 
 export function rulesFrom(options: RuleOptions): Partial<ShopRules> {
+  const methods = [
+    ...(options.shipsBeforePayment ?? []).map((name) => [name, 'before_payment']),
+    ...(options.shipsAfterPayment ?? []).map((name) => [name, 'after_payment']),
+  ];
   return parseInput(ShopRules.partial(), {
     time_zone: options.tz,
     language: options.lang,
@@ -71,6 +88,7 @@ export function rulesFrom(options: RuleOptions): Partial<ShopRules> {
     line_ship_by: options.lineShipBy,
     use_order_time: options.useOrderTime,
     also_count: options.alsoCount?.map((terms) => terms.toLowerCase()).filter((terms) => terms !== 'none'),
+    payment_methods: methods.length > 0 ? Object.fromEntries(methods) : undefined,
     max_data_age_hours: options.maxDataAge,
   });
 }

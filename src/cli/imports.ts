@@ -31,6 +31,7 @@ export interface FormatOptions
     > {
   dateOrder?: 'dmy' | 'mdy';
   fileTz?: string;
+  trustDates?: boolean;
   mappingFile?: string;
 }
 
@@ -61,6 +62,7 @@ export function withFormat(command: Command): Command {
     .option('--fulfillment <word=status>', 'the same, for the fulfilment column alone (repeatable)', collect)
     .option('--mark <mark:column=word>', 'such as pickup:Delivery=Collect (repeatable)', collect)
     .option('--file-tz <zone>', "the zone of the file's times (default: the shop's)")
+    .option('--trust-dates', 'load it, though many orders seem to have shipped before they were paid')
     .option('--unquoted', 'the file never quotes a cell, so a quote in it is text')
     .option('--no-unquoted', 'every quoted cell is meant, however many lines it holds')
     .option('--encoding <name>', 'such as gbk or windows-1252 (default: UTF-8)')
@@ -101,6 +103,7 @@ async function formatFrom(options: FormatOptions): Promise<Asked<'validateFile'>
     ...{ shop, kind, preset, map, status, fulfillment, mark, encoding, decimal, unquoted, mapping },
     date_order: options.dateOrder,
     file_tz: options.fileTz,
+    trust_dates: options.trustDates,
     mapping_json: options.mappingFile && (await mappingIn(options.mappingFile)),
   };
 }

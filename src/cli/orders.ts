@@ -120,11 +120,15 @@ async function allLeftOut(client: Client, asked: Asked<'listLeftOut'>): Promise<
 }
 
 function renderLeftOut({ items, criteria }: LeftOutList): string {
-  const rows = items.map(({ order_id, reason, exemption, snooze, created_at }) => [
+  const rows = items.map(({ order_id, reason, exemption, snooze, created_at, payment_method }) => [
     order_id,
     created_at && shortTime(created_at),
     reason,
-    reason === 'snoozed' ? `until ${snooze?.until.slice(0, 10)}` : reason === 'exempt' ? exemption : '',
+    reason === 'snoozed'
+      ? `until ${snooze?.until.slice(0, 10)}`
+      : reason === 'exempt'
+        ? exemption
+        : payment_method,
   ]);
   return [
     items.length > 0 ? table(['order', 'placed', 'reason', ''], rows) : 'No such order is left out.',

@@ -30,6 +30,7 @@ const formatFields = {
     decimal: true,
     file_tz: true,
     unquoted: true,
+    trust_dates: true,
   }).shape,
   map: Pairs.describe('FIELD=COLUMN'),
   status: Meanings.describe('WORD=STATUS'),

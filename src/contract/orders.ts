@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { OrderId, text, writtenText } from '../domain/common/text.js';
 import { Day } from '../domain/common/time.js';
 import { Priority, Ranking } from '../domain/history/signs.js';
-import { Exemption, mapFields, type OrderField, OrderStatus, Terms } from '../domain/imports/records.js';
+import { Exemption, mapFields, type OrderField, OrderStatus, OrderTerms } from '../domain/imports/records.js';
 import {
   Criteria,
   Freshness,
@@ -47,7 +47,7 @@ export const OrderFacts = z.object({
   standing: Standing.describe('Whether it is overdue, and if not, why not.'),
   paid_at_is: OverdueOrder.shape.paid_at_is,
   due_at: z.string().nullable(),
-  terms: Terms.nullable().describe('On which it may ship before it is fully paid.'),
+  terms: OrderTerms.nullable().describe('On which it may ship before it is fully paid.'),
   absent: z.boolean().describe('Missing from the last complete export, so it has probably shipped.'),
   withdrawn: z.boolean().describe('Absent only because its import was taken back. It may not have shipped.'),
   exemption: Exemption.nullable(),

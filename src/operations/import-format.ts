@@ -47,9 +47,9 @@ function parseMapping(json: string): unknown {
 
 /** A saved mapping, under a whole one, under the single settings. */
 export async function formatOf(db: Db, shopId: string, input: FormatInput): Promise<ExportFormat> {
-  const { kind, preset, encoding, date_order, decimal, file_tz, unquoted } = input;
+  const { kind, preset, encoding, date_order, decimal, file_tz, unquoted, trust_dates } = input;
   const settings = {
-    ...{ kind, preset, encoding, date_order, decimal, file_tz, unquoted },
+    ...{ kind, preset, encoding, date_order, decimal, file_tz, unquoted, trust_dates },
     map: columnsOf(input.map),
     statuses: meaningsOf(input.status),
     fulfillments: meaningsOf(input.fulfillment),

@@ -26,6 +26,7 @@ import type { Call, Operation } from './context.js';
 import type { Load } from './import-dating.js';
 import { formatOf } from './import-format.js';
 import { mergeFile } from './import-merge.js';
+import { answeredZones, rememberZone } from './import-zones.js';
 
 const LARGE_IMPORT_ROWS = 10_000;
 
@@ -47,7 +48,11 @@ export const validateRecords: Operation<'validateRecords'> = async (_call, { rec
 
 async function optionsOf(call: Call, input: Input<'validateFile'>): Promise<ReadOptions> {
   const shop = (input.shop ?? call.caller.shop_id) === null ? undefined : await shopOf(call, input.shop);
-  return { ...(await formatOf(call.db, shop?.id ?? '', input)), timeZone: shop?.time_zone ?? 'UTC' };
+  return {
+    ...(await formatOf(call.db, shop?.id ?? '', input)),
+    timeZone: shop?.time_zone ?? 'UTC',
+    answeredZones: await answeredZones(call.db, shop?.id ?? ''),
+  };
 }
 
 export const validateFile: Operation<'validateFile'> = async (call, input) => {
@@ -91,6 +96,7 @@ async function store(
     if (shop.sync_reason && summary.kind === 'orders' && !settingsOfShop(settings, shop.id).source)
       await updateShop(tx, shop.id, { sync_reason: null });
     if (input.save_mapping) await saveMapping(tx, shop.id, input.save_mapping, load.format);
+    await rememberZone(tx, shop.id, summary.preset, load.format);
     const detail = JSON.stringify({ kind: summary.kind, ...MergeCounts.parse(summary) });
     await audit(tx, { shop_id: shop.id, actor: caller.name, action: 'imported', detail });
     if (!dry_run) await tx.commit().execute();
@@ -115,6 +121,7 @@ export const importFile: Operation<'importFile'> = async (call, input) => {
   const options = {
     ...format,
     timeZone: shop.time_zone,
+    answeredZones: await answeredZones(db, shop.id),
     correctedWords: before && wordsChanged(before.format, format),
     onLocalTime: () => {
       hasLocalTimes = true;

@@ -6,7 +6,7 @@ import type { LeftOut, LeftOutReason, OverdueSort, Period } from '../domain/orde
 import { dueAt, paymentCutoff } from '../domain/orders/due.js';
 import type { Order, PaidOrder } from '../domain/orders/order.js';
 import { asPaid } from '../domain/orders/standing.js';
-import type { Shop } from '../domain/shops/shop.js';
+import { methodsThatShip, type Shop } from '../domain/shops/shop.js';
 import { anyOf, countAll, type Db } from './db.js';
 
 type Condition = RawBuilder<SqlBool>;
@@ -14,13 +14,21 @@ type Condition = RawBuilder<SqlBool>;
 /** A place in the list, which is sorted by payment time and then by id. */
 export type Position = Pick<PaidOrder, 'paid_at' | 'order_id'>;
 
+/** The index of open orders has no payment method, so it is not asked for where the shop has named none. */
+function hasMethodThatShips(shop: Shop, when: 'before_payment' | 'after_payment'): Condition {
+  const methods = methodsThatShip(shop, when);
+  return methods.length > 0
+    ? sql`coalesce(orders.terms = 'other_method' and orders.payment_method = ${anyOf(methods)}, false)`
+    : sql`false`;
+}
+
 const hasCountedTerms = (shop: Shop): Condition =>
-  sql`coalesce(orders.terms = any(${shop.also_count}), false)`;
+  sql`(coalesce(orders.terms = any(${shop.also_count}), false) or ${hasMethodThatShips(shop, 'before_payment')})`;
 
 /** When the order's clock starts, as `asPaid` has it; and failing that, the first of these other times. */
 function startOr(shop: Shop, others: string[]): RawBuilder<Date> {
   const paid =
-    shop.also_count.length > 0
+    shop.also_count.length + methodsThatShip(shop, 'before_payment').length > 0
       ? sql`coalesce(case when ${hasCountedTerms(shop)} then orders.created_at end, orders.paid_at)`
       : sql`orders.paid_at`;
   const times = [
@@ -99,6 +107,7 @@ const isAfter = (shop: Shop, position: Position): Condition =>
 /** Open, and neither late nor in time, since the shop's rule cannot tell. */
 const isUnjudged = (shop: Shop, { as_of }: Period): Condition => sql`
   ${isOpen(shop.id)} and (orders.paid_at is null or status = 'unpaid')
+  and not (status = 'unpaid' and ${hasMethodThatShips(shop, 'after_payment')})
   and (not ${isCounted(shop)} or (${isPastDue(shop, as_of)}) is null)`;
 
 /** The late and the unjudged orders, each with the `reason` for leaving it out. An overdue order has none. */
@@ -120,6 +129,16 @@ export interface OverdueCounts {
   leftOut: LeftOut;
 }
 
+const METHODS_NAMED = 10;
+
+async function countByMethod(db: Db, shop: Shop, period: Period): Promise<LeftOut['methods']> {
+  const { rows } = await sql<{ name: string; count: number }>`
+    select payment_method as name, count(*)::int from ${withReasons(shop, period, sql`payment_method`)}
+    where reason = 'other_method' group by 1 order by 2 desc, 1 limit ${METHODS_NAMED}
+  `.execute(db);
+  return rows;
+}
+
 export async function countOverdue(
   db: Db,
   shop: Shop,
@@ -134,6 +153,7 @@ export async function countOverdue(
   const overdue = rows.find(({ reason }) => reason === null);
   const leftOut: LeftOut = { no_payment_time: 0, snoozed: 0, exempt: 0 };
   for (const { reason, count } of rows) if (reason) leftOut[reason] = count;
+  if (leftOut.other_method) leftOut.methods = await countByMethod(db, shop, period);
   return { total: overdue?.count ?? 0, remaining: overdue?.ahead ?? 0, leftOut };
 }
 

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { ExportFormat } from '../domain/imports/export-format.js';
 import { DEFAULT_RULES, type Shop, type ShopRules } from '../domain/shops/shop.js';
 import type { Db } from './db.js';
@@ -31,7 +32,7 @@ export function insertShop(
 export function updateShop(db: Db, id: string, changes: Partial<Shop>): Promise<Shop> {
   return db
     .updateTable('shops')
-    .set({ ...changes, id })
+    .set({ ...changes, id, payment_methods: sql`payment_methods || ${changes.payment_methods ?? {}}` })
     .where('id', '=', id)
     .returningAll()
     .executeTakeFirstOrThrow();

@@ -39,7 +39,6 @@ test('each thing that a file does not tell is asked on that same file, which sta
   await page.getByLabel('01/02/2026 is').selectOption('dmy');
   await press(page, NEXT);
   await fill(page, { exported_at: '2024-02-05T08:00' });
-  expect(await page.getByRole('button', { name: 'Import' }).isDisabled()).toBe(true);
   await press(page, 'Update the preview');
   expect((await overdue()).total).toBe(0);
 
@@ -96,4 +95,23 @@ test('an upload needs a CSRF token', async () => {
   expect(
     (await page.request.post(`/console/${shop.id}/import?do=upload`, { multipart: { file } })).status(),
   ).toBe(403);
+});
+
+test('an empty status can be given a meaning, and one button says that a payment method ships unpaid', async () => {
+  const { page, overdue } = await uploadPage();
+  const rows = [`1,,${daysAgo(5)},Visa`, `2,sent,${daysAgo(5)},Visa`, `3,due,${daysAgo(5)},Utánvét`];
+  await upload(page, ['order_id,State,created_at,payment_method', ...rows].join('\n'));
+  await page.getByLabel('Read “State” as').selectOption('status');
+  for (const [word, meaning] of [
+    ['An empty cell', 'cancelled'],
+    ['“sent”', 'shipped'],
+    ['“due”', 'unpaid'],
+  ])
+    await page.locator('tr', { hasText: 'State' }).getByLabel(`${word} means`).selectOption(meaning);
+  await press(page, NEXT);
+  await press(page, 'Import');
+  await follow(page, /Unknown payment method/);
+  await inspect(page);
+  await press(page, 'Before they are paid');
+  expect((await overdue()).items).toMatchObject([{ order_id: '3' }]);
 });

@@ -1,4 +1,7 @@
+import { unzipSync, zipSync } from 'fflate';
 import { beforeAll, expect, test } from 'vitest';
+import { FILE_FAULTS } from '../../src/domain/imports/file-faults.js';
+import { VALUE_FAULTS } from '../../src/domain/imports/value-faults.js';
 import { type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
 
 const lifetime = suiteLifetime();
@@ -10,6 +13,7 @@ beforeAll(async () => {
 
 const OWN = 'order_id,status,paid_at';
 const DAY = '2026-09-01 09:00';
+const MAGENTO = `ID,Purchase Date,Status\n1,${DAY},Processing\n2,2026-10-09 02:00,Processing`;
 const REPEATED = ['map', 'status', 'fulfillment', 'mark'];
 
 /**
@@ -65,6 +69,24 @@ const CASES = {
     Buffer.from(`${OWN}\n1,paid,${DAY}\n2,unpaid,\n`, 'utf16le'),
     { '--encoding utf-16le': 'utf-16le' },
   ],
+  'an empty status': [`${OWN}\n1,,${DAY}\n2,shipped,${DAY}`, { '--status =paid': '=paid' }],
+  'two columns of one name': [
+    `${OWN},status\n1,paid,${DAY},Ohio\n2,shipped,${DAY},Utah`,
+    { "--map 'status=status (1)'": 'status=status (1)' },
+  ],
+  'payment and shipping the wrong way round': [
+    `order_id,paid_at,shipped_at\n1,,${DAY}\n2,2026-09-03 09:00,${DAY}`,
+    { '--map paid_at=shipped_at': 'paid_at=shipped_at', '--map shipped_at=paid_at': 'shipped_at=paid_at' },
+  ],
+  'payment and order the wrong way round': [
+    `${OWN},created_at\n1,paid,${DAY},2026-09-05 09:00\n2,paid,${DAY},2026-10-09 23:00`,
+    { '--map paid_at=created_at': 'paid_at=created_at', '--map created_at=paid_at': 'created_at=paid_at' },
+  ],
+  'a shop that is paid after it ships': [
+    `${OWN},shipped_at\n1,paid,${DAY},\n2,shipped,2026-09-20 09:00,${DAY}`,
+    { '--trust-dates': true },
+  ],
+  "Magento's times in UTC": [MAGENTO, { '--file-tz UTC': 'UTC' }],
   'a quote that never closes': [
     `${OWN},item\n2,unpaid,,"Deep pan\n1,paid,${DAY},Pan\n`,
     { '--unquoted': true },
@@ -74,6 +96,11 @@ const CASES = {
     { '--unquoted': true },
   ],
 };
+
+async function lateIn(shop) {
+  const { items } = await shop.agent('listOverdue', { as_of: '2026-10-10T00:00:00Z' });
+  return items.map(({ order_id }) => order_id);
+}
 
 test.each(Object.entries(CASES))(
   "%s: the refusal's advice ends in the right list",
@@ -89,7 +116,63 @@ test.each(Object.entries(CASES))(
       }
     }
     await shipwatch.upload(shop.id, file, input);
-    const { items } = await shop.agent('listOverdue', { as_of: '2026-10-10T00:00:00Z' });
-    expect(items.map(({ order_id }) => order_id)).toEqual(['1']);
+    expect(await lateIn(shop)).toEqual(['1']);
   },
 );
+
+const SOUND = `${OWN},note\n1,paid,${DAY},\n2,shipped,${DAY},\n`;
+const spoilt = (from: string, to: string) => SOUND.replace(from, to);
+const replacing = (from: string, to: string) => (file: string) => file.replace(from, to);
+
+/** Each case: a file, the words of its refusal that say what to do to it, and the doing of that. */
+const MENDS = {
+  'no order number': [spoilt('\n1,', '\n,'), 'Fill it in', replacing('\n,', '\n1,')],
+  'a separator in a value': [spoilt(',\n2', ',a, b\n2'), 'Put quotes round', replacing('a, b', '"a, b"')],
+  'no date': [spoilt(DAY, 'Tuesday'), 'Write it like 2026-09-10 09:14:22', replacing('Tuesday', DAY)],
+  'half-converted dates': [
+    `${OWN}\n1,paid,2026-11-09\n2,shipped,09/14/2026`,
+    'write every date like 2026-09-10',
+    (file: string) => file.replace('2026-11-09', '2026-09-11').replace('09/14/2026', '2026-09-14'),
+  ],
+  'two rows of one order that disagree': [
+    `${SOUND}2,paid,${DAY},\n`,
+    'Make the two agree',
+    replacing('2,paid', '2,shipped'),
+  ],
+  'the same, far apart': [
+    `${SOUND}1,unpaid,${DAY},\n`,
+    'Make the rows of each order agree',
+    replacing('unpaid', 'paid'),
+  ],
+  'an archive of several files': [
+    zipSync({ 'orders.csv': Buffer.from(SOUND), 'about.txt': Buffer.from('An export') }),
+    'unpack it',
+    (file: Uint8Array) => unzipSync(file)['orders.csv'],
+  ],
+};
+
+test.each(Object.entries(MENDS))(
+  '%s: mending the file as the refusal says ends in the right list',
+  async (_name, [file, advice, mend]) => {
+    const shop = await shipwatch.addShop();
+    await expect(shipwatch.upload(shop.id, file)).rejects.toThrow(advice);
+    await shipwatch.upload(shop.id, mend(file));
+    expect(await lateIn(shop)).toEqual(['1']);
+  },
+);
+
+test('no advice says to remove a row, which may be a late order', () => {
+  const wordings = Object.values({ ...FILE_FAULTS, ...VALUE_FAULTS }).map(String);
+  expect(
+    wordings.filter((text) =>
+      /(remove|delete|drop|keep) (the|that|this) (\w+ )?(row|line)|删除该行/i.test(text),
+    ),
+  ).toEqual([]);
+});
+
+test("the zone of Magento's times is asked for once", async () => {
+  const shop = await shipwatch.addShop();
+  await shipwatch.upload(shop.id, MAGENTO, { file_tz: 'UTC' });
+  await shipwatch.upload(shop.id, MAGENTO.replace('\n2,', '\n3,'));
+  expect(await lateIn(shop)).toEqual(['1']);
+});

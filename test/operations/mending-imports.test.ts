@@ -156,7 +156,7 @@ describe('orders that are left out', () => {
     `2,pending,unfulfilled,,${DAY},Cash on Delivery (COD),`,
     `3,partially_paid,unfulfilled,,${DAY},Card,`,
     `4,pending,unfulfilled,,${DAY},Bank Deposit,`,
-    `5,paid,unfulfilled,,${DAY},Card,`,
+    '5,paid,unfulfilled,,,Card,',
   ].join('\n');
 
   test('are counted by reason and listed, until the rule counts them', async () => {

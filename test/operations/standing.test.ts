@@ -33,7 +33,7 @@ function exportOf(orders) {
   return [header, ...rows].join('\n');
 }
 const load = (shop, orders) =>
-  shipwatch.upload(shop.id, exportOf(orders), { map: ['ship_by=Due', 'opens_at=Opens'] });
+  shipwatch.upload(shop.id, exportOf(orders), { map: ['ship_by=Due', 'opens_at=Opens'], trust_dates: true });
 
 test('an order that is snoozed, becomes a pre-order or gets a later ship-by after approval is skipped, with the reason', async () => {
   const shop = await shipwatch.addShop();
@@ -150,6 +150,7 @@ test('the list, the report, the evidence and ticketing give one answer on which 
       await shipwatch.upload(each.id, exportOf(changed), {
         map: ['ship_by=Due', 'opens_at=Opens'],
         exported_at,
+        trust_dates: true,
       });
       for (const { id, snoozeDays } of changed.filter(({ snoozeDays }) => snoozeDays))
         await each.approver('snoozeOrder', { order_id: id, until: inDays(snoozeDays), reason: 'agreed' });

@@ -2,15 +2,19 @@
 
 import type { VNode } from 'preact';
 import type { Output } from '../../contract/index.js';
+import { parseInput } from '../../domain/common/text.js';
 import { type Criteria, LeftOutReason } from '../../domain/orders/criteria.js';
+import { ShopRules } from '../../domain/shops/shop.js';
 import { pagingOf } from '../forms.js';
 import type { Page } from '../page.js';
 import { Card, Tabs, Time } from '../parts/basics.js';
 import { useShop } from '../parts/context.js';
 import { DataWarnings } from '../parts/data.js';
+import { Action } from '../parts/fields.js';
 import { Heading, Layout } from '../parts/layout.js';
 import { OrderLink } from '../parts/orders.js';
 import { Paging, Table } from '../parts/table.js';
+import { withQuery } from '../paths.js';
 
 export const ORDERS_A_PAGE = 50;
 const ALWAYS_OFFERED: LeftOutReason[] = ['snoozed', 'exempt', 'no_payment_time'];
@@ -69,12 +73,44 @@ const dueSoonPage: Page = {
   },
 };
 
+/** Those that are still to be explained, and those that have been, so that a wrong choice can be changed. */
+function PaymentMethods({ unknown }: { unknown: { name: string }[] }): VNode | null {
+  const { say, shop, may } = useShop();
+  const names = [...unknown.map(({ name }) => name), ...Object.keys(shop.payment_methods)];
+  if (names.length === 0 || !may('setShop')) return null;
+  const choices = (name: string): VNode => (
+    <div class="row">
+      {(['before_payment', 'after_payment'] as const).map((ships) =>
+        shop.payment_methods[name] === ships ? (
+          <strong>{say.overdue[ships]}</strong>
+        ) : (
+          <Action action="method" sends={{ method: name, ships }}>
+            {say.overdue[ships]}
+          </Action>
+        ),
+      )}
+    </div>
+  );
+  return (
+    <Card flush id="methods" title={say.overdue.methods}>
+      <Table
+        rows={names}
+        columns={[
+          [say.overdue.method, (name) => name],
+          [say.overdue.ships, choices],
+        ]}
+      />
+    </Card>
+  );
+}
+
 const leftOutPage: Page = {
   path: '/left-out',
   async view({ ask, say, query }) {
     const paging = pagingOf(query, ORDERS_A_PAGE);
     const list = await ask('listLeftOut', { reason: query.reason, ...paging });
-    function why({ reason, snooze, exemption }: (typeof list.items)[number]): string {
+    function why({ reason, snooze, exemption, payment_method }: (typeof list.items)[number]): string {
+      if (reason === 'other_method') return `${say.leftOut[reason]}: ${payment_method}`;
       if (reason === 'snoozed' && snooze)
         return `${say.snooze.snoozed(snooze.until.slice(0, 10))} ${snooze.reason}`;
       return exemption
@@ -88,6 +124,7 @@ const leftOutPage: Page = {
         <Heading title={say.overdue.leftOut} lead={say.overdue.leftOutLead} />
         <OrderTabs current={query.reason} leftOut={list.criteria.left_out} />
         <DataWarnings also={list.criteria.warnings} />
+        <PaymentMethods unknown={list.criteria.left_out.methods ?? []} />
         <Card flush>
           <Table
             rows={list.items}
@@ -103,6 +140,13 @@ const leftOutPage: Page = {
         </Card>
       </Layout>
     );
+  },
+  actions: {
+    async method({ ask, form, here }) {
+      const chosen = parseInput(ShopRules.shape.payment_methods, { [form.method ?? '']: form.ships });
+      await ask('setShop', { payment_methods: chosen });
+      return withQuery(here, { done: 'saved' });
+    },
   },
 };
 

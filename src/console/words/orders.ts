@@ -35,6 +35,11 @@ export const overdue = {
   lists: ['Lists of orders', '订单列表'],
   dueSoon: ['Due within 24 hours', '24 小时内到期'],
   noneDueSoon: ['No loaded order falls due within 24 hours.', '已导入的订单中，没有 24 小时内到期的。'],
+  methods: ['When do orders with these payment methods ship?', '这些付款方式的订单何时发货？'],
+  method: ['Payment method', '付款方式'],
+  ships: ['They ship', '发货时机'],
+  before_payment: ['Before they are paid', '先发货后付款'],
+  after_payment: ['After they are paid', '先付款后发货'],
   noneLeftOut: ['No order is left out for this reason.', '没有因此被排除的订单。'],
   leftOut: ['Orders left out', '被排除的订单'],
   leftOutLead: [
@@ -55,6 +60,7 @@ export const leftOut = {
   authorized: ['Only authorized', '仅预授权'],
   cod: ['Cash on delivery', '货到付款'],
   deposit: ['Partly paid', '部分付款'],
+  other_method: ['Unknown payment method', '付款方式未知'],
   out_of_sight: ['Too old to see', '过旧不可见'],
 } satisfies Record<LeftOutReason, Phrase>;
 

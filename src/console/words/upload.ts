@@ -70,7 +70,9 @@ export const upload = {
     '没有状态列：按付款时间和发货时间判断',
   ],
   words: ['Status words', '状态用词'],
-  means: (word: string) => [`“${word}” means`, `“${word}”表示`],
+  means: (word: string) =>
+    word ? [`“${word}” means`, `“${word}”表示`] : ['An empty cell means', '空单元格表示'],
+  trustDates: ['The dates are right as they are', '这些日期没有错'],
   advanced: ['If the file does not tell', '文件本身无法说明时'],
   auto: ['Tell from the file', '按文件判断'],
   kind: ['The file holds', '文件内容'],
@@ -102,10 +104,13 @@ export const recordField = {
   delivered_at: ['Delivery time', '送达时间'],
   fulfiller: ['Fulfiller', '发货方'],
   opens_at: ['May ship from', '最早发货时间'],
+  payment_method: ['Payment method', '付款方式'],
   amount: ['Amount', '金额'],
   currency: ['Currency', '币种'],
   fulfillment: ['Fulfilment status', '发货状态'],
   cancelled_at: ['Cancellation time', '取消时间'],
+  carrier: ['Carrier', '承运商'],
+  tracking: ['Tracking number', '运单号'],
   sku: ['SKU', '商品编码'],
   quantity: ['Quantity', '数量'],
   name: ['Product name', '商品名称'],
@@ -114,7 +119,7 @@ export const recordField = {
   type: ['Event: type', '事件：类型'],
   at: ['Event: time', '事件：时间'],
   note: ['Event: note', '事件：备注'],
-} satisfies Record<RecordField | 'fulfillment' | 'cancelled_at', Phrase>;
+} satisfies Record<RecordField | 'fulfillment', Phrase>;
 
 export const wordMeaning = {
   paid: ['Paid, not shipped', '已付款，未发货'],
@@ -127,5 +132,6 @@ export const wordMeaning = {
   authorized: ['Only authorized', '仅预授权'],
   cod: ['Cash on delivery', '货到付款'],
   deposit: ['Partly paid', '部分付款'],
+  awaits_payment: ['Unpaid, and never shipped unpaid', '未付款，且付款前不会发货'],
   by_dates: ['Tell from the dates', '按日期判断'],
 } satisfies Record<Meaning, Phrase>;

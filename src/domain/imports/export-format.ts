@@ -4,7 +4,10 @@ import { z } from 'zod';
 import { TimeZone } from '../common/time.js';
 import { OrderStatus, RecordKind, StatedCause, Terms } from './records.js';
 
-/** What a status word can mean. `by_dates` leaves it to the times of payment and shipping. */
+/**
+ * What a status word can mean. `by_dates` leaves it to the times of payment and shipping. `awaits_payment` is unpaid,
+ * and not to be shipped whatever its payment method.
+ */
 export const Meaning = z.enum([
   ...OrderStatus.options,
   'partial',
@@ -12,13 +15,20 @@ export const Meaning = z.enum([
   'pickup',
   ...Terms.options,
   'by_dates',
+  'awaits_payment',
 ]);
 export type Meaning = z.infer<typeof Meaning>;
 
 export const RefundState = z.enum(['none', 'requested', 'done']);
 export type RefundState = z.infer<typeof RefundState>;
 
-export const MarkName = z.enum([...Meaning.options, 'no_shipping', ...StatedCause.options, 'skip']);
+export const MarkName = z.enum([
+  ...Meaning.options,
+  'no_shipping',
+  'archived',
+  ...StatedCause.options,
+  'skip',
+]);
 export type MarkName = z.infer<typeof MarkName>;
 
 const Name = z.string().min(1);
@@ -49,11 +59,15 @@ export const ExportFormat = z.strictObject({
   date_order: z.enum(['dmy', 'mdy']).optional().describe('How to read 01/02/2026.'),
   decimal: z.enum(['.', ',']).optional().describe('The decimal mark, which settles 1.234 and 1,234.'),
   file_tz: TimeZone.optional().describe("The zone of times with no offset. By default, the shop's."),
+  ask_zone: z.boolean().optional().describe("The times may be in UTC or in the shop's zone, so ask which."),
+  trust_dates: z.boolean().optional().describe('Load the file, though many of its dates seem not to fit.'),
   unquoted: z.boolean().optional().describe('The file never quotes a cell, so a quote in it is text.'),
   sku_separator: Name.optional().describe(
     "What stands between an order's SKUs, where one cell has them all.",
   ),
   paid_when_ordered: z.boolean().optional().describe("With no payment column, count from the order's time."),
+  paid_when_blank: z.boolean().optional().describe('The same for a paid order whose payment cell is empty.'),
+  status_tells_cancelled: z.boolean().optional().describe('cancelled_at says only when, and not whether.'),
   row_per_line: z.boolean().optional().describe('Rows are lines even where they have no SKU.'),
   first_row_only: z.boolean().optional().describe("An order's own columns are filled on its first row only."),
   open_orders_only: z.boolean().optional().describe('The export drops an order once it ships.'),

@@ -26,14 +26,15 @@ export const CLOCK_FIELDS = {
 /** What else an export may say. These are read only where a mapping names their column. */
 const FURTHER_FIELDS = {
   orders: [
+    'second_id',
     'source_id',
     'fulfillment',
-    'cancelled_at',
     'line_fulfillment',
     'requires_shipping',
     'quantity_shipped',
     'quantity_refunded',
     'shipping_method',
+    'shipping_address',
     'tags',
     'refund',
   ],

@@ -1,7 +1,7 @@
 // Why a file as a whole is refused. The wordings are laid out as in `remarks.ts`.
 
 import type { Coded } from '../common/coded.js';
-import { someOf } from '../common/text.js';
+import { shellWord, someOf } from '../common/text.js';
 import type { RecordKind } from './records.js';
 import { statusAdvice } from './value-faults.js';
 
@@ -19,10 +19,33 @@ export interface UnknownWord {
   position: number;
 }
 
-interface DateAt {
+export interface DateAt {
   date: string;
   position: number;
 }
+
+interface TwoSpellings {
+  column: string;
+  one: DateAt;
+  other: DateAt;
+}
+
+interface OddOrders {
+  count: number;
+  of: number;
+  ids: string[];
+  /** The columns of the payment time, and of the time that it does not fit. */
+  paid: string;
+  other: string;
+}
+
+const twoSpellings = ({ column, one, other }: TwoSpellings): string =>
+  `The column "${column}" has two spellings of a date: "${one.date}" in row ${one.position}, and "${other.date}" in row ${other.position}.`;
+const twoSpellingsZh = ({ column, one, other }: TwoSpellings): string =>
+  `“${column}”列有两种日期写法：第 ${one.position} 行的“${one.date}”和第 ${other.position} 行的“${other.date}”。`;
+const UNOPENED = 'Export the file again and import it unopened, or write every date like 2026-09-10.';
+const UNOPENED_ZH = '请重新导出，不要用表格软件打开；或把所有日期都写成 2026-09-10 这样。';
+const IF_RIGHT = 'If the dates are right as they are, give --trust-dates.';
 
 export const FILE_FAULTS = {
   // Limits
@@ -34,6 +57,10 @@ export const FILE_FAULTS = {
   too_many_keys: (f: { most: number }) => [
     `The records have over ${f.most} keys. ${SHAPES}`,
     `记录的键超过 ${f.most} 个。${SHAPES_ZH}`,
+  ],
+  too_many_merges: () => [
+    'A sheet has more than 5,000,000 merged cells. Save it as CSV.',
+    '工作表的合并单元格超过 5,000,000 个。请另存为 CSV。',
   ],
   too_long_line: (f: { line: number }) => [
     `The row at line ${f.line} is longer than 1 MiB. Look there for a quote left open.`,
@@ -61,6 +88,22 @@ export const FILE_FAULTS = {
   damaged_workbook: (f: { cause: string }) => [
     `This is no readable XLSX workbook (${f.cause}). Save it as .xlsx or CSV.`,
     '这不是可读取的 XLSX 工作簿。请另存为 .xlsx 或 CSV。',
+  ],
+  packed: () => [
+    'This archive holds something other than one CSV or JSON file. Please unpack it, and import each export that it holds.',
+    '此压缩包里不是单个 CSV 或 JSON 文件。请先解压，再逐个导入其中的导出文件。',
+  ],
+  damaged_archive: (f: { cause: string }) => [
+    `The archive cannot be read (${f.cause}). Download it again, or unpack it and import what it holds.`,
+    '无法读取此压缩包。请重新下载，或先解压再导入其中的文件。',
+  ],
+  picture: () => [
+    'This is a PDF or a picture. Export CSV, XLSX or JSON instead.',
+    '这是 PDF 或图片。请改为导出 CSV、XLSX 或 JSON。',
+  ],
+  unlike_sheet: (f: { sheet: string; first: string }) => [
+    `The sheet "${f.sheet}" seems to hold orders, and lacks the header of the sheet "${f.first}". Give it that header, or save each sheet as a file of its own.`,
+    `工作表“${f.sheet}”似乎含有订单，但表头与“${f.first}”不同。请改用相同的表头，或把每个工作表另存为单独的文件。`,
   ],
   web_page: () => [
     'This is a web page or XML. Export CSV, XLSX or JSON instead.',
@@ -141,18 +184,43 @@ export const FILE_FAULTS = {
     `标记规则用到“${f.column}”列，但文件中没有这一列。`,
     'Correct --mark.',
   ],
-  doubled_column: (f: { column: string }) => [
-    `More than one column is called "${f.column}". Rename or remove all but one.`,
-    `有多列都叫“${f.column}”。请重命名或删除，只保留一列。`,
+  doubled_column: (f: { column: string; field: string }) => [
+    `More than one column is called "${f.column}", and they differ. Say which to read: the first is "${f.column} (1)", and the next "${f.column} (2)".`,
+    `有多列都叫“${f.column}”，且内容不同。请指定读哪一列：第一列是“${f.column} (1)”，下一列是“${f.column} (2)”。`,
+    `Give --map ${shellWord(`${f.field}=${f.column} (1)`)}, or the same with (2).`,
   ],
   unknown_words: (f: { of: 'status' | 'fulfillment'; words: UnknownWord[] }) => [
-    `Unknown status: ${f.words.map(({ word, unit, position, column }) => `${JSON.stringify(word)} (${unit} ${position}, column "${column}")`).join(', ')}.`,
-    `无法识别的状态：${f.words.map(({ word, position, column }) => `“${word}”（第 ${position} 行，“${column}”列）`).join('、')}。请指定各自的含义。`,
+    `Unknown status: ${f.words.map(({ word, unit, position, column }) => `${word ? JSON.stringify(word) : 'an empty cell'} (${unit} ${position}, column "${column}")`).join(', ')}.`,
+    `无法识别的状态：${f.words.map(({ word, position, column }) => `${word ? `“${word}”` : '空单元格'}（第 ${position} 行，“${column}”列）`).join('、')}。请指定各自的含义。`,
     statusAdvice(`--${f.of}`),
   ],
   mixed_date_orders: ({ dmy, mdy, unit }: { dmy: DateAt; mdy: DateAt; unit: string }) => [
     `The dates disagree: "${dmy.date}" at ${unit} ${dmy.position} has the day first, and "${mdy.date}" at ${unit} ${mdy.position} has the month first. Write them all one way, or export the file again.`,
     `日期格式不一致：第 ${dmy.position} 行的“${dmy.date}”是日在前，第 ${mdy.position} 行的“${mdy.date}”是月在前。请统一写法，或重新导出。`,
+  ],
+  half_converted: (f: TwoSpellings) => [
+    `${twoSpellings(f)} A spreadsheet seems to have converted some dates, and misread them. ${UNOPENED}`,
+    `${twoSpellingsZh(f)}表格软件似乎转换了部分日期，并且读错了。${UNOPENED_ZH}`,
+  ],
+  dates_apart: (f: TwoSpellings) => [
+    `${twoSpellings(f)} Those of one lie over a year from those of the other. ${UNOPENED}`,
+    `${twoSpellingsZh(f)}两种写法的日期相差一年以上。${UNOPENED_ZH}`,
+    IF_RIGHT,
+  ],
+  shipped_before_paid: (f: OddOrders) => [
+    `${f.count} of ${f.of} orders shipped ("${f.other}") before they were paid ("${f.paid}"): ${someOf(f.ids)}. Are the two columns read the wrong way round?`,
+    `${f.of} 个订单中有 ${f.count} 个的发货时间（“${f.other}”）早于付款时间（“${f.paid}”）：${someOf(f.ids)}。这两列是否选反了？`,
+    `If so, give --map ${shellWord(`paid_at=${f.other}`)} --map ${shellWord(`shipped_at=${f.paid}`)}. ${IF_RIGHT}`,
+  ],
+  paid_before_ordered: (f: OddOrders) => [
+    `${f.count} of ${f.of} orders were paid ("${f.paid}") days before they were placed ("${f.other}"): ${someOf(f.ids)}. Are the two columns read the wrong way round?`,
+    `${f.of} 个订单中有 ${f.count} 个的付款时间（“${f.paid}”）比下单时间（“${f.other}”）早几天：${someOf(f.ids)}。这两列是否选反了？`,
+    `If so, give --map ${shellWord(`paid_at=${f.other}`)} --map ${shellWord(`created_at=${f.paid}`)}. ${IF_RIGHT}`,
+  ],
+  which_zone: (f: { zone: string }) => [
+    `This platform writes its times in UTC or in the shop's zone, ${f.zone}, and does not say which. Compare an order's time in the file with the shop's own page, and say which zone it is. This is asked once.`,
+    `此平台导出的时间可能是 UTC，也可能是店铺时区（${f.zone}），文件中没有注明。请把文件中某个订单的时间与店铺后台对照，再指定文件的时区。只需指定一次。`,
+    `If they are the same, give --file-tz ${f.zone}. If not, give --file-tz UTC.`,
   ],
   stopped_reading: () => [
     'Reading stopped here; there may be more.',
@@ -161,8 +229,8 @@ export const FILE_FAULTS = {
 
   // Found as the rows are stored
   repeated_orders: (f: { ids: string[] }) => [
-    `These orders appear more than once, with another status or payment time: ${someOf(f.ids)}. Nothing was imported. Keep the right row of each; or, if the rows are its lines, sort the file by order.`,
-    `这些订单出现多次，且状态或付款时间不同：${f.ids.join('、')}。未导入任何内容。请保留正确的一行；如果各行是商品明细，请按订单排序。`,
+    `These orders appear more than once, with another status or payment time: ${someOf(f.ids)}. Nothing was imported. Make the rows of each order agree; or, if they are its lines, sort the file by order.`,
+    `这些订单出现多次，且状态或付款时间不同：${f.ids.join('、')}。未导入任何内容。请把同一订单的各行改为一致；如果各行是商品明细，请按订单排序。`,
   ],
   repeated_stock: (f: { skus: string[] }) => [
     `These SKUs appear more than once, with different stock: ${someOf(f.skus)}. Nothing was imported. If the rows are locations, add them up to one row for each SKU.`,

@@ -65,7 +65,9 @@ export const ImportSummary = z.object({
 export type ImportSummary = z.infer<typeof ImportSummary>;
 
 export const FileSample = z.object({
-  columns: z.array(z.object({ column: z.string(), values: z.array(z.string()) })),
+  columns: z.array(
+    z.object({ column: z.string(), values: z.array(z.string()), has_empty: z.boolean().optional() }),
+  ),
 });
 export type FileSample = z.infer<typeof FileSample>;
 

@@ -15,6 +15,10 @@ export type Exemption = z.infer<typeof Exemption>;
 export const Terms = z.enum(['authorized', 'cod', 'deposit']);
 export type Terms = z.infer<typeof Terms>;
 
+/** `other_method` is an unpaid order's payment method that shipwatch does not know. The shop says what it means. */
+export const OrderTerms = z.enum([...Terms.options, 'other_method']);
+export type OrderTerms = z.infer<typeof OrderTerms>;
+
 /** A cause of delay that the shop itself states. */
 export const StatedCause = z.enum([
   'cancel_requested',
@@ -46,12 +50,24 @@ export const ORDER_FIELDS = {
   fulfiller: 'name',
   /** When a scheduled order could first be shipped, such as one box of a subscription. */
   opens_at: 'time',
+  /** Kept only with the terms `other_method`. */
+  payment_method: 'name',
+  /** Kept only while the order is cancelled. */
+  cancelled_at: 'time',
+  carrier: 'name',
+  /** Several parcels' numbers are joined by commas. One may be given before its parcel leaves. */
+  tracking: 'name',
 } as const;
 export type OrderField = keyof typeof ORDER_FIELDS;
 export const FIELD_NAMES = keysOf(ORDER_FIELDS);
 
-/** An order has shipped, is promised and is delivered when the last of its lines is. */
-export const LATEST_OF_LINES = ['shipped_at', 'deliver_by', 'delivered_at'] as const;
+/** An order has shipped, is promised, is delivered and is cancelled when the last of its lines is. */
+export const LATEST_OF_LINES = ['shipped_at', 'deliver_by', 'delivered_at', 'cancelled_at'] as const;
+
+/** The carriers or the tracking numbers of an order's parcels, each once. */
+export function joinParcels(values: (string | null | undefined)[]): string | null {
+  return [...new Set(values.flatMap((value) => (value ? value.split(', ') : [])))].join(', ') || null;
+}
 
 export const isTimeField = (field: OrderField): boolean =>
   ['time', 'deadline', 'promise'].includes(ORDER_FIELDS[field]);
@@ -83,7 +99,7 @@ export interface OrderRow extends Partial<OrderFields<number>> {
   exemption: Exemption | null;
   /** The id that a live source re-reads the order by, where it differs from `order_id`. */
   source_id: string | null;
-  terms?: Terms | null;
+  terms?: OrderTerms | null;
   /** Left out where the source has no way to state any. */
   stated_causes?: StatedCause[];
   /** Its status word meant something else in the import before. */

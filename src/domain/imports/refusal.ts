@@ -15,6 +15,8 @@ export interface Problem {
   record: number;
   unit: Unit;
   position: number;
+  /** In a workbook with several. */
+  sheet?: string;
   field: Field | null;
   column: string | null;
   /** Cut short. */
@@ -23,18 +25,19 @@ export interface Problem {
 
 export type Fault = FileFault | Problem;
 
-export const placeOf = ({ unit, position }: Pick<Problem, 'unit' | 'position'>): string =>
-  `${{ line: 'Line', row: 'Row', record: 'Record' }[unit]} ${position}`;
+export const placeOf = ({ unit, position, sheet }: Pick<Problem, 'unit' | 'position' | 'sheet'>): string =>
+  `${{ line: 'Line', row: 'Row', record: 'Record' }[unit]} ${position}${sheet ? ` of the sheet "${sheet}"` : ''}`;
 
 function wordingsOf(fault: Fault): string[] {
   if ('code' in fault) return wordingOf(FILE_FAULTS, fault);
-  const { column, position } = fault;
+  const { column, position, sheet } = fault;
+  const place = `${sheet ? `工作表“${sheet}”` : ''}第 ${position} 行`;
   const value = fault.value === null ? null : JSON.stringify(fault.value);
   const [english, chinese, ...advice] = wordingOf(VALUE_FAULTS, fault.fault);
-  if (column === null) return [`${placeOf(fault)} ${english}`, `第 ${position} 行${chinese}`, ...advice];
+  if (column === null) return [`${placeOf(fault)} ${english}`, `${place}${chinese}`, ...advice];
   return [
     `${placeOf(fault)}, column ${JSON.stringify(column)}: ${value ?? 'the value'} ${english}`,
-    `第 ${position} 行“${column}”列：${value ? `${value} ` : '该值'}${chinese}`,
+    `${place}“${column}”列：${value ? `${value} ` : '该值'}${chinese}`,
     ...advice,
   ];
 }
@@ -53,6 +56,7 @@ const LIMITS: FileFault['code'][] = [
   'too_many_bytes',
   'too_many_rows',
   'too_many_keys',
+  'too_many_merges',
   'too_long_line',
   'too_long_record',
   'too_long_row',

@@ -31,6 +31,15 @@ const REMARKS = {
   title: counted('Rows above the header, left out', '表头上方的行，未读取'),
   totals: counted('Rows of totals, skipped', '合计行，已跳过'),
   descriptions: counted('Rows that repeat or describe the header, skipped', '重复或说明表头的行，已跳过'),
+  footer: counted('Rows with only a few words, such as a footer, skipped', '页脚等只有几个字的行，已跳过'),
+  later_line: counted(
+    'Rows with no order number, read as lines of the order above',
+    '没有订单号、按上一订单的商品行读取的行',
+  ),
+  paid_when_blank: counted(
+    'Paid orders with no payment time, which count from when they were placed',
+    '没有付款时间、从下单时起算的已付款订单',
+  ),
   marked_skip: counted('Rows that the mapping marks as no order, skipped', '按映射不属于订单的行，已跳过'),
   repeat: counted('Rows that repeat the order above them, skipped', '与上一行订单重复的行，已跳过'),
   no_sku: counted('Lines with no SKU, which cannot be matched to stock', '没有 SKU、无法对应库存的商品行'),
@@ -57,8 +66,12 @@ const REMARKS = {
     '有退款申请的商品行（需导入含订单状态和付款时间的文件才会显示）',
   ),
   bad_history: counted(
-    'Values of shipped_at, deliver_by, delivered_at or fulfiller that could not be read, left out',
-    '无法读取、未保存的发货时间、承诺送达时间、送达时间或发货方',
+    'Values of shipped_at, deliver_by, delivered_at, cancelled_at or fulfiller that could not be read, left out',
+    '无法读取、未保存的发货时间、承诺送达时间、送达时间、取消时间或发货方',
+  ),
+  bad_parcel: counted(
+    'Carriers or tracking numbers that could not be read, such as 9.4E+21, left out',
+    '无法读取（如 9.4E+21）、未保存的承运商或运单号',
   ),
   bad_amount: counted(
     'Amounts or currencies that could not be read for certain, left out',
@@ -83,6 +96,22 @@ const REMARKS = {
   one_sheet: ({ count, name }: Facts) => [
     `Of ${count} sheets, only "${name}" was read.`,
     `共有 ${count} 个工作表，只读取了“${name}”。`,
+  ],
+  other_sheet: ({ name }: Facts) => [
+    `The sheet "${name}" holds something else, and was not read.`,
+    `工作表“${name}”是其他内容，未读取。`,
+  ],
+  dates_apart: ({ count, name }: Facts) => [
+    `Check ${plural(count, 'date')}, spelt unlike the others and over a year away from them, such as ${name}.`,
+    `请检查 ${count} 个写法与其他日期不同、且相差一年以上的日期，例如 ${name}。`,
+  ],
+  shipped_before_paid: ({ count, name }: Facts) => [
+    `Check the times of ${plural(count, 'order')} that shipped before being paid: ${name}.`,
+    `请检查 ${count} 个发货早于付款的订单：${name}。`,
+  ],
+  paid_before_ordered: ({ count, name }: Facts) => [
+    `Check the times of ${plural(count, 'order')} paid long before being placed: ${name}.`,
+    `请检查 ${count} 个付款远早于下单的订单：${name}。`,
   ],
   no_cancelled_at: () => [
     'There is no "Cancelled at" column, so a cancelled order that still says paid counts as paid.',

@@ -2,13 +2,17 @@
 
 import type { Coded } from '../common/coded.js';
 
-const OTHER_WORDS = 'or else partial, preorder, pickup, authorized, cod, deposit or by_dates';
+const OTHER_WORDS = 'or else partial, preorder, pickup, authorized, cod, deposit, awaits_payment or by_dates';
 
 export const statusAdvice = (flag: string): string =>
-  `Say what each means with ${flag} WORD=STATUS, where STATUS is unpaid, paid, shipped or cancelled, ${OTHER_WORDS}. WORD* stands for every word that begins so.`;
+  `Say what each means with ${flag} WORD=STATUS, where STATUS is unpaid, paid, shipped or cancelled, ${OTHER_WORDS}. WORD* stands for every word that begins so, and no word for an empty cell, as in ${flag} =paid.`;
 
 export const VALUE_FAULTS = {
-  empty: () => ['is empty. Fill it in, or remove the row.', '为空。请填写，或删除该行。'],
+  empty: () => ['is empty. Fill it in, or export the file again.', '为空。请填写，或重新导出。'],
+  stray_line: () => [
+    "is empty, as in an order's later line, and the order does not stand above it. Export the file again, and import it unsorted.",
+    '为空，像是订单的后续商品行，但上一行不是该订单。请重新导出，不要排序。',
+  ],
   nested: () => ['is a list or an object. Give one plain value.', '是列表或对象。请改为单个值。'],
   broken_text: () => ['holds a NUL or a broken character. Remove it.', '含有 NUL 或损坏的字符。请删除。'],
   control_character: () => ['holds a control character. Remove it.', '含有控制字符。请删除。'],
@@ -30,7 +34,10 @@ export const VALUE_FAULTS = {
   ],
   formula: () => ['is a formula with no result. Put the id in its place.', '是没有结果的公式。请改为编号。'],
   not_currency: () => ['is no currency code. Give one such as USD.', '不是币种代码。请写成 CNY 这样的代码。'],
-  not_yes_or_no: () => ['is neither true nor false.', '既不是 true 也不是 false。'],
+  not_yes_or_no: () => [
+    'is neither true nor false. Write true or false.',
+    '既不是 true 也不是 false。请写成其中之一。',
+  ],
   not_a_number: () => [
     'is not a number. Write it like 1234.50.',
     '不是数字。请写成 1234.50 这样。',
@@ -75,12 +82,12 @@ export const VALUE_FAULTS = {
     statusAdvice('--fulfillment'),
   ],
   disagrees: (f: { other: number; unit: string }) => [
-    `disagrees with the same order at ${f.unit} ${f.other}. Keep the row that is right.`,
-    `与第 ${f.other} 行的同一订单不一致。请保留正确的一行。`,
+    `disagrees with the same order at ${f.unit} ${f.other}. Make the two agree.`,
+    `与第 ${f.other} 行的同一订单不一致。请改为一致。`,
   ],
   wrong_width: (f: { cells: number; width: number }) => [
-    `has ${f.cells} cells where the header has ${f.width}. Put quotes round any value that holds the separator, or remove the row.`,
-    `有 ${f.cells} 个单元格，而表头有 ${f.width} 个。请给含分隔符的值加上引号，或删除该行。`,
+    `has ${f.cells} cells where the header has ${f.width}. Put quotes round any value that holds the separator, or export the file again.`,
+    `有 ${f.cells} 个单元格，而表头有 ${f.width} 个。请给含分隔符的值加上引号，或重新导出。`,
   ],
   swallows_lines: (f: { last: number }) => [
     `has a stray quote, which takes in the rows down to line ${f.last}. Remove that quote.`,

@@ -4,8 +4,8 @@ import { describeFailure, type Reason } from '../common/reasons.js';
 import { type Language, MAX_ID_LENGTH, text } from '../common/text.js';
 import { Day, formatTime, hoursBetween, Instant } from '../common/time.js';
 import { Priority } from '../history/signs.js';
-import { Terms } from '../imports/records.js';
-import type { Shop } from '../shops/shop.js';
+import { OrderTerms, Terms } from '../imports/records.js';
+import { methodsThatShip, type Shop } from '../shops/shop.js';
 
 /** How far a caller's clock may run ahead of ours. */
 export const CLOCK_SLACK_HOURS = 5 / 60;
@@ -76,25 +76,33 @@ export type Freshness = z.infer<typeof Freshness>;
 
 type FreshnessFacts = Omit<Freshness, 'sync_error'> & { sync_error: Reason | null };
 
-const LeftOut = z.object({
+const LeftOutCounts = z.object({
   no_payment_time: z.int().describe('Paid orders with no payment time and no ship-by, on any day.'),
   snoozed: z.int(),
   exempt: z.int().describe('Pre-orders, pick-ups, archived orders and goods that need no shipping.'),
   authorized: z.int().optional().describe('Payment is authorized, and not yet captured.'),
   cod: z.int().optional().describe('Cash on delivery.'),
   deposit: z.int().optional().describe('Partly paid.'),
+  other_method: z.int().optional().describe('Unpaid, by a method that may ship before payment.'),
   out_of_sight: z.int().optional().describe('Too old for the live source to show.'),
+});
+
+const LeftOut = LeftOutCounts.extend({
+  methods: z
+    .array(z.object({ name: z.string(), count: z.int() }))
+    .optional()
+    .describe('The commonest in other_method.'),
 });
 export type LeftOut = z.infer<typeof LeftOut>;
 
-export const LeftOutReason = LeftOut.keyof();
+export const LeftOutReason = LeftOutCounts.keyof();
 export type LeftOutReason = z.infer<typeof LeftOutReason>;
 
 /** The terms that some left-out orders have. A shop's `also_count` would bring them in. */
 export const uncountedTerms = (leftOut: LeftOut): Terms[] => Terms.options.filter((terms) => leftOut[terms]);
 
 export const countUncounted = (leftOut: LeftOut): number =>
-  Terms.options.reduce((sum, terms) => sum + (leftOut[terms] ?? 0), 0);
+  OrderTerms.options.reduce((sum, terms) => sum + (leftOut[terms] ?? 0), 0);
 
 export const Criteria = z.object({
   shop: z.string(),
@@ -109,6 +117,7 @@ export const Criteria = z.object({
   use_ship_by: z.boolean(),
   line_ship_by: z.boolean().optional(),
   also_count: z.array(Terms).optional(),
+  ships_before_payment: z.array(z.string()).optional(),
   ...focusFields,
   freshness: Freshness,
   stock_days_off: z
@@ -174,6 +183,7 @@ export function criteriaOf(
   { total, leftOut }: { total: number; leftOut: LeftOut },
   now: Date,
 ): CriteriaFacts {
+  const methods = methodsThatShip(shop, 'before_payment');
   return {
     shop: shop.id,
     paid_on: period.paid_from === period.paid_to ? period.paid_from : null,
@@ -187,6 +197,7 @@ export function criteriaOf(
     use_ship_by: shop.use_ship_by,
     line_ship_by: shop.line_ship_by,
     also_count: shop.also_count.length > 0 ? shop.also_count : undefined,
+    ships_before_payment: methods.length > 0 ? methods : undefined,
     priority: period.priority ?? undefined,
     fulfiller: period.fulfiller ?? undefined,
     freshness: freshnessFactsOf(shop, now),

@@ -1,7 +1,10 @@
 import { DAY_MS, HOUR_MS, startOfDay } from '../common/time.js';
 import { type ShopRules, WEEKDAYS } from '../shops/shop.js';
 
-export type DueRule = Omit<ShopRules, 'language' | 'use_order_time' | 'also_count' | 'max_data_age_hours'>;
+export type DueRule = Omit<
+  ShopRules,
+  'language' | 'use_order_time' | 'also_count' | 'payment_methods' | 'max_data_age_hours'
+>;
 
 /** What decides when an order is due, with each time as a `Time`. */
 export interface Dated<Time> {

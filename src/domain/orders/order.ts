@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { formatTime, hoursBetween } from '../common/time.js';
-import type { Exemption, OrderFields, OrderStatus, StatedCause, Terms } from '../imports/records.js';
+import type { Exemption, OrderFields, OrderStatus, OrderTerms, StatedCause } from '../imports/records.js';
 import type { Shop } from '../shops/shop.js';
 import { dueAt } from './due.js';
 
@@ -12,7 +12,7 @@ export interface Order extends OrderFields<Date> {
   refund_requested: boolean;
   exemption: Exemption | null;
   source_id: string | null;
-  terms: Terms | null;
+  terms: OrderTerms | null;
   stated_causes: StatedCause[] | null;
   /** The one fulfiller, and the earliest ship-by, of its lines that are still to ship. */
   line_fulfiller: string | null;

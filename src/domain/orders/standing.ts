@@ -25,8 +25,10 @@ export type Standing = z.infer<typeof Standing>;
 /** Why an order is not overdue. */
 export type Change = Extract<Reason, { code: Standing }>;
 
-const hasCountedTerms = (shop: Shop, { terms }: Order): boolean =>
-  terms !== null && shop.also_count.includes(terms);
+const hasCountedTerms = (shop: Shop, { terms, payment_method }: Order): boolean =>
+  terms === 'other_method'
+    ? shop.payment_methods[payment_method ?? ''] === 'before_payment'
+    : terms !== null && shop.also_count.includes(terms);
 
 /** The order with the time that the shop's rule counts from. Null where it has neither that nor a ship-by. */
 export function asPaid(shop: Shop, order: Order): PaidOrder | null {

@@ -114,7 +114,11 @@ export function describeCriteria(facts: CriteriaFacts, words: Words): Criteria {
     facts.stock_days_off !== undefined && words.warning.stockDaysOff(facts.stock_days_off),
     left_out.no_payment_time > 0 && words.warning.noPaymentTime(left_out.no_payment_time, facts.shop),
     terms.length > 0 &&
-      `${say({ code: 'not_counted', count: countUncounted(left_out) })} ${words.warning.alsoCount(terms, facts.shop)}`,
+      `${say({ code: 'not_counted', count: countUncounted({ ...left_out, other_method: 0 }) })} ${words.warning.alsoCount(terms, facts.shop)}`,
+    ...(left_out.methods ?? []).map(
+      ({ name, count }) =>
+        `${words.warning.otherMethod(name, count)} ${words.warning.methodAdvice(name, facts.shop)}`,
+    ),
     left_out.out_of_sight !== undefined && say({ code: 'out_of_sight', count: left_out.out_of_sight }),
   ];
   const { priority, fulfiller } = facts;

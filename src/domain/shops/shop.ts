@@ -26,6 +26,9 @@ export const ShopRules = z.object({
     .array(Terms)
     .max(3)
     .describe('Orders that ship before they are fully paid. They count from when they were placed.'),
+  payment_methods: z
+    .record(z.string().min(1).max(200), z.enum(['before_payment', 'after_payment']))
+    .describe('When orders with each of these payment methods ship. It adds to the methods that are stored.'),
   max_data_age_hours: z.number().positive().max(87_600).describe('Older order data counts as stale.'),
 });
 export type ShopRules = z.infer<typeof ShopRules>;
@@ -40,6 +43,7 @@ export const DEFAULT_RULES: Omit<ShopRules, 'time_zone'> = {
   line_ship_by: false,
   use_order_time: false,
   also_count: [],
+  payment_methods: {},
   max_data_age_hours: 24,
 };
 
@@ -59,3 +63,8 @@ export interface Shop extends ShopRules {
   /** Why the last sync with a live source failed. Null once one succeeds. */
   sync_reason: Reason | null;
 }
+
+export const methodsThatShip = (
+  { payment_methods }: Pick<ShopRules, 'payment_methods'>,
+  when: ShopRules['payment_methods'][string],
+): string[] => Object.keys(payment_methods).filter((name) => payment_methods[name] === when);

@@ -1,4 +1,4 @@
-import { Language, plural, someOf } from '../common/text.js';
+import { Language, plural, shellWord, someOf } from '../common/text.js';
 import { shortTime } from '../common/time.js';
 import type { Terms } from '../imports/records.js';
 import type { Verdict } from '../investigations/decision.js';
@@ -146,6 +146,7 @@ const leftOutReason: Record<LeftOutReason, string> = {
   authorized: 'authorized and not yet paid',
   cod: 'cash on delivery',
   deposit: 'partly paid',
+  other_method: 'unpaid, by a payment method that is not known',
   out_of_sight: 'too old for the shop to show',
 };
 
@@ -165,7 +166,8 @@ function rule({
   business_days,
   use_ship_by,
   line_ship_by,
-  also_count,
+  also_count = [],
+  ships_before_payment = [],
 }: Omit<CriteriaFacts, 'freshness'>): string {
   const span =
     business_days === null ? plural(threshold_hours ?? 0, 'hour') : plural(business_days, 'business day');
@@ -173,9 +175,8 @@ function rule({
   const lines = line_ship_by
     ? ' The earliest ship-by date of its unshipped lines, if they have one, comes first.'
     : '';
-  const terms = also_count
-    ? ` These count too, from when they were placed: ${also_count.map((each) => leftOutReason[each]).join('; ')}.`
-    : '';
+  const early = [...also_count.map((each) => leftOutReason[each]), ...ships_before_payment];
+  const terms = early.length > 0 ? ` These count too, from when they were placed: ${early.join('; ')}.` : '';
   return `An order is overdue when it is still paid and unshipped more than ${span} after payment${shipBy}.${lines}${terms} Statuses and stock are always the latest loaded, even when judged as of another time.`;
 }
 
@@ -215,6 +216,10 @@ export const en = {
     syncFailed: (cause: string): string => `The last sync with the shop failed: ${cause}`,
     noPaymentTime: (count: number, shop: string): string =>
       `Not judged, for want of a payment time: ${plural(count, 'paid order')}. \`shipwatch shop set ${shop} --use-order-time\` counts from the order's time instead, and \`--also-count cod\` does so for cash on delivery alone.`,
+    otherMethod: (name: string, count: number): string =>
+      `Left out ${plural(count, 'unpaid order')} with the payment method ${JSON.stringify(name)}.`,
+    methodAdvice: (name: string, shop: string): string =>
+      `If such orders ship before they are paid, count them with \`shipwatch shop set ${shop} --ships-before-payment ${shellWord(name)}\`. If not, give --ships-after-payment instead.`,
     alsoCount: (terms: Terms[], shop: string): string =>
       `If they ship before that, count them with \`shipwatch shop set ${shop} --also-count ${terms.join(',')}\`.`,
   },

@@ -1,4 +1,4 @@
-import { someOf } from '../common/text.js';
+import { shellWord, someOf } from '../common/text.js';
 import { shortTime } from '../common/time.js';
 import type { Words } from './en.js';
 import { signsZhCN } from './signs-zh-cn.js';
@@ -21,6 +21,7 @@ const leftOutReason = {
   authorized: '已预授权、尚未扣款',
   cod: '货到付款',
   deposit: '已部分付款',
+  other_method: '未付款且付款方式未知',
   out_of_sight: '已超出店铺可查询的时间范围',
 };
 
@@ -139,13 +140,19 @@ export const zhCN: Words = {
         return FLAGS[fact.flag];
     }
   },
-  rule({ threshold_hours, business_days, use_ship_by, line_ship_by, also_count }) {
+  rule({
+    threshold_hours,
+    business_days,
+    use_ship_by,
+    line_ship_by,
+    also_count = [],
+    ships_before_payment = [],
+  }) {
     const span = business_days === null ? `${threshold_hours} 小时` : `${business_days} 个工作日`;
     const shipBy = use_ship_by ? '；订单若有最晚发货时间，则以该时间为准' : '';
     const lines = line_ship_by ? '未发商品若有各自的最晚发货时间，则优先以其中最早的为准。' : '';
-    const terms = also_count
-      ? `以下订单也计入，从下单时算起：${also_count.map((each) => leftOutReason[each]).join('；')}。`
-      : '';
+    const early = [...also_count.map((each) => leftOutReason[each]), ...ships_before_payment];
+    const terms = early.length > 0 ? `以下订单也计入，从下单时算起：${early.join('；')}。` : '';
     return `付款后超过 ${span}仍未发货即为超时${shipBy}。${lines}${terms}无论判断时间为何时，订单状态和库存均取最新数据。`;
   },
   days({ paid_on, paid_from, paid_to }) {
@@ -171,6 +178,9 @@ export const zhCN: Words = {
     syncFailed: (cause) => `最近一次店铺同步失败：${cause}`,
     noPaymentTime: (count, shop) =>
       `${count} 个已付款订单没有付款时间，无法判断。可用 \`shipwatch shop set ${shop} --use-order-time\` 改按下单时间计算；若只针对货到付款，可用 \`--also-count cod\`。`,
+    otherMethod: (name, count) => `${count} 个未付款订单的付款方式是“${name}”，未计入。`,
+    methodAdvice: (name, shop) =>
+      `如果这类订单先发货后付款，可用 \`shipwatch shop set ${shop} --ships-before-payment ${shellWord(name)}\` 计入；否则请改用 --ships-after-payment。`,
     alsoCount: (terms, shop) =>
       `如果付清前就发货，可用 \`shipwatch shop set ${shop} --also-count ${terms.join(',')}\` 计入。`,
   },

@@ -1,18 +1,22 @@
 // Reads the spellings of a calendar day.
 
+import { monthOf } from './months.js';
 import { Refusal } from './values.js';
+import { remembering } from './words.js';
 
 export type DateOrder = 'dmy' | 'mdy';
 type DayParts = [year: number, month: number, day: number];
 
-const MONTHS = 'january february march april may june july august september october november december'.split(
-  ' ',
-);
-
-const YEAR_FIRST = /^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?$/;
+const YEAR_FIRST = /^(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?) ?日?$/;
 const YEAR_LAST = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?!\d)/;
-const DAY_THEN_NAME = /^(?:[a-z]+, )?(\d\d?)[- ]([a-z]{3,9})\.?,?[- ](\d{4}|\d\d)$/i;
-const NAME_THEN_DAY = /^(?:[a-z]+, )?([a-z]{3,9})\.?[- ](\d\d?),?[- ](\d{4}|\d\d)$/i;
+const WEEKDAY = '(?:[\\p{L}\\p{M}. -]+, )?';
+/** Thai shortens a name with dots, and Vietnamese numbers its months. */
+const NAME = '((?:thg|tháng) \\d\\d?|[\\p{L}\\p{M}.]+)';
+const YEAR = ',?[-/ ](?:del? |năm )?(\\d{4}|\\d\\d)$';
+const DAY_THEN_NAME = new RegExp(`^${WEEKDAY}(\\d\\d?)(?:\\.|er|o)?[-/ ](?:de )?${NAME}${YEAR}`, 'iu');
+const NAME_THEN_DAY = new RegExp(`^${WEEKDAY}${NAME}[- ](\\d\\d?)${YEAR}`, 'iu');
+/** Thailand counts its years from 543 BC. */
+const BUDDHIST_ERA = 543;
 
 export const NOT_A_TIME = new Refusal({ code: 'not_a_time' });
 
@@ -43,16 +47,27 @@ export function readDay(text: string, order: DateOrder | undefined): number | Re
     : NOT_A_TIME;
 }
 
-const yearOf = (digits = ''): number => Number(digits) + (digits.length === 2 ? 2000 : 0);
-const monthOf = (name = ''): number => MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
+/** The three numbers of such a date, as they are written. */
+export function writtenNumbers(text: string): [number, number, number] | undefined {
+  const match = YEAR_LAST.exec(text);
+  return match ? [Number(match[1]), Number(match[2]), Number(match[3])] : undefined;
+}
+
+const monthNamed = remembering(monthOf);
+
+function yearOf(digits = '', month = ''): number {
+  // Beside a Thai month, two digits could be of either era.
+  if (digits.length === 2) return /\p{Script=Thai}/u.test(month) ? 0 : Number(digits) + 2000;
+  return Number(digits) - (Number(digits) > 2500 ? BUDDHIST_ERA : 0);
+}
 
 function dayParts(text: string, given: DateOrder | undefined): DayParts | Refusal {
   let match = YEAR_FIRST.exec(text);
-  if (match) return [Number(match[1]), Number(match[2]), Number(match[3])];
+  if (match) return [yearOf(match[1]), Number(match[2]), Number(match[3])];
   match = DAY_THEN_NAME.exec(text);
-  if (match) return [yearOf(match[3]), monthOf(match[2]), Number(match[1])];
+  if (match) return [yearOf(match[3], match[2]), monthNamed(match[2] ?? ''), Number(match[1])];
   match = NAME_THEN_DAY.exec(text);
-  if (match) return [yearOf(match[3]), monthOf(match[1]), Number(match[2])];
+  if (match) return [yearOf(match[3], match[1]), monthNamed(match[1] ?? ''), Number(match[2])];
   match = YEAR_LAST.exec(text);
   if (match?.[0] !== text) return NOT_A_TIME;
   const [first, second, year] = [Number(match[1]), Number(match[2]), yearOf(match[3])];

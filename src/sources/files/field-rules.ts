@@ -6,6 +6,7 @@ import type { Mapping } from './presets.js';
 import type { Cell } from './table.js';
 import { type Assumption, MIDNIGHT, type TimeOptions, timeReader } from './times.js';
 import {
+  excerpt,
   MAX_COUNT,
   NESTED,
   Refusal,
@@ -21,14 +22,16 @@ import {
 import { meaningFinder, wordKey } from './words.js';
 
 export type FieldValues = OrderFields<number> &
-  Record<'cancelled_at' | 'counted_at' | 'at', number> &
+  Record<'counted_at' | 'at', number> &
   Record<'quantity' | 'quantity_shipped' | 'quantity_refunded' | 'available', number> &
-  Record<'order_id' | 'source_id' | 'sku' | 'type', string> &
-  Record<'name' | 'note' | 'tags' | 'shipping_method' | 'location', string> &
+  Record<'order_id' | 'second_id' | 'source_id' | 'sku' | 'type', string> &
+  Record<'name' | 'note' | 'tags' | 'shipping_method' | 'shipping_address' | 'location', string> &
   Record<'status' | 'fulfillment' | 'line_fulfillment', Meaning> & {
     requires_shipping: boolean;
     refund: RefundState | 'unknown';
   };
+
+const LONGEST_METHOD = 150;
 
 /** A rule gives null for a word that stands for no value. */
 export type FieldRules = { [F in ValueField]: Rule<FieldValues[F] | null> };
@@ -60,6 +63,12 @@ export function fieldRules(
       (field) => ofKind[ORDER_FIELDS[field]],
     ),
     order_id: orderIdRule(),
+    second_id: orderIdRule(),
+    // An order may have been paid in several ways, and their names make a long text.
+    payment_method: (cell) =>
+      saysNoValue(cell) ? null : (excerpt(cell, LONGEST_METHOD)?.replace(/\p{Cc}/gu, ' ') ?? null),
+    // Taobao writes "No:" before the number.
+    tracking: (cell) => ofKind.name(typeof cell === 'string' ? cell.replace(/^\s*No:(?=.)/, '') : cell),
     // A spreadsheet often mangles this id, and the order can still be found by its name.
     source_id: (cell) => {
       const id = readId(cell);
@@ -78,7 +87,6 @@ export function fieldRules(
     fulfillment,
     line_fulfillment: fulfillment,
     refund: (cell) => (saysNoValue(cell) ? null : refund(cell)),
-    cancelled_at: time,
     counted_at: time,
     at: (cell) => readTime(cell),
     quantity: count,
@@ -93,6 +101,7 @@ export function fieldRules(
     note: readText,
     tags: (cell) => (typeof cell === 'object' ? textsOf(cell).join(',') : String(cell)),
     shipping_method: readText,
+    shipping_address: readText,
     location: readText,
   };
 }

@@ -1,9 +1,12 @@
 import type { ExportFormat } from '../../domain/imports/export-format.js';
+import type { Field } from '../../domain/imports/fields.js';
+import { type FileRefused, refuseFile } from '../../domain/imports/refusal.js';
 import { type Layout, layOut } from './layout.js';
 import { openTables } from './open-tables.js';
 import { ownPreset } from './presets.js';
 import { mappingOf, noHeader, recognise } from './recognise.js';
 import { isBlank, MAX_TITLE_ROWS, type Row, type Table } from './table.js';
+import { meaningFinder, wordKey } from './words.js';
 
 /** JSON records may leave keys out, so this many are read before the layout is chosen. */
 const RECORDS_FOR_KEYS = 5000;
@@ -21,25 +24,70 @@ export interface OpenTable extends Omit<Start, 'rows'> {
   chunks: AsyncIterable<Row[]>;
 }
 
-/** Hands over the file's first table that has a known header, and closes the file afterwards. */
-export async function withTable<T>(
+/** A sheet that has no header of the kind that is read, with its first rows. */
+interface OtherSheet {
+  name?: string;
+  rows: string[][];
+}
+
+/**
+ * Each table that has a known header, and holds the same kind of record as the first. `otherSheets` gains the names of
+ * the rest.
+ */
+export async function* knownTables(
   path: string,
-  options: ExportFormat,
-  work: (open: OpenTable) => Promise<T>,
-): Promise<T> {
-  const tried: string[][] = [];
-  for await (const table of openTables(path, options)) {
+  given: ExportFormat,
+  otherSheets: string[] = [],
+): AsyncGenerator<OpenTable> {
+  const others: OtherSheet[] = [];
+  let first: { layout: Layout; sheet: string } | undefined;
+  const unlikeFirst = (sheet = ''): FileRefused =>
+    refuseFile({ code: 'unlike_sheet', sheet, first: first?.sheet ?? '' });
+  for await (const table of openTables(path, given)) {
+    const options = { ...given, kind: first?.layout.mapping.kind ?? given.kind };
     const rest = table.chunks[Symbol.asyncIterator]();
+    const tried: string[][] = [];
     try {
       const start = await (table.keys
         ? fromKeys(table.keys, rest, options, tried)
         : findHeader(rest, options, tried));
-      if (start) return await work({ ...start, table, chunks: joined(start.rows, rest) });
+      if (!start) {
+        others.push({ name: table.sheet, rows: tried });
+        continue;
+      }
+      first ??= { layout: start.layout, sheet: table.sheet ?? '' };
+      if (start.layout.name !== first.layout.name) throw unlikeFirst(table.sheet);
+      yield { ...start, table, chunks: joined(start.rows, rest) };
     } finally {
       await rest.return?.();
     }
   }
-  throw noHeader(tried, options);
+  if (!first)
+    throw noHeader(
+      others.flatMap(({ rows }) => rows),
+      given,
+    );
+  for (const { name = '', rows } of others) {
+    if (seemsToHoldOrders(rows, first.layout)) throw unlikeFirst(name);
+    if (rows.length > 0) otherSheets.push(name);
+  }
+}
+
+/** Whether a row has a part of this layout's header, or is an order in its columns. */
+function seemsToHoldOrders(rows: string[][], { header, columns, mapping }: Layout): boolean {
+  if (mapping.kind !== 'orders') return false;
+  const meaningOf = meaningFinder({ ...mapping.statuses, '*': undefined });
+  return rows.some((cells) => {
+    const names = (field: Field): boolean =>
+      columns.has(field) && cells.map(wordKey).includes(wordKey(header[columns.get(field) ?? -1] ?? ''));
+    const cell = (field: Field): string => cells[columns.get(field) ?? -1] ?? '';
+    const hasDigits = (field: Field): boolean => /\d/.test(cell(field));
+    const isOrder =
+      hasDigits('order_id') &&
+      (hasDigits('paid_at') || hasDigits('created_at')) &&
+      (!columns.has('status') || meaningOf(cell('status')) !== undefined);
+    return isOrder || (names('order_id') && (names('status') || names('paid_at')));
+  });
 }
 
 async function* joined(first: Row[], rest: AsyncIterator<Row[]>): AsyncGenerator<Row[]> {

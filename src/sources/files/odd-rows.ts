@@ -1,28 +1,31 @@
 // Rows that are no record: totals, descriptions of the columns, and what a stray quote has run together.
 
-import type { Field } from '../../domain/imports/fields.js';
+import type { ValueField } from '../../domain/imports/fields.js';
 import { refuseFile } from '../../domain/imports/refusal.js';
 import type { RemarkCode } from '../../domain/imports/remarks.js';
 import type { ValueFault } from '../../domain/imports/value-faults.js';
+import { isWordFor } from '../shared-words.js';
 import { neededFields } from './presets.js';
 import type { RowReader } from './row-reader.js';
 import { type Cell, isBlank, lineBreaks, type Table } from './table.js';
 
-const TOTALS = /^\s*((grand |sub)?totals?|合计|总计)[:：]?\s*$/i;
-const DATED: Field[] = ['paid_at', 'created_at', 'shipped_at', 'ship_by'];
+const isTotal = isWordFor('total');
+const DATED: ValueField[] = ['paid_at', 'created_at', 'shipped_at', 'ship_by'];
+const OF_A_RECORD: ValueField[] = [...DATED, 'status', 'sku', 'name', 'at'];
 
 function isTotals(reader: RowReader): boolean {
-  const first = reader.row.cells.find((cell) => !isBlank(cell));
-  if (typeof first !== 'string' || !TOTALS.test(first)) return false;
   // An order may itself be called "Total", but then its row is complete.
   const { mapping, columns } = reader.layout;
-  if (mapping.kind === 'orders')
-    return reader.cell('status') === undefined || reader.cell('order_id') === undefined;
-  const needed = neededFields(mapping);
-  return (
-    mapping.kind === 'stock' ||
-    [...columns.keys()].some((field) => needed.includes(field) && reader.cell(field) === undefined)
-  );
+  const isIncomplete =
+    mapping.kind === 'orders'
+      ? reader.cell('status') === undefined || reader.cell('order_id') === undefined
+      : mapping.kind === 'stock' ||
+        [...columns.keys()].some(
+          (field) => reader.cell(field) === undefined && neededFields(mapping).includes(field),
+        );
+  const first = isIncomplete && reader.row.cells.find((cell) => !isBlank(cell));
+  // A later line of an order may begin with its product's name.
+  return typeof first === 'string' && first !== reader.cell('name') && isTotal(first);
 }
 
 const isProse = (cell: Cell | undefined): boolean =>
@@ -30,7 +33,7 @@ const isProse = (cell: Cell | undefined): boolean =>
 
 /** Right under the header, with a phrase where the id and every date would be. */
 function describesColumns(reader: RowReader): boolean {
-  if (reader.read > 1 || reader.unit === 'record') return false;
+  if (reader.readInTable > 1 || reader.unit === 'record') return false;
   const dates = DATED.flatMap((field) => reader.cell(field) ?? []);
   return isProse(reader.cell('order_id')) && dates.length > 0 && dates.every(isProse);
 }
@@ -43,10 +46,30 @@ function repeatsHeader({ layout: { header }, row: { cells } }: RowReader): boole
   );
 }
 
+/** Words, and not an id such as "PO 1234". */
+const isSentence = (cell: Cell | undefined): boolean =>
+  typeof cell === 'string' &&
+  /\p{L}[^\s:：]*[ :：]+\S|\p{Script=Han}{3}/u.test(cell.slice(0, 200).trim()) &&
+  !/^\s*[^\s:：]{1,8} ?#?[\d-]+\s*$/.test(cell);
+
+/** A few words, such as "Exported by Ann", with nothing of an order beside them. */
+function isFooter(reader: RowReader): boolean {
+  const { row, layout, unit } = reader;
+  const id = reader.cell('order_id');
+  if (unit === 'record' || layout.mapping.kind === 'stock' || (id !== undefined && !isSentence(id)))
+    return false;
+  const filled = row.cells.filter((cell) => !isBlank(cell));
+  if (filled.length > Math.min(3, layout.header.length / 2) || !filled.some(isSentence)) return false;
+  // A file that is cut short may end in the first words of an order.
+  if (row.isUnended && id === undefined && !/[:：]/.test(String(filled[0]))) return false;
+  return !OF_A_RECORD.some((field) => reader.canRead(field));
+}
+
 /** Why the row is to be skipped, if it is. */
 export function oddRow(reader: RowReader): RemarkCode | undefined {
   if (isTotals(reader)) return 'totals';
-  return repeatsHeader(reader) || describesColumns(reader) ? 'descriptions' : undefined;
+  if (repeatsHeader(reader) || describesColumns(reader)) return 'descriptions';
+  return isFooter(reader) ? 'footer' : undefined;
 }
 
 /** A cell of several lines whose last line, with the cells after it, is a whole row with an id like this row's. */

@@ -1,39 +1,67 @@
-import { createReadStream } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
 import { TextDecoder } from 'node:util';
 import type { ExportFormat } from '../../domain/imports/export-format.js';
 import { refuseFile } from '../../domain/imports/refusal.js';
 import { delimitedTable } from './delimited.js';
 import { jsonTable } from './json.js';
+import { type Bytes, gunzipped, onlyFileOf, plainBytes } from './packed.js';
 import type { Table } from './table.js';
 import { lineBreaks } from './table.js';
-import { workbookTables } from './xlsx.js';
+import { isWorkbook, workbookTables } from './xlsx.js';
+import { openArchive } from './xlsx-parts.js';
 
 /** Enough of a file to tell its format, and to hold its header. */
 const HEAD_BYTES = 2 ** 17;
-/** Other requests wait while a piece is read, so each is small. */
-const PIECE_BYTES = 2 ** 14;
+
+/** Told by their first bytes. A zip or a gzip is one of these only inside another. */
+const NO_TABLES = [
+  [/^d0cf11e0/, 'old_workbook'],
+  [/^(504b0304|1f8b|52617221|377abcaf)/, 'packed'],
+  [/^(25504446|89504e47|ffd8ff)/, 'picture'],
+] as const;
+
+async function startOf(bytes: Bytes): Promise<Buffer> {
+  let start = Buffer.alloc(0);
+  for await (const piece of bytes()) {
+    start = Buffer.concat([start, piece]);
+    if (start.length > HEAD_BYTES) break;
+  }
+  return start;
+}
 
 /** The file's tables, whatever its format: one, or each sheet of a workbook. */
 export async function* openTables(path: string, format: ExportFormat): AsyncGenerator<Table> {
-  const start = await buffer(createReadStream(path, { end: HEAD_BYTES }));
-  const magic = start.toString('hex', 0, 4);
-  if (magic === '504b0304') return yield* workbookTables(path);
-  if (magic === 'd0cf11e0') throw refuseFile({ code: 'old_workbook' });
+  const plain = (): AsyncIterable<Buffer> => plainBytes(path);
+  const magic = (await startOf(plain)).toString('hex', 0, 4);
+  if (magic !== '504b0304')
+    return yield await textTable(magic.startsWith('1f8b') ? gunzipped(path) : plain, format);
+  const archive = await openArchive(path);
+  try {
+    if (isWorkbook(archive)) yield* workbookTables(archive);
+    else yield await textTable(onlyFileOf(archive), format);
+  } finally {
+    archive.zip.close();
+  }
+}
+
+async function textTable(bytes: Bytes, format: ExportFormat): Promise<Table> {
+  const start = await startOf(bytes);
+  const [, code] = NO_TABLES.find(([magic]) => magic.test(start.toString('hex', 0, 4))) ?? [];
+  if (code) throw refuseFile({ code });
+  if (start.toString('latin1', 257, 262) === 'ustar') throw refuseFile({ code: 'packed' });
   const { encoding = 'utf-8' } = format;
   const head = decoderFor(encoding)(start);
   if (head.trim() === '') throw refuseFile({ code: 'empty_file' });
   if (/^\s*</.test(head)) throw refuseFile({ code: 'web_page' });
   if (/^\s*(```|\/[/*])/.test(head)) throw refuseFile({ code: 'code_fence' });
-  const text = textOf(path, encoding);
-  yield /^\s*(\{|\[\s*[{[\]"\d])/.test(head) ? jsonTable(head, text) : delimitedTable(head, text, format);
+  const text = textOf(bytes, encoding);
+  return /^\s*(\{|\[\s*[{[\]"\d])/.test(head) ? jsonTable(head, text) : delimitedTable(head, text, format);
 }
 
-async function* textOf(path: string, encoding: string): AsyncGenerator<string> {
+async function* textOf(bytes: Bytes, encoding: string): AsyncGenerator<string> {
   const decode = decoderFor(encoding);
   let lines = 1;
-  for await (const bytes of createReadStream(path, { highWaterMark: PIECE_BYTES })) {
-    const text = decode(bytes);
+  for await (const piece of bytes()) {
+    const text = decode(piece);
     lines += lineBreaks(text);
     yield text;
   }

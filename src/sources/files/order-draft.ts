@@ -2,6 +2,7 @@
 
 import {
   awaitsShipping,
+  joinParcels,
   LATEST_OF_LINES,
   mapFields,
   type OrderFields,
@@ -31,6 +32,9 @@ export interface Draft {
   mixedFulfillers: boolean;
   /** Whether any line that is still open has to be shipped; null until a line tells. */
   needsShipping: boolean | null;
+  hasPaymentHour: boolean;
+  hasShippingHour: boolean;
+  mayShipUnpaid: boolean;
 }
 
 function earliest(a: number | null, b: number | null): number | null {
@@ -48,6 +52,8 @@ export function mergeInto(draft: Draft, next: ReadOrder): boolean {
   order.created_at = earliest(order.created_at, next.created_at);
   for (const field of LATEST_OF_LINES)
     if ((next[field] ?? 0) > (order[field] ?? 0)) order[field] = next[field];
+  for (const field of ['carrier', 'tracking'] as const)
+    if (next[field] !== null) order[field] = joinParcels([order[field], next[field]]);
   Object.assign(
     order,
     mapFields((field) => order[field] ?? (field === 'ship_by' ? null : next[field])),
@@ -69,6 +75,7 @@ export function settle({ order, seen, mixedAmounts, mixedFulfillers, needsShippi
   const isOpen = awaitsShipping(order);
   order.partly_shipped = isOpen && (order.partly_shipped || seen.shipped === true);
   if (!isOpen && order.stated_causes) order.stated_causes = [];
+  if (order.status !== 'cancelled') order.cancelled_at = null;
   if (mixedAmounts) order.amount = null;
   if (mixedFulfillers) order.fulfiller = null;
   if (needsShipping === false) order.exemption ??= 'no_shipping';

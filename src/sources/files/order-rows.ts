@@ -1,17 +1,19 @@
-import { HOUR_MS } from '../../domain/common/time.js';
+import { DAY_MS, HOUR_MS } from '../../domain/common/time.js';
 import type { MarkName } from '../../domain/imports/export-format.js';
 import { mapFields, type OrderFields, type OrderRow, type RowBatch } from '../../domain/imports/records.js';
 import { CLOCK_SLACK_HOURS } from '../../domain/orders/criteria.js';
-import type { Layout } from './layout.js';
+import { isByDates, type Layout } from './layout.js';
 import { holdsOneOf } from './marks.js';
 import { type Draft, mergeInto, type ReadOrder, type RowPlace, settle } from './order-draft.js';
-import { isCause, type OrderState, stateOf } from './order-state.js';
+import { isCause, mayShipUnpaid, type OrderState, stateOf } from './order-state.js';
 import type { RowReader } from './row-reader.js';
+import type { SenseChecks } from './sense.js';
 
-/** Turns rows into records. `finish` hands over what the last rows left open. */
+/** Turns rows into records. The other two hand over what the last rows of a table, or of the file, left open. */
 export interface Collector {
   add(batch: RowBatch, marks: MarkName[]): void;
-  finish(batch: RowBatch): void;
+  endTable?(batch: RowBatch): void;
+  finish?(batch: RowBatch): void;
 }
 
 /** Told of each order and the row that it began on, and of a row that only repeats it. */
@@ -20,8 +22,25 @@ export type OrderWatcher = (order: OrderRow, place: RowPlace) => void;
 export const countsFromOrderTime = ({ mapping, columns }: Layout): boolean =>
   mapping.paid_when_ordered === true && !columns.has('paid_at') && columns.has('created_at');
 
+/** The order's time stands in where the export has none for the payment, or has only the day of the order. */
+function paymentTimeOf(row: RowReader, { order, hasPaymentHour }: Draft): number | null {
+  const { status, paid_at, created_at } = order;
+  if (created_at === null) return paid_at;
+  if (paid_at !== null)
+    return !hasPaymentHour && created_at > paid_at && created_at < paid_at + DAY_MS ? created_at : paid_at;
+  if (countsFromOrderTime(row.layout)) return status === 'paid' || status === 'shipped' ? created_at : null;
+  if (status !== 'paid' || !row.layout.mapping.paid_when_blank) return null;
+  row.note('paid_when_blank');
+  return created_at;
+}
+
 /** Folds the adjacent rows of one order into the order and its lines. */
-export function orderCollector(row: RowReader, correctedWords: string[], watch?: OrderWatcher): Collector {
+export function orderCollector(
+  row: RowReader,
+  sense: SenseChecks,
+  correctedWords: string[],
+  watch?: OrderWatcher,
+): Collector {
   const { mapping } = row.layout;
   const future = Date.now() + CLOCK_SLACK_HOURS * HOUR_MS;
   const isCorrected = holdsOneOf(correctedWords);
@@ -31,8 +50,8 @@ export function orderCollector(row: RowReader, correctedWords: string[], watch?:
   function finish(batch: RowBatch): void {
     if (!draft) return;
     const order = settle(draft);
-    if (countsFromOrderTime(row.layout) && (order.status === 'paid' || order.status === 'shipped'))
-      order.paid_at = order.created_at;
+    sense.see(draft);
+    order.paid_at = paymentTimeOf(row, draft);
     if (draft.mixedAmounts) row.note('mixed_amounts');
     if (order.status === 'paid' && order.paid_at === null) row.note('no_payment_time');
     if (order.status === 'paid' && (order.paid_at ?? 0) > future) row.note('future_payment');
@@ -43,20 +62,34 @@ export function orderCollector(row: RowReader, correctedWords: string[], watch?:
 
   /** Whether the row leaves it to the order's first row to say where the order stands. */
   function followsFirstRow({ state, isSummary }: Draft): boolean {
-    if (!mapping.first_row_only) return false;
-    if (row.has('status')) return row.cell('status') === undefined;
-    return (
-      (isSummary && state.status === 'shipped') ||
-      (row.cell('paid_at') ?? row.cell('shipped_at')) === undefined
-    );
+    const hasNoDates = (row.cell('paid_at') ?? row.cell('shipped_at')) === undefined;
+    if (!row.has('status'))
+      return hasNoDates
+        ? mapping.first_row_only || isByDates(row.layout)
+        : mapping.first_row_only === true && isSummary && state.status === 'shipped';
+    if (row.cell('status') !== undefined) return false;
+    // An empty status that has a meaning is the line's own, where the row names its order.
+    const isMeant = mapping.statuses?.[''] !== undefined && row.cell('order_id') !== undefined;
+    return mapping.first_row_only || (hasNoDates && !isMeant);
+  }
+
+  /** A line may leave out its order's number, as it does the order's other columns. */
+  function idOfRow(): string | null {
+    if (row.cell('order_id') !== undefined) return row.optional('order_id');
+    if (row.cell('second_id') !== undefined) return row.optional('second_id');
+    const isLine = row.unit !== 'record' && (row.cell('name') ?? row.cell('sku')) !== undefined;
+    const isOwnOrder = !mapping.first_row_only && row.cell('created_at') !== undefined;
+    if (!draft || !isLine || isOwnOrder || !followsFirstRow(draft)) return row.required('order_id');
+    if (!mapping.first_row_only) row.note('later_line');
+    return draft.order.order_id;
   }
 
   function orderOf(id: string, state: OrderState, marks: MarkName[]): ReadOrder {
     const sourceId = row.optional('source_id');
     const order: ReadOrder = {
       order_id: id,
-      ...state,
       ...mapFields<OrderFields<number>>((field) => row.optional(field)),
+      ...state,
       refund_requested: row.optional('refund') === 'requested',
       source_id: sourceId === id ? null : sourceId,
     };
@@ -67,9 +100,7 @@ export function orderCollector(row: RowReader, correctedWords: string[], watch?:
   }
 
   function add(batch: RowBatch, marks: MarkName[]): void {
-    const isUnnamedLine =
-      draft && row.cell('order_id') === undefined && row.cell('name') && followsFirstRow(draft);
-    const id = isUnnamedLine ? draft?.order.order_id : row.required('order_id');
+    const id = idOfRow();
     if (!id) return;
     if (draft?.order.order_id !== id) finish(batch);
     const first = draft && followsFirstRow(draft) ? draft.state : undefined;
@@ -91,8 +122,11 @@ export function orderCollector(row: RowReader, correctedWords: string[], watch?:
         mixedAmounts: false,
         mixedFulfillers: false,
         needsShipping: null,
+        hasPaymentHour: row.hasHour('paid_at'),
+        hasShippingHour: row.hasHour('shipped_at'),
+        mayShipUnpaid: mayShipUnpaid(row, state),
       };
-    } else if (mapping.row_per_line || row.has('sku')) {
+    } else if (mapping.row_per_line || row.has('sku') || first) {
       if (mergeInto(draft, order)) row.refuse('paid_at', disagrees);
       // Lines that say where they stand know better than their summary.
       if (draft.isSummary && !first) Object.assign(draft, { seen: {}, isSummary: false });
@@ -108,11 +142,17 @@ export function orderCollector(row: RowReader, correctedWords: string[], watch?:
     if (draft.seen.unpaid && (draft.seen.paid || draft.seen.shipped)) row.refuse('status', disagrees);
   }
 
-  return { add, finish };
+  return { add, endTable: finish };
 }
 
 /** Stands in for a status that was refused, so that the row's other problems are found too. */
-const UNREAD: OrderState = { status: 'unpaid', partly_shipped: false, exemption: null, terms: null };
+const UNREAD: OrderState = {
+  status: 'unpaid',
+  partly_shipped: false,
+  exemption: null,
+  terms: null,
+  payment_method: null,
+};
 
 function addLines(
   row: RowReader,

@@ -4,9 +4,15 @@ import type { Collector } from './order-rows.js';
 import type { RowReader } from './row-reader.js';
 
 export function itemCollector(row: RowReader): Collector {
+  let order_id: string | null = null;
   return {
+    endTable() {
+      order_id = null;
+    },
     add(batch) {
-      const order_id = row.required('order_id');
+      const isLaterLine = order_id !== null && row.unit !== 'record' && row.cell('order_id') === undefined;
+      if (isLaterLine) row.note('later_line');
+      else order_id = row.required('order_id');
       const platform = row.layout.mapping.row_per_line;
       const sku = platform ? row.optional('sku') : row.required('sku');
       const quantity = row.quantity();
@@ -19,7 +25,6 @@ export function itemCollector(row: RowReader): Collector {
       if (order_id === null || sku === null) return;
       batch.lines.push({ order_id, sku, quantity: refund === 'done' ? 0 : quantity, name, ...stated });
     },
-    finish() {},
   };
 }
 
@@ -61,6 +66,5 @@ export function eventCollector(row: RowReader): Collector {
       const note = row.optional('note');
       if (order_id !== null && type !== null && at !== null) batch.events.push({ order_id, type, at, note });
     },
-    finish() {},
   };
 }

@@ -8,26 +8,38 @@ import { RecordKind } from '../../domain/imports/records.js';
 
 const FOLDER = new URL('presets/', import.meta.url);
 
-/** One file of `presets/`. docs/presets.md says how to write one. */
-export const PresetFile = z.strictObject({
-  title: z.string(),
-  headers: z.enum(['seen', 'second-hand']),
-  /** Each entry is a header that the file must have, or a list of which it must have one. */
-  known_by: z.array(z.union([z.string(), z.array(z.string())])).min(1),
-  /** Presets that give way to this one where both fit. */
-  outranks: z.array(z.string()).default([]),
-  /** A preset whose mapping lies under this one's. */
-  like: z.string().optional(),
+/** Each entry is a header that the file must have, or a list of which it must have one. */
+const KnownBy = z.array(z.union([z.string(), z.array(z.string())])).min(1);
+
+/** The export in one language. */
+const Edition = z.strictObject({
+  /** What its headers rest on: a whole real export, a real export's header row, others' parsers, or no source. */
+  headers: z.enum(['seen', 'real-header', 'second-hand', 'unsourced']),
+  known_by: KnownBy,
   mapping: ExportFormat,
   sample: z.string(),
   /** By order id or SKU. */
   answer: z.record(z.string(), z.record(z.string(), z.union([z.string(), z.number()]))),
 });
+
+/** One file of `presets/`. docs/mappings.md says how to write one. */
+export const PresetFile = Edition.extend({
+  title: z.string(),
+  language: z.string().default('en'),
+  /** Headers that rule the preset out. */
+  not_with: z.array(z.string()).default([]),
+  /** Presets that give way to this one where both fit. */
+  outranks: z.array(z.string()).default([]),
+  /** A preset whose mapping lies under this one's. */
+  like: z.string().optional(),
+  /** Its other languages. One with no `known_by` keeps the headers, and changes only the words. */
+  languages: z.record(z.string(), Edition.partial({ known_by: true })).default({}),
+});
 type PresetFile = z.infer<typeof PresetFile>;
 
 export type Mapping = ExportFormat & { kind: RecordKind };
 
-export interface Preset extends Pick<PresetFile, 'known_by' | 'outranks'> {
+export interface Preset extends Pick<PresetFile, 'known_by' | 'not_with' | 'outranks'> {
   /** Null for shipwatch's own fields. */
   name: string | null;
   mapping: Mapping;
@@ -59,7 +71,7 @@ export function ownPreset(kind: RecordKind): Preset {
   // Beside an order, a column called "name" is more likely the customer's than the product's.
   const fields = recordFieldsOf(kind).filter((field) => kind !== 'orders' || field !== 'name');
   const map = Object.fromEntries(fields.map((field) => [field, [field]]));
-  return { name: null, known_by: [], outranks: [], mapping: { ...OWN_WORDS, kind, map } };
+  return { name: null, known_by: [], not_with: [], outranks: [], mapping: { ...OWN_WORDS, kind, map } };
 }
 
 /** The fields that a file must have a column for. */
@@ -76,13 +88,25 @@ export function readPresetFile(name: string): PresetFile {
   return PresetFile.parse(parse(readFileSync(new URL(`${name}.yaml`, FOLDER), 'utf8')));
 }
 
-function loadPreset(name: string): Preset & { name: string } {
-  const { known_by, outranks, like, mapping } = readPresetFile(name);
-  const marks = mapping.marks?.map((mark) => ({ optional: true, ...mark }));
+const withOptionalMarks = (mapping: ExportFormat): ExportFormat => ({
+  ...mapping,
+  marks: mapping.marks?.map((mark) => ({ optional: true, ...mark })),
+});
+
+/** Once for each set of headers. Each has the words of every language, as a seller's headers may be in another. */
+function loadPreset(name: string): (Preset & { name: string })[] {
+  const { known_by, not_with, outranks, like, mapping, languages } = readPresetFile(name);
   const own = { ...OWN_WORDS, kind: RecordKind.enum.orders, map: { paid_at: ['paid_at'] } };
-  const base = like ? loadPreset(like).mapping : mapping.kind ? {} : own;
-  const whole = layOver(base, { ...mapping, marks });
-  return { name, known_by, outranks, mapping: { ...whole, kind: whole.kind ?? 'orders' } };
+  const base = (like && loadPreset(like)[0]?.mapping) || (mapping.kind ? {} : own);
+  const editions = Object.values(languages);
+  const words = editions.map((edition) => ({ ...edition.mapping, map: {} }));
+  const whole = [...words, mapping].map(withOptionalMarks).reduce(layOver, base);
+  return [{ known_by, mapping }, ...editions].flatMap((edition) => {
+    const spoken = { ...whole, kind: whole.kind ?? 'orders', map: { ...whole.map, ...edition.mapping.map } };
+    return edition.known_by
+      ? [{ name, known_by: edition.known_by, not_with, outranks, mapping: spoken }]
+      : [];
+  });
 }
 
 let loaded: (Preset & { name: string })[] | undefined;
@@ -91,6 +115,6 @@ let loaded: (Preset & { name: string })[] | undefined;
 export function platformPresets(): (Preset & { name: string })[] {
   loaded ??= readdirSync(FOLDER)
     .filter((file) => file.endsWith('.yaml'))
-    .map((file) => loadPreset(basename(file, '.yaml')));
+    .flatMap((file) => loadPreset(basename(file, '.yaml')));
   return loaded;
 }

@@ -37,7 +37,7 @@ export async function readExport(
     },
     onProblem(problem) {
       const { code } = problem.fault;
-      const key = `${code} ${problem.value}`;
+      const key = `${code} ${problem.value ?? ''}`;
       if (code !== 'unknown_status' && code !== 'unknown_fulfillment') problems.push(problem);
       else if (!unknownWords.has(key)) unknownWords.set(key, problem);
       if (problems.length >= MAX_PROBLEMS || unknownWords.size >= MAX_UNKNOWN_WORDS)

@@ -6,7 +6,7 @@ import { RecordKind } from '../../domain/imports/records.js';
 import { type FileRefused, refuseFile } from '../../domain/imports/refusal.js';
 import { type Mapping, neededFields, ownPreset, type Preset, platformPresets } from './presets.js';
 import { excerpt } from './values.js';
-import { wordKey } from './words.js';
+import { columnsNamed, wordKey } from './words.js';
 
 const TELLS_STATUS = /status|state|stage|cancel|refund|状态|取消/;
 const TELLS_OF_ORDERS =
@@ -25,7 +25,7 @@ interface Candidate extends Preset {
 
 /** Refuses a mapping that no file could fit. */
 export function checkFormat({ kind, preset, map = {} }: ExportFormat): void {
-  const known = platformPresets().map(({ name }) => name);
+  const known = [...new Set(platformPresets().map(({ name }) => name))];
   if (preset && preset !== 'none' && !known.includes(preset))
     throw refuseFile({ code: 'unknown_preset', preset, known });
   const kinds = kind ? [kind] : RecordKind.options;
@@ -59,9 +59,11 @@ function ownOrdersByDates(): Preset {
 
 function candidates(header: string[], format: ExportFormat, withDates = false): Candidate[] {
   const keys = header.map(wordKey);
-  const has = (name: string): boolean => keys.includes(wordKey(name.replace('{n}', '1')));
-  const platforms = platformPresets().filter(({ name, known_by }) =>
-    format.preset ? name === format.preset : known_by.every((names) => [names].flat().some(has)),
+  const has = (name: string): boolean => columnsNamed(keys, name.replace('{n}', '1')).length > 0;
+  const platforms = platformPresets().filter(({ name, known_by, not_with }) =>
+    format.preset
+      ? name === format.preset
+      : known_by.every((names) => [names].flat().some(has)) && !not_with.some(has),
   );
   const own = [
     ownPreset('orders'),
@@ -87,7 +89,11 @@ export const mappingsThatFit = (header: string[], format: ExportFormat): Mapping
 export function recognise(header: string[], format: ExportFormat): Recognised | undefined {
   const fits = fitting(header, format);
   const outranked = fits.flatMap(({ outranks }) => outranks);
-  const platforms = fits.filter(({ name }) => name !== null && !outranked.includes(name));
+  // A preset may fit in more than one of its languages.
+  const platforms = fits.filter(
+    ({ name }, at) =>
+      name !== null && !outranked.includes(name) && fits.findIndex((fit) => fit.name === name) === at,
+  );
   if (platforms.length === 1) return platforms[0];
   const own = fits.find(({ name }) => name === null);
   // A mapping that names the status column needs no platform.

@@ -6,7 +6,9 @@ import { refuseFile } from '../../domain/imports/refusal.js';
 import { openTables } from './open-tables.js';
 import type { Spooled } from './spool.js';
 import { type Cell, isBlank, MAX_TITLE_ROWS, type Table } from './table.js';
+import { spellSerial } from './times.js';
 import { excerpt } from './values.js';
+import { distinctNames } from './words.js';
 
 const ROWS_READ = 1000;
 const MOST_COLUMNS = 200;
@@ -35,11 +37,17 @@ export async function sampleExport({ path }: Spooled, format: ExportFormat): Pro
   for await (const table of openTables(path, format)) {
     const rows = await firstRows(table);
     const header = table.keys ?? rows.splice(0, headerIndex(rows) + 1).at(-1) ?? [];
-    const columns = header.slice(0, MOST_COLUMNS).flatMap((name, at) => {
-      const values = rows.flatMap((cells) => excerpt(cells[at] ?? '') || []);
-      return isBlank(name)
-        ? []
-        : [{ column: String(name).trim(), values: [...new Set(values)].slice(0, MOST_VALUES) }];
+    const names = distinctNames(
+      Array.from(header.slice(0, MOST_COLUMNS), (name) => String(name ?? '').trim()),
+    );
+    const columns = names.flatMap((column, at) => {
+      const shown = rows.map(({ [at]: cell = '' }) =>
+        typeof cell === 'number' && table.dateColumns?.has(at)
+          ? spellSerial(cell, table.serialEpoch)
+          : excerpt(cell),
+      );
+      const values = [...new Set(shown.flatMap((value) => value || []))].slice(0, MOST_VALUES);
+      return column === '' ? [] : [{ column, values, ...(shown.includes('') && { has_empty: true }) }];
     });
     if (columns.length > 1) return { columns };
   }

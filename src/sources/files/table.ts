@@ -1,5 +1,4 @@
 import type { Unit } from '../../domain/imports/refusal.js';
-import type { Remark } from '../../domain/imports/remarks.js';
 
 /** A number is one that the file itself typed as a number; an object is a nested JSON value. */
 export type Cell = string | number | object;
@@ -23,7 +22,10 @@ export interface Table {
   ragged: boolean;
   /** The day that a workbook counts its dates from. */
   serialEpoch?: number;
-  remark?: Remark;
+  /** The columns of a workbook in which a number has been shown as a date, so far. */
+  dateColumns?: Set<number>;
+  /** Its name, in a workbook with several. */
+  sheet?: string;
   chunks: AsyncIterable<Row[]>;
 }
 

@@ -7,7 +7,7 @@ import { MINUTE_MS, shortNamesOf, zoneReader } from './zones.js';
 /** The usual spelling, which is read by position for speed. */
 const PLAIN = /^\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\dZ?$/;
 const CLOCK =
-  /(?:T|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([ap]m)? ?(Z|UTC|GMT|(?:UTC|GMT)?([+-])(\d\d)(?::?(\d\d))?|([a-z]{3,4}))?$/i;
+  /(?:T|,? (?:(?:at|às|à|a las?|um|pukul|lúc|เวลา|[-|]) )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([ap]m)? ?(Z|UTC|GMT|(?:UTC|GMT)?([+-])(\d\d)(?::?(\d\d))?|([a-z]{3,4}))?$/i;
 export const MIDNIGHT = /[ T]0?0:00(:00)?\s*$/;
 
 export interface TimeOptions {
@@ -94,7 +94,7 @@ export function timeReader(options: TimeOptions, assumed: (what: Assumption) => 
     if (typeof cell === 'number') return fromSerial(cell, deadline);
     if (!PLAIN.test(cell)) {
       if (cell.length > 100) return NOT_A_TIME;
-      return fromSpelling(cell.normalize('NFKC').replace(/\s+/g, ' ').trim(), deadline);
+      return fromSpelling(tidy(cell), deadline);
     }
     const wall =
       dayStart(twoDigits(cell, 0) * 100 + twoDigits(cell, 2), twoDigits(cell, 5), twoDigits(cell, 8)) +
@@ -102,6 +102,25 @@ export function timeReader(options: TimeOptions, assumed: (what: Assumption) => 
     if (Number.isNaN(wall)) return NOT_A_TIME;
     return cell.endsWith('Z') ? wall : toInstant(wall);
   };
+}
+
+/** Takes off the words that follow an hour, and writes each half of the day as am or pm. */
+function tidy(text: string): string {
+  return text
+    .normalize('NFKC')
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replace(/(?<=:\d\d) ?(hs?|hrs|uhr|น)\.?$/i, '')
+    .replace(/(?<=\d) ?([ap])\. ?m\.$/i, ' $1m')
+    .replace(/ ?([上下])午 ?([\d:]+)$/, (_, half, clock) => ` ${clock} ${half === '上' ? 'am' : 'pm'}`);
+}
+
+/** A workbook's number as the date and time that it shows. */
+export function spellSerial(days: number, serialEpoch = Number.NaN): string {
+  const wall = new Date(serialEpoch + Math.round(days * 86_400) * 1000);
+  if (Number.isNaN(wall.getTime())) return String(days);
+  const [day = '', clock = ''] = wall.toISOString().split(/[T.]/);
+  return days < 1 ? clock : Number.isInteger(days) ? day : `${day} ${clock}`;
 }
 
 function twoDigits(text: string, at: number): number {
@@ -115,10 +134,7 @@ function timeOfDay(hour: number, minute: number, second: number): number {
 /** Joins a date and a time of day from two columns. A workbook may hold either as a number. */
 export function joinDayAndClock(day: Cell, clock: Cell, { serialEpoch }: TimeOptions): Cell {
   if (typeof day === 'object' || typeof clock === 'object') return {};
-  function spelled(days: number, from: number, to: number): string {
-    const wall = new Date((serialEpoch ?? Number.NaN) + Math.round(days * 86_400) * 1000);
-    return Number.isNaN(wall.getTime()) ? String(days) : wall.toISOString().slice(from, to);
-  }
-  const date = typeof day === 'number' ? spelled(day, 0, 10) : day.trim().replace(MIDNIGHT, '');
-  return `${date} ${typeof clock === 'number' ? spelled(clock, 11, 19) : clock.trim()}`;
+  const date =
+    typeof day === 'number' ? spellSerial(Math.floor(day), serialEpoch) : day.trim().replace(MIDNIGHT, '');
+  return `${date} ${typeof clock === 'number' ? spellSerial(clock % 1, serialEpoch) : clock.trim()}`;
 }

@@ -1,6 +1,8 @@
 import { MAX_ID_LENGTH } from '../../domain/common/text.js';
 import type { ValueFault } from '../../domain/imports/value-faults.js';
+import { isWordFor } from '../shared-words.js';
 import type { Cell } from './table.js';
+import { remembering } from './words.js';
 
 /** Why a value cannot be read. Returned, not thrown, as a file may hold a million. */
 export class Refusal {
@@ -64,11 +66,11 @@ export function readCurrency(cell: Cell): string | Refusal {
   return /^[a-z]{3}$/i.test(code) ? code.toUpperCase() : new Refusal({ code: 'not_currency' });
 }
 
-export function readYesNo(cell: Cell): boolean | Refusal {
-  const word = excerpt(cell) ?? '';
-  if (/^(true|1|yes)$/i.test(word)) return true;
-  return /^(false|0|no)$/i.test(word) ? false : new Refusal({ code: 'not_yes_or_no' });
-}
+const [isTrue, isFalse] = [isWordFor('true'), isWordFor('false')];
+const NOT_YES_OR_NO = new Refusal({ code: 'not_yes_or_no' });
+const yesOrNo = remembering((word) => isTrue(word) || (isFalse(word) ? false : NOT_YES_OR_NO));
+
+export const readYesNo = (cell: Cell): boolean | Refusal => yesOrNo(excerpt(cell) ?? '');
 
 const NOT_A_NUMBER = new Refusal({ code: 'not_a_number' });
 const CURRENCY = /^(?:[A-Z]{3}|Rp|RM)(?= ?-?\d)|(?<=\d ?)[A-Z]{3}$|(?:[A-Z]{1,2} ?)?\p{Sc}|元/u;

@@ -6,6 +6,25 @@ export function wordKey(word: string): string {
   return plain.replace(/[\s_\-,"=\u200b\ufeff]/g, '') || plain.trim();
 }
 
+/** Where a header has this name, given the header's keys. "Estado (2)" is the second of several called Estado. */
+export function columnsNamed(keys: string[], name: string): number[] {
+  const placesOf = (key: string): number[] => keys.flatMap((each, at) => (each === key ? [at] : []));
+  const key = wordKey(name);
+  const [, plain, nth] = (!keys.includes(key) && /^(.+)\((\d+)\)$/.exec(key)) || [];
+  return plain ? placesOf(plain).slice(Number(nth) - 1, Number(nth)) : placesOf(key);
+}
+
+/** The names by which a person can tell the columns apart. */
+export function distinctNames(header: string[]): string[] {
+  const keys = header.map(wordKey);
+  const seen = new Map<string, number>();
+  return header.map((name, at) => {
+    const key = keys[at] ?? '';
+    seen.set(key, (seen.get(key) ?? 0) + 1);
+    return name === '' || keys.indexOf(key) === keys.lastIndexOf(key) ? name : `${name} (${seen.get(key)})`;
+  });
+}
+
 /** Whether a word's key fits a pattern's, in which `*` stands for any text. */
 export function fitsPattern(key: string, pattern: string): boolean {
   const [first = '', ...middle] = pattern.split('*');

@@ -1,5 +1,6 @@
+import type { Readable } from 'node:stream';
 import { SaxesParser } from 'saxes';
-import type yauzl from 'yauzl';
+import yauzl from 'yauzl';
 import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
 import { refuseFile } from '../../domain/imports/refusal.js';
 import { MAX_ROW_CHARS, MAX_UNPACKED_TEXT_BYTES } from './limits.js';
@@ -20,11 +21,36 @@ export function damaged(error: unknown): never {
   throw refuseFile({ code: 'damaged_workbook', cause: messageOf(error) });
 }
 
-export async function entriesOf(zip: yauzl.ZipFile): Promise<Archive['entries']> {
+async function entriesOf(zip: yauzl.ZipFile): Promise<Archive['entries']> {
   if (zip.entryCount > 65_535) throw new Error('it has too many parts');
   const entries: Archive['entries'] = new Map();
   for await (const entry of zip.eachEntry()) entries.set(entry.fileName, entry);
   return entries;
+}
+
+export async function openArchive(path: string): Promise<Archive> {
+  const zip = await yauzl.openPromise(path, { autoClose: false }).catch(damaged);
+  const entries = await entriesOf(zip).catch((error: unknown) => {
+    zip.close();
+    return damaged(error);
+  });
+  return { zip, entries };
+}
+
+export async function openPart({ zip, entries }: Archive, path: string, limit: number): Promise<Readable> {
+  const entry = entries.get(path);
+  if (!entry) throw new Error(`it has no ${path}`);
+  // yauzl fails a stream that unpacks to more than this stated size.
+  if (entry.uncompressedSize > limit)
+    throw refuseFile({ code: 'too_large_unpacked', mebibytes: limit / 2 ** 20 });
+  return zip.openReadStreamPromise(entry);
+}
+
+/** `C7` is column 2. */
+export function columnOf(reference: string): number {
+  let column = 0;
+  for (const letter of reference.replace(/\d+$/, '')) column = column * 26 + letter.charCodeAt(0) - 64;
+  return column - 1;
 }
 
 /** Streams one XML part past a visitor, pausing after each piece. */
@@ -35,12 +61,6 @@ export async function* walk(
   visitor: Visitor,
 ): AsyncGenerator<void> {
   try {
-    const entry = archive.entries.get(path);
-    if (!entry) throw new Error(`it has no ${path}`);
-    // yauzl fails a stream that unpacks to more than this stated size.
-    if (entry.uncompressedSize > limit) {
-      throw refuseFile({ code: 'too_large_unpacked', mebibytes: limit / 2 ** 20 });
-    }
     const parser = new SaxesParser();
     let text = '';
     let inRow = false;
@@ -63,7 +83,7 @@ export async function* walk(
       visitor.close?.(name, text);
     });
     const decoder = new TextDecoder('utf-8', { fatal: true });
-    for await (const piece of await archive.zip.openReadStreamPromise(entry)) {
+    for await (const piece of await openPart(archive, path, limit)) {
       unfinished += piece.length;
       if (unfinished > MAX_ROW_CHARS) throw refuseFile({ code: 'too_long_row' });
       parser.write(decoder.decode(piece, { stream: true }));

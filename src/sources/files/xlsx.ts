@@ -1,32 +1,46 @@
 import { posix } from 'node:path';
-import yauzl from 'yauzl';
 import { MAX_COLUMNS, MAX_UNPACKED_SHEET_BYTES } from './limits.js';
 import type { Cell, Row, Table } from './table.js';
-import { type Archive, damaged, entriesOf, type Visitor, visit, walk } from './xlsx-parts.js';
+import { mergeFiller } from './xlsx-merges.js';
+import { type Archive, columnOf, damaged, type Visitor, visit, walk } from './xlsx-parts.js';
+
+/** Other office files count too, so that they are not taken for an archive to unpack. */
+export const isWorkbook = ({ entries }: Archive): boolean =>
+  ['xl/workbook.xml', '[Content_Types].xml', 'mimetype'].some((name) => entries.has(name));
+
+/** What the cells of every sheet refer to. */
+interface Shared {
+  texts: string[];
+  dateStyles: Set<string>;
+}
 
 /** Each visible sheet. */
-export async function* workbookTables(file: string): AsyncGenerator<Table> {
-  const zip = await yauzl.openPromise(file, { autoClose: false }).catch(damaged);
-  try {
-    const archive = { zip, entries: await entriesOf(zip).catch(damaged) };
-    const { sheets, textsPath, serialEpoch } = await readIndex(archive);
-    const texts = textsPath ? await readTexts(archive, textsPath) : [];
-    for (const { name, path } of sheets) {
-      const remark =
-        sheets.length > 1 ? { code: 'one_sheet' as const, count: sheets.length, name } : undefined;
-      yield { unit: 'row', ragged: true, serialEpoch, remark, chunks: rowsOf(archive, path, texts) };
-    }
-  } finally {
-    zip.close();
+export async function* workbookTables(archive: Archive): AsyncGenerator<Table> {
+  const { sheets, textsPath, stylesPath, serialEpoch } = await readIndex(archive);
+  const shared = {
+    texts: textsPath ? await readTexts(archive, textsPath) : [],
+    dateStyles: stylesPath ? await readDateStyles(archive, stylesPath) : new Set<string>(),
+  };
+  for (const { name, path } of sheets) {
+    const dateColumns = new Set<number>();
+    const sheet = sheets.length > 1 ? name : undefined;
+    const chunks = rowsOf(archive, path, shared, dateColumns);
+    yield { unit: 'row', ragged: true, serialEpoch, dateColumns, sheet, chunks };
   }
 }
 
-async function readIndex(
-  archive: Archive,
-): Promise<{ sheets: { name: string; path: string }[]; textsPath?: string; serialEpoch: number }> {
+interface Index {
+  sheets: { name: string; path: string }[];
+  textsPath?: string;
+  stylesPath?: string;
+  serialEpoch: number;
+}
+
+async function readIndex(archive: Archive): Promise<Index> {
   const paths = new Map<string | undefined, string>();
   const sheets: { name: string; path: string }[] = [];
   let textsPath: string | undefined;
+  let stylesPath: string | undefined;
   let serialEpoch = Date.UTC(1899, 11, 30);
   await visit(archive, 'xl/_rels/workbook.xml.rels', {
     open(_tag, { Id, Target, Type }) {
@@ -34,6 +48,7 @@ async function readIndex(
       const path = posix.resolve('/xl', Target).slice(1);
       if (Type?.endsWith('/worksheet')) paths.set(Id, path);
       if (Type?.endsWith('/sharedStrings') && archive.entries.has(path)) textsPath = path;
+      if (Type?.endsWith('/styles') && archive.entries.has(path)) stylesPath = path;
     },
   });
   await visit(archive, 'xl/workbook.xml', {
@@ -44,7 +59,7 @@ async function readIndex(
       if (path) sheets.push({ name: attributes.name ?? '', path });
     },
   });
-  return { sheets, textsPath, serialEpoch };
+  return { sheets, textsPath, stylesPath, serialEpoch };
 }
 
 /** Joins the runs of a text, leaving out the phonetic guides of Japanese Excel. */
@@ -77,7 +92,33 @@ async function readTexts(archive: Archive, path: string): Promise<string[]> {
   return texts;
 }
 
-async function* rowsOf(archive: Archive, path: string, texts: string[]): AsyncGenerator<Row[]> {
+/** The ids of the number formats for dates and times that every spreadsheet has built in. */
+const BUILT_IN_DATE = /^(1[4-9]|2[0-27-9]|3[0-6]|4[5-7]|5[0-8])$/;
+
+/** A workbook holds a date as a number, and only its style tells it from any other. */
+async function readDateStyles(archive: Archive, path: string): Promise<Set<string>> {
+  const [formats, styles] = [new Set<string>(), new Set<string>()];
+  let index: number | undefined;
+  await visit(archive, path, {
+    open(tag, { numFmtId = '', formatCode = '' }) {
+      if (tag === 'numFmt' && /[ydh]/i.test(formatCode.replace(/"[^"]*"|\[[^[\]]*\]|\\./g, '')))
+        formats.add(numFmtId);
+      if (tag === 'cellXfs') index = 0;
+      if (tag !== 'xf' || index === undefined) return;
+      if (formats.has(numFmtId) || BUILT_IN_DATE.test(numFmtId)) styles.add(String(index));
+      index++;
+    },
+  });
+  return styles;
+}
+
+async function* rowsOf(
+  archive: Archive,
+  path: string,
+  { texts, dateStyles }: Shared,
+  dateColumns: Set<number>,
+): AsyncGenerator<Row[]> {
+  const fillMerged = await mergeFiller(archive, path);
   const rows: Row[] = [];
   const runs = textRuns();
   let row: Row = { position: 0, cells: [] };
@@ -86,7 +127,7 @@ async function* rowsOf(archive: Archive, path: string, texts: string[]): AsyncGe
   /** TikTok's workbooks open the same row again for each of its cells. */
   function beginRow(position: number): void {
     if (position === row.position) return;
-    if (row.cells.length > 0) rows.push(row);
+    if (row.cells.length > 0) rows.push(fillMerged(row));
     row = { position, cells: [] };
   }
 
@@ -101,11 +142,12 @@ async function* rowsOf(archive: Archive, path: string, texts: string[]): AsyncGe
 
   const pieces = walk(archive, path, MAX_UNPACKED_SHEET_BYTES, {
     open(tag, attributes) {
-      const { r, t = 'n' } = attributes;
+      const { r, s = '', t = 'n' } = attributes;
       if (tag === 'row') beginRow(r ? Number(r) : row.position + 1);
       else if (tag === 'c')
         cell = { column: r ? columnOf(r) : row.cells.length, type: t, value: '', formula: false };
       else runs.open(tag, attributes);
+      if (tag === 'c' && t === 'n' && dateStyles.has(s)) dateColumns.add(cell.column);
       if (cell.column >= MAX_COLUMNS) damaged('a row has too many cells');
     },
     close(tag, text) {
@@ -116,12 +158,5 @@ async function* rowsOf(archive: Archive, path: string, texts: string[]): AsyncGe
     },
   });
   for await (const _ of pieces) yield rows.splice(0);
-  yield [row];
-}
-
-/** `C7` is column 2. */
-function columnOf(reference: string): number {
-  let column = 0;
-  for (const letter of reference.replace(/\d+$/, '')) column = column * 26 + letter.charCodeAt(0) - 64;
-  return column - 1;
+  yield [fillMerged(row)];
 }

@@ -28,6 +28,8 @@ function mergedValues({ states = [] }: Merge): RawBuilder<unknown> {
       // An order keeps its terms once it is paid, so that paying the rest does not restart its clock.
       if (name === 'terms')
         return sql`case when new.status = 'unpaid' then ${value} else coalesce(${value}, ${stored}) end`;
+      if (name === 'cancelled_at')
+        return sql`case when new.status = 'cancelled' then coalesce(${value}, ${stored}) end`;
       return name === 'refund_requested' ? sql`(${value} or ${stored})` : sql`coalesce(${value}, ${stored})`;
     }),
   );

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { platformPresets, readPresetFile } from '../../../src/sources/files/presets.js';
 import { read } from './harness.js';
@@ -25,9 +26,32 @@ function answerOf({ orders, lines, stock }) {
   return answer;
 }
 
-describe.each(platformPresets())('$name', ({ name, mapping }) => {
-  const { sample, answer } = readPresetFile(name);
+const EDITIONS = [...new Set(platformPresets().map(({ name }) => name))].flatMap((name) => {
+  const file = readPresetFile(name);
+  return Object.entries({ [file.language]: file, ...file.languages }).map(([language, edition]) => {
+    const { known_by = file.known_by, headers, sample, answer } = edition;
+    const { mapping } = platformPresets().find(
+      (each) => each.name === name && `${each.known_by}` === `${known_by}`,
+    );
+    return { name, language, headers, mapping, sample, answer };
+  });
+});
 
+test("the manual says what each preset's headers rest on, in each language", () => {
+  const manual = readFileSync(new URL('../../../docs/mappings.md', import.meta.url), 'utf8');
+  const listed = [...manual.matchAll(/^\| `([\w-]+)` \|[^|]+\| ([^|]+: [^|]+) \|[^|]*\|$/gm)].flatMap(
+    ([, name, groups]) =>
+      groups.split('; ').flatMap((group) => {
+        const [headers, languages] = group.split(': ');
+        return languages.split(', ').map((language) => `${name} ${language} ${headers}`);
+      }),
+  );
+  expect(listed.sort()).toEqual(
+    EDITIONS.map(({ name, language, headers }) => `${name} ${language} ${headers}`).sort(),
+  );
+});
+
+describe.each(EDITIONS)('$name in $language', ({ name, mapping, sample, answer }) => {
   test('is known by its headers, and its sample gives its answer', async () => {
     const result = await read(sample);
     expect(result.preset).toBe(name);

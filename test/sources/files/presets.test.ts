@@ -38,13 +38,9 @@ test('trap 3: a cancelled order that says paid and unfulfilled is cancelled', ()
   expect(shopifyOrder('#1002').status).toBe('cancelled');
 });
 
-test('trap 4: a paid order with no payment time is kept and counted', () => {
-  expect(shopifyOrder('#1003')).toMatchObject({
-    status: 'paid',
-    paid_at: null,
-    created_at: at('2026-09-22T14:00Z'),
-  });
-  expect(shopify.notes).toEqual(['Paid orders with no payment time, kept without one: 1.']);
+test("trap 4: Shopify's paid order with no payment time counts from when it was placed", () => {
+  const { paid_at, created_at } = shopifyOrder('#1003');
+  expect([paid_at, created_at]).toEqual(Array(2).fill(Date.parse('2026-09-22T14:00:00Z')));
 });
 
 test('gift cards, pre-orders and pick-ups are exempt', () => {

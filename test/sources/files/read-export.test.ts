@@ -54,7 +54,7 @@ describe('formats', () => {
     expect(orders.at(-1).paid_at).toBe(Date.parse(RECORDS[0].paid_at));
   });
 
-  test('the first sheet with a known header is read, and named', async () => {
+  test('a sheet that holds something else is passed over, with a note', async () => {
     const file = await workbook([
       { sheet: 'Notes', data: [['Read me']] },
       {
@@ -67,7 +67,7 @@ describe('formats', () => {
     ]);
     expect(await read(file)).toMatchObject({
       stock: [{ sku: '1001', available: -3 }],
-      notes: [expect.stringContaining('"Stock"')],
+      notes: ['Of 2 sheets, only "Stock" was read.'],
     });
   });
 

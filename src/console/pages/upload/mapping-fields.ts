@@ -48,6 +48,7 @@ export function formatFrom({ form, say }: ShopVisit, before: ExportFormat): obje
     ...before,
     ...{ kind, preset, encoding, date_order, decimal, file_tz },
     unquoted: form.unquoted && form.unquoted === 'true',
+    trust_dates: form.trust_dates && true,
     map: { ...Object.fromEntries(notOffered), ...map },
     statuses: { ...wordsOf('statuses'), ...(form.by_dates && { '*': 'by_dates' }) },
     fulfillments: wordsOf('fulfillments'),

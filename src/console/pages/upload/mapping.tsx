@@ -11,6 +11,8 @@ import { isByDates, nameOf, type WordTable } from './mapping-fields.js';
 
 const ENCODINGS = ['utf-8', 'gb18030', 'big5', 'shift_jis', 'windows-1252', 'utf-16le'];
 
+const DOUBTS_OF_DATES = ['dates_apart', 'shipped_before_paid', 'paid_before_ordered'];
+
 /** Choices that are their own text. One that is set but not listed is kept. */
 const listing = (values: string[], present?: string): Choices =>
   [...new Set([...values, ...(present ? [present] : [])])].map((value) => [value, value]);
@@ -81,7 +83,7 @@ function Columns({
     const field = !fieldOf(column) && reading?.find((each) => each.column === column)?.field;
     return field ? say.upload.asNow(entryOf(say.recordField, field) ?? field) : say.upload.unset;
   }
-  const readAs = ({ column, values }: FileSample['columns'][number]): VNode => (
+  const readAs = ({ column, values, has_empty }: FileSample['columns'][number]): VNode => (
     <div class="read-as stack">
       <Select
         name={nameOf({ column })}
@@ -92,7 +94,7 @@ function Columns({
         choices={Object.entries(say.recordField)}
       />
       <div class="words stack">
-        {values
+        {[...values, ...(has_empty ? [''] : [])]
           .filter((word) => !asked.some((each) => each.word === word))
           .map((word) => (
             <Meaning word={word} table="statuses" beside={column} format={format} />
@@ -158,6 +160,11 @@ function Reading({ format, faults }: { format: ExportFormat; faults: Fault[] }):
         {(platforms.length > 0 || format.preset) &&
           choice('preset', upload.platform, listing(platforms, format.preset))}
       </div>
+      {(format.trust_dates || fileFaults(faults).some(({ code }) => DOUBTS_OF_DATES.includes(code))) && (
+        <Check name="trust_dates" checked={format.trust_dates}>
+          {upload.trustDates}
+        </Check>
+      )}
     </Card>
   );
 }

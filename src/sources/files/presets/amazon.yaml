@@ -11,12 +11,12 @@ mapping:
     name: [product-name]
     quantity: quantity-to-ship
     quantity_shipped: [quantity-shipped]
+    payment_method: [payment-method]
   statuses: { "*": paid }
   marks:
     - { as: shipped, when: { quantity: ["0"] } }
     - { as: cancel_requested, when: { is-buyer-requested-cancellation: ["true", "yes"] } }
     - { as: pickup, when: { is-ispu-order: ["true", "yes"] } }
-    - { as: cod, when: { payment-method: [COD] } }
   row_per_line: true
   unquoted: true
   open_orders_only: true

@@ -14,11 +14,12 @@ mapping:
     amount: [Total Inc Tax, Order Total (inc tax)]
     currency: [Currency Code, Order Currency Code]
     shipping_method: [Ship Method]
+    payment_method: [Payment Method]
   statuses:
-    Incomplete: unpaid
-    Pending: unpaid
+    Incomplete: awaits_payment
+    Pending: awaits_payment
     Awaiting Payment: unpaid
-    Declined: unpaid
+    Declined: awaits_payment
     Awaiting Fulfillment: paid
     Awaiting Shipment: paid
     Manual Verification Required: paid

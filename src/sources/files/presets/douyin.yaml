@@ -1,4 +1,5 @@
 title: Douyin, orders
+language: zh-Hans
 headers: second-hand
 known_by: [主订单编号, 支付完成时间]
 outranks: [taobao-items, taobao-by-item]

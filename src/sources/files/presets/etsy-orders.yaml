@@ -1,5 +1,5 @@
 title: Etsy, orders
-headers: second-hand
+headers: real-header
 known_by: [Sale Date, Order ID, Number of Items]
 mapping:
   map:

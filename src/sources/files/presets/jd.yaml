@@ -1,4 +1,5 @@
 title: JD, orders
+language: zh-Hans
 headers: second-hand
 known_by: [订单号, 付款确认时间]
 mapping:
@@ -10,9 +11,10 @@ mapping:
     sku: [商家SKUID, 货号, 商品ID]
     name: [商品名称]
     quantity: [订购数量]
+    payment_method: [支付方式]
   statuses:
-    等待付款: unpaid
-    等待付款确认: unpaid
+    等待付款: awaits_payment
+    等待付款确认: awaits_payment
     等待出库: paid
     等待发货: paid
     锁定: paid
@@ -23,7 +25,6 @@ mapping:
     (删除)*: cancelled
   marks:
     - { as: on_hold, when: { status: [锁定, 暂停] } }
-    - { as: cod, when: { 支付方式: [货到付款] } }
   row_per_line: true
 sample: |
   订单号,商品ID,订购数量,下单时间,订单状态,付款确认时间

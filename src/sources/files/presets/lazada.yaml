@@ -13,7 +13,11 @@ mapping:
     fulfiller: [wareHouse]
     sku: [sellerSku]
     name: [itemName]
+    carrier: [shippingProvider]
+    tracking: [trackingCode]
+    payment_method: [payMethod]
   statuses:
+    unpaid: awaits_payment
     pending: paid
     packed: paid
     repacked: paid
@@ -26,8 +30,6 @@ mapping:
     damaged_by_3pl: shipped
     returned: cancelled
     package_returned: cancelled
-  marks:
-    - { as: cod, when: { payMethod: [COD] } }
   paid_when_ordered: true
   row_per_line: true
 sample: |

@@ -9,10 +9,11 @@ mapping:
     fulfiller: [Allocated sources]
     amount: [Grand Total (Base)]
     shipping_method: [Shipping Information]
+    payment_method: [Payment Method]
   statuses:
     Pending: unpaid
-    Pending Payment: unpaid
-    Pending PayPal: unpaid
+    Pending Payment: awaits_payment
+    Pending PayPal: awaits_payment
     Payment Review: authorized
     Suspected Fraud: authorized
     fraud: authorized
@@ -25,7 +26,8 @@ mapping:
     - { as: pickup, when: { Pickup Location Code: ["*"] } }
     - { as: on_hold, when: { status: [On Hold, holded] } }
     - { as: fraud_review, when: { status: [Suspected Fraud, fraud] } }
-    - { as: cod, when: { Payment Method: [Cash On Delivery] } }
+  # Some versions write UTC, and others the shop's time.
+  ask_zone: true
   paid_when_ordered: true
 sample: |
   ID,Purchase Date,Status,Payment Method,Allocated sources,Pickup Location Code

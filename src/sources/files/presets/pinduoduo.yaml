@@ -1,4 +1,5 @@
 title: Pinduoduo, orders
+language: zh-Hans
 headers: second-hand
 known_by: [订单号, [订单成交时间, 支付时间]]
 mapping:
@@ -15,6 +16,8 @@ mapping:
     name: [商品]
     quantity: [商品数量(件)]
     refund: [售后状态]
+    carrier: [快递公司]
+    tracking: [快递单号]
   statuses:
     待支付: unpaid
     待付款: unpaid

@@ -1,5 +1,5 @@
 title: Shopify, orders
-headers: second-hand
+headers: real-header
 known_by: [Financial Status]
 mapping:
   map:
@@ -20,13 +20,15 @@ mapping:
     requires_shipping: [Lineitem requires shipping]
     line_fulfillment: [Lineitem fulfillment status]
     shipping_method: [Shipping Method]
+    shipping_address: [Shipping Address1, Shipping Street]
     tags: [Tags]
+    payment_method: [Payment Method]
   statuses:
     partially_refunded: paid
     pending: unpaid
     due: unpaid
     overdue: unpaid
-    expired: unpaid
+    expired: awaits_payment
     authorized: authorized
     expiring: authorized
     partially_paid: deposit
@@ -41,10 +43,12 @@ mapping:
     not_eligible: cancelled
     restocked: cancelled
   marks:
-    - { as: cod, when: { Payment Method: ["*cash on delivery*", "*(COD)*", COD, "*货到付款*"] } }
+    # A test order.
+    - { as: no_shipping, when: { payment_method: ["*Bogus Gateway", bogus, "(For Testing)*"] } }
     - { as: on_hold, when: { fulfillment: [on_hold] } }
     - { as: fulfillment_declined, when: { fulfillment: [request_declined] } }
     - { as: fraud_review, when: { Risk Level: [High] } }
+  paid_when_blank: true
   row_per_line: true
   first_row_only: true
 sample: |

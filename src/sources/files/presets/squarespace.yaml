@@ -8,7 +8,7 @@ mapping:
     source_id: []
   statuses:
     not_charged: unpaid
-    failed: unpaid
+    failed: awaits_payment
     refund_pending: cancelled
 sample: |
   Order ID,Financial Status,Paid at,Fulfillment Status,Fulfilled at,Created at,Lineitem quantity,Lineitem sku,Lineitem requires shipping,Lineitem fulfillment status,Cancelled at

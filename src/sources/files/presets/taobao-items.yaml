@@ -1,4 +1,5 @@
 title: Taobao and Tmall, items with no payment time
+language: zh-Hans
 headers: second-hand
 known_by: [主订单编号]
 outranks: [taobao]

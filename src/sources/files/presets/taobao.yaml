@@ -1,4 +1,5 @@
 title: Taobao and Tmall, by order
+language: zh-Hans
 headers: second-hand
 known_by: [订单编号]
 mapping:
@@ -10,6 +11,8 @@ mapping:
     shipped_at: [发货时间]
     amount: [买家实际支付金额, 买家实付金额]
     refund: [退款状态]
+    carrier: [物流公司]
+    tracking: [物流单号]
   statuses:
     等待买家付款: unpaid
     买家已付款，等待卖家发货: paid

@@ -15,12 +15,14 @@ mapping:
     sku: [SKU]
     name: [Item]
     quantity: [Qty]
+    tracking: [Tracking no.]
     quantity_refunded: [Quantity refunded]
     shipping_method: [Delivery method]
+    payment_method: [Payment method]
   statuses:
     Not paid: unpaid
     Pending: unpaid
-    Declined: unpaid
+    Declined: awaits_payment
     Authorized: authorized
     Partially paid: deposit
     Partially refunded: paid

@@ -24,7 +24,6 @@ mapping:
     name: [Item Name]
     shipping_method: [Shipping Method Title, Shipping Method]
   marks:
-    - { as: cod, when: { Payment Method Title: [Cash on delivery], status: [processing] } }
     - { as: no_shipping, when: { shipping_method: [""], Address 1&2 (Shipping): [""] } }
   paid_when_ordered: true
   row_per_line: true

@@ -5,7 +5,7 @@ import type {
   OrderStatus,
   RowBatch,
 } from '../../../domain/imports/records.js';
-import { awaitsShipping, StatedCause } from '../../../domain/imports/records.js';
+import { awaitsShipping, joinParcels, StatedCause } from '../../../domain/imports/records.js';
 import { isPreorderTag } from '../../exemptions.js';
 import { addStock } from '../stock.js';
 import { paymentOf, paymentTimeOf } from './payment.js';
@@ -96,6 +96,9 @@ function historyOf(order: Order, isShipped: boolean): Partial<OrderRow> {
   const places = [...new Set(parcels.flatMap(({ assignedLocation }) => assignedLocation?.name || []))];
   const sent = isShipped ? order.fulfillments.filter(({ status }) => status === 'SUCCESS') : [];
   const arrivals = sent.flatMap(({ deliveredAt }) => deliveredAt ?? []);
+  const labels = order.fulfillments.flatMap(({ status, trackingInfo }) =>
+    status === 'SUCCESS' ? trackingInfo : [],
+  );
   const openings = parcels.flatMap(({ fulfillAt }) => fulfillAt ?? []);
   // The first box that waits; or, once all have left, the last one.
   const opening = isShipped ? Math.max(...openings) : Math.min(...openings);
@@ -106,20 +109,24 @@ function historyOf(order: Order, isShipped: boolean): Partial<OrderRow> {
     deliver_by: latest(parcels.flatMap(({ deliveryMethod }) => deliveryMethod?.maxDeliveryDateTime ?? [])),
     shipped_at: latest(sent.map(({ createdAt }) => createdAt)),
     delivered_at: arrivals.length === sent.length ? latest(arrivals) : null,
+    carrier: joinParcels(labels.map(({ company }) => company)),
+    tracking: joinParcels(labels.map(({ number }) => number)),
   };
 }
 
 export function orderRow(order: Order): OrderRow {
   const status = statusOf(order);
-  const { terms } = paymentOf(order);
+  const { terms, payment_method } = paymentOf(order);
   const isOpen = awaitsShipping({ status, terms });
   return {
     order_id: order.name,
     status,
     paid_at: status === 'unpaid' ? null : paymentTimeOf(order),
     terms,
+    payment_method,
     stated_causes: isOpen ? causesOf(order) : [],
     created_at: order.createdAt,
+    cancelled_at: order.cancelledAt,
     ...historyOf(order, status === 'shipped'),
     amount: order.totalPriceSet.shopMoney.amount,
     currency: order.totalPriceSet.shopMoney.currencyCode,

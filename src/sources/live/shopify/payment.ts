@@ -1,7 +1,8 @@
 import type { OrderRow } from '../../../domain/imports/records.js';
+import { termsOfMethod } from '../../payment-methods.js';
 import type { Order } from './shapes.js';
 
-type Payment = Required<Pick<OrderRow, 'status' | 'terms'>>;
+type Payment = Required<Pick<OrderRow, 'status' | 'terms'>> & Pick<OrderRow, 'payment_method'>;
 
 const PAID: Payment = { status: 'paid', terms: null };
 const UNPAID: Payment = { status: 'unpaid', terms: null };
@@ -21,8 +22,6 @@ export const PAYMENTS = new Map(
     VOIDED: CANCELLED,
   }),
 );
-
-const CASH_ON_DELIVERY = /cash.on.delivery|\bcod\b|货到付款/i;
 
 /** Less than this is rounding. */
 const HALF_A_CENT = 0.005;
@@ -62,6 +61,10 @@ function fromTransactions(order: Order): Payment {
 
 export function paymentOf(order: Order): Payment {
   const payment = PAYMENTS.get(order.displayFinancialStatus ?? 'PENDING') ?? fromTransactions(order);
-  const isCod = order.paymentGatewayNames.some((name) => CASH_ON_DELIVERY.test(name));
-  return payment === UNPAID && isCod ? { status: 'unpaid', terms: 'cod' } : payment;
+  if (payment !== UNPAID) return payment;
+  const methodWith = (terms: Payment['terms']): string | undefined =>
+    order.paymentGatewayNames.find((name) => termsOfMethod(name) === terms);
+  if (methodWith('cod')) return { status: 'unpaid', terms: 'cod' };
+  const payment_method = order.displayFinancialStatus === 'EXPIRED' ? undefined : methodWith('other_method');
+  return payment_method ? { status: 'unpaid', terms: 'other_method', payment_method } : payment;
 }

@@ -1,6 +1,6 @@
 export const API_VERSION = '2026-10';
 
-// A query may cost 1,000 points: about one for each object that it could return. These sizes come to about 880.
+// A query may cost 1,000 points: about one for each object that it could return. These sizes come to about 900.
 const LINES = `
   fragment Lines on LineItemConnection {
     nodes { sku name vendor unfulfilledQuantity requiresShipping variant { inventoryQuantity inventoryItem { tracked } } }
@@ -24,7 +24,7 @@ const ORDER = `
     shippingAddress { validationResultSummary }
     originalTotalPriceSet { shopMoney { amount } }
     totalPriceSet { shopMoney { amount currencyCode } }
-    fulfillments { status createdAt deliveredAt }
+    fulfillments { status createdAt deliveredAt trackingInfo { company number } }
     transactions { kind status processedAt amountSet { shopMoney { amount } } }
     lineItems(first: 5) { ...Lines }
     fulfillmentOrders(first: 3) { ...Parcels }

@@ -69,7 +69,16 @@ export const Order = z.object({
     }),
   ),
   fulfillments: z
-    .array(z.object({ status: z.string(), createdAt: Time, deliveredAt: Time.nullish() }))
+    .array(
+      z.object({
+        status: z.string(),
+        createdAt: Time,
+        deliveredAt: Time.nullish(),
+        trackingInfo: z
+          .array(z.object({ company: z.string().nullable(), number: z.string().nullable() }))
+          .default([]),
+      }),
+    )
     .default([]),
   lineItems: connectionOf(Line),
   fulfillmentOrders: connectionOf(Parcel),
