@@ -96,10 +96,11 @@ export type NotebookJob =
   | { kind: 'add'; notebook_id: string; source: NewSource }
   | { kind: 'ask'; notebook_id: string; question: string };
 
-/** What the wire said of a write: that it has no result, or which source it made. */
+/** What the wire said of a write: that it has no result, which source it made, or how far its answer streamed. */
 const Receipt = z.union([
   z.object({ refused: z.custom<ErrorCode>(isErrorCode) }),
   z.object({ source_id: z.string(), title: z.string() }),
+  z.object({ stream: z.enum(['begun', 'ended']) }),
 ]);
 export type Receipt = z.infer<typeof Receipt>;
 

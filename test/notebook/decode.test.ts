@@ -7,12 +7,13 @@ import {
   decodeList,
   decodeNotebook,
 } from '../../src/notebook/driver/wire/decode.js';
-import { hearAnswer, hearList, hearNotebook } from '../../src/notebook/driver/wire/hear.js';
+import { hearAnswer, hearKeptAnswer, hearList, hearNotebook } from '../../src/notebook/driver/wire/hear.js';
 import {
   askRequest,
   carrying,
   framePayload,
   GUARD,
+  historyPayload,
   idOf,
   line,
   move,
@@ -94,6 +95,30 @@ describe('a stream', () => {
     const request = askRequest('Next? (ref b2)', [['First? (ref a1)', null, 1]]);
     const listener = hearing(callOf(whole(FINAL), { names: ['GenerateFreeFormStreamed'], request }));
     expect([hearAnswer(listener, 'a1').is, hearAnswer(listener, 'b2').is]).toEqual(['unheard', 'read']);
+  });
+});
+
+describe("a chat's history", () => {
+  const answered = (question, text) => ({ question, frame: framePayload({ text }) });
+  const chat = () =>
+    historyPayload([answered('Who? a1', 'Ann.'), { question: 'Who? b2' }, answered('Who? c3', 'Cy.')]);
+  const kept = (body, reference) => hearKeptAnswer(hearing(callOf(body, { names: ['khqZz'] })), reference);
+
+  test("gives each question its own answer, and never a neighbour's", () => {
+    const heard = ['a1', 'b2', 'c3', 'd4'].map((reference) =>
+      kept(whole(carrying('khqZz', chat())), reference),
+    );
+    expect(heard.map(({ is, value }) => value?.markdown ?? is)).toEqual([
+      'Ann.',
+      'missing',
+      'Cy.',
+      'missing',
+    ]);
+  });
+
+  test('that has moved, or is refused, does not say that the answer is missing', () => {
+    expect(kept(whole(carrying('khqZz', move(chat(), 'listing', 'all'))), 'a1').is).toBe('unreadable');
+    expect(kept(whole(refusing('khqZz', 14)), 'a1').is).toBe('unreadable');
   });
 });
 

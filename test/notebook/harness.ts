@@ -1,8 +1,9 @@
 import { chromium } from 'playwright';
 import { launchOptions } from '../../src/browser/launch.js';
+import { ask } from '../../src/notebook/driver/ask.js';
 import { loadSelectors } from '../../src/notebook/driver/selectors.js';
 import { type Timings, tabOf } from '../../src/notebook/driver/tab.js';
-import { type Options, startStandIn } from './stand-in.js';
+import { NOTEBOOK, type Options, startStandIn } from './stand-in.js';
 
 /** Looks come quickly, and deadlines are far off. A test that expects a timeout shortens that one. */
 export const TIMINGS: Timings = {
@@ -38,6 +39,14 @@ export function journal<Note>() {
     },
   };
   return kept;
+}
+
+/** An attempt that dies as soon as it has noted that the stream began. */
+export async function interrupt(tab, notes, question: string) {
+  const crash = new Error('crash');
+  const keep = (receipt) => notes.keep(receipt).then(() => Promise.reject(crash));
+  const outcome = await ask(tab, NOTEBOOK, question, { ...notes, keep }).catch((error) => error);
+  if (outcome !== crash) throw new Error(`The attempt was not interrupted: ${outcome}`);
 }
 
 /** One Chromium, in which each case gets a stand-in and a tab of its own. */

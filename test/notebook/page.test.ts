@@ -3,7 +3,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { addSource } from '../../src/notebook/driver/add-source.js';
 import { ask } from '../../src/notebook/driver/ask.js';
 import { checkHealth, getNotebook, listNotebooks } from '../../src/notebook/driver/read.js';
-import { journal, startBench } from './harness.js';
+import { interrupt, journal, startBench } from './harness.js';
 import { NOTEBOOK, type Options, OTHER_NOTEBOOK, says, withoutReference } from './stand-in.js';
 
 const bench = await startBench();
@@ -82,6 +82,19 @@ describe.concurrent('an answer counts only when it is new and settled', SLOW, ()
       expect(await tab.page.evaluate('window.typed')).toBeUndefined();
     }));
 
+  test('an answer that was not heard to end is refused, though the reloaded page shows it as finished', () =>
+    on(
+      { keepsUnfinished: true, reply: () => ({ frames: [{ at: 0, text: 'Do ship' }], end: 'stays open' }) },
+      async (tab) => {
+        const notes = journal<string>();
+        await interrupt(tab, notes, QUESTION);
+        await fails(ask(tab, NOTEBOOK, QUESTION, notes), 'ANSWER_EXTRACTION_FAILED');
+      },
+    ));
+
+  test('a question waits for an earlier answer, whose stop button is where the send button was', () =>
+    on({ busyMs: 2500, announcement: true }, async (tab) => expect((await asks(tab)).answer).toBe('Yes.')));
+
   test('a question that the box cuts short is not sent', () =>
     on({ mostChars: 10 }, async (tab, standIn) => {
       await fails(asks(tab), 'TOO_LARGE');
@@ -89,7 +102,7 @@ describe.concurrent('an answer counts only when it is new and settled', SLOW, ()
     }));
 
   test('an answer that is never marked as finished is an error, and a retry collects it without asking again', () =>
-    on({ history: [OLD], reply: afterShowing('The shift', 3000) }, async (tab, standIn) => {
+    on({ wire: 'foreign', history: [OLD], reply: afterShowing('The shift', 3000) }, async (tab, standIn) => {
       const notes = journal<string>();
       const hasty = { ...tab, timings: { ...tab.timings, answer: 500 } };
       await expect(ask(hasty, NOTEBOOK, QUESTION, notes)).rejects.toMatchObject({ retryable: true });
@@ -112,10 +125,10 @@ describe.concurrent('what is read is the answer and nothing else', SLOW, () => {
   test.for(['en', 'zh-TW', 'zh-CN'] as const)(
     'the %s interface gives Markdown with its own citations',
     (language) => {
-      const markdown = '## 放行\n\n* Ask the **lead**[1]\n* Wait[2][1]';
+      const markdown = '## 放行\n\n* Ask the **lead**[1]\n* Wait[2][1]\n\nThen:\n\n1. Call\n2. Ship';
       return on({ language, history: [OLD], reply: () => says(markdown, CITED) }, async (tab) => {
         expect(await asks(tab)).toMatchObject({
-          answer: '## 放行\n\n-   Ask the **lead**[1]\n-   Wait[2][1]',
+          answer: '## 放行\n\n-   Ask the **lead**[1]\n-   Wait[2][1]\n\nThen:\n\n1.  Call\n2.  Ship',
           citations: NUMBERED,
           matched: { answer_text: 'exact' },
           warnings: [PAGE_ALONE],
@@ -183,6 +196,11 @@ describe.concurrent('each state of the page has its own code', SLOW, () => {
   test.for<[string, Options, string]>([
     ['that never loads', { loadMs: 1e6 }, 'NOTEBOOK_LOADING'],
     [
+      'that loads under an announcement',
+      { loadMs: 1e6, noSpinner: true, announcement: true },
+      'NOTEBOOK_LOADING',
+    ],
+    [
       'of another layout',
       { page: '<h1>Welcome to a wholly new way to work with your notes</h1>' },
       'NOTEBOOK_LAYOUT_UNRECOGNISED',
@@ -228,6 +246,16 @@ describe.concurrent('each state of the page has its own code', SLOW, () => {
     ],
   ])('%s is an error', ([, options, code]) => on(options, (tab) => fails(asks(tab), code)));
 
+  test('a list that folds some notebooks away is not given as the whole', () =>
+    on({ foldsList: true }, (tab) => fails(listNotebooks(tab), 'NOTEBOOK_LAYOUT_UNRECOGNISED'), {
+      load: 5000,
+    }));
+
+  test('without its input, the title is read from the cover', () =>
+    on({ removed: ['title-input'] }, async (tab) =>
+      expect((await gets(tab)).title).toBe('Shipping playbook'),
+    ));
+
   test('an account in list view is switched to the grid, and says so', () =>
     on({ listView: true }, async (tab) => {
       const { notebooks, warnings } = await listNotebooks(tab);
@@ -241,7 +269,7 @@ describe.concurrent('each state of the page has its own code', SLOW, () => {
 
 describe.concurrent('a source counts as added once its own notebook lists it', SLOW, () => {
   test('a slow URL is waited for, past a hidden dialog and a button that first opens only the panel', () =>
-    on({ sourceMs: 2000, deadPresses: 1, language: 'zh-TW' }, async (tab, standIn) => {
+    on({ sourceMs: 2000, deadPresses: 1, announcement: true, language: 'zh-TW' }, async (tab, standIn) => {
       const url = 'https://example.com/policy';
       expect(await adds(tab, { kind: 'url', url })).toMatchObject({ title: 'A web page', source_count: 3 });
       expect(standIn.added).toEqual([{ title: 'A web page', content: url }]);

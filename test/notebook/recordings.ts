@@ -1,5 +1,6 @@
-// `npm run check:recordings -- FOLDER` tries the decoder and the driver on replies recorded from the real service.
-// Each .json file there lists calls as {path, rpcids, "f.req", status, response}. It prints counts, and no text.
+// `npm run check:recordings -- FOLDER` tries the decoder and the driver on what was recorded from the real service.
+// Each .json file there lists calls as {path, rpcids, "f.req", status, response}. `replies/` may hold bare replies,
+// and `pages/` saved pages.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -14,6 +15,7 @@ import {
   questionOf,
 } from '../../src/notebook/driver/wire/decode.js';
 import { namesOf, openEnvelope } from '../../src/notebook/driver/wire/envelope.js';
+import { checkPages, checkReplies, report } from './captures.js';
 import { ANSWER_CLASSES, journal, selectors, startBench } from './harness.js';
 
 const Recording = z.array(
@@ -39,11 +41,6 @@ function readCalls(folder: string) {
       state: 'ended',
     })),
   );
-}
-
-function report(isRight: boolean, text: string) {
-  console.log(`${isRight ? 'ok    ' : 'FAILED'} ${text}`);
-  if (!isRight) process.exitCode = 1;
 }
 
 const KINDS = {
@@ -147,3 +144,6 @@ for (const call of calls) {
   else report(false, '  it cannot be replayed: its file lacks the call that opens the notebook');
   checkCuts(call);
 }
+
+checkReplies(join(process.argv[2], 'replies'));
+await checkPages(join(process.argv[2], 'pages'));

@@ -80,3 +80,13 @@ export function move(payload, what: 'frame' | 'listing', moved?: 'all' | 'final'
   if (moved === 'citations' && what === 'frame') swap(payload[0]?.[4], 3, 6);
   return payload;
 }
+
+/** Newest first, and each answer before its question. An exchange with no frame has no answer yet. */
+export function historyPayload(exchanges: { question: string; frame?: unknown[] }[]) {
+  const time = [1784590083, 686350000];
+  const turns = exchanges.flatMap(({ question, frame }, index) => [
+    [idOf(600 + 2 * index), time, 1, question],
+    ...(frame ? [[idOf(601 + 2 * index), time, 2, null, [frame[0]]]] : []),
+  ]);
+  return turns.length > 0 ? [turns.reverse()] : [];
+}

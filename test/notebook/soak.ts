@@ -117,7 +117,7 @@ function stage(run) {
   );
   const badWire = fault === 'moved and cut' ? 'all' : pageLies ? undefined : run.badWire;
   const badPage = pageLies ? undefined : run.badPage;
-  const crash = run.crash && !pageLies;
+  const { crash } = run;
   const { reply, right } = replyOf(run);
   const old = {
     question: QUESTION,
@@ -127,8 +127,10 @@ function stage(run) {
     fault === 'page differs'
       ? 'Not so.'
       : badPage === 'studio' && 'Audio Overview Video Overview Mind Map Flashcards';
-  // After a crash the stream is gone, which leaves the page as with an unreadable wire.
-  const sound = [!badPage && 'page', !badWire && !crash && 'wire'].filter(Boolean);
+  // After a crash the wire is the history, which has no final flag. The page then counts only beside it, or if no stream was heard.
+  const isWireSound = !badWire || (crash && badWire === 'final');
+  const isPageSound = !badPage && (!crash || isWireSound || badWire === 'foreign');
+  const sound = [isPageSound && 'page', isWireSound && 'wire'].filter(Boolean);
   return {
     options: {
       ...run.layout,

@@ -1,4 +1,4 @@
-// The stand-in's page, written from what other drivers report of NotebookLM. It draws what the wire sends it.
+// The stand-in's page, written after saved copies of NotebookLM's and other drivers' reports. It draws what the wire sends it.
 // `world` and `move` come from stand-in.ts.
 const { options, notebookId, calls } = world;
 const started = Date.now();
@@ -49,7 +49,6 @@ const safe = (text) => text.replace(/[&<"]/g, (character) => `&#${character.char
 const icon = (name) => `<mat-icon>${name}</mat-icon>`;
 const named = (name) =>
   options.removed?.includes(name) ? 'x1' : options.renamed?.includes(name) ? `${name}-v2` : name;
-const after = (ms = 0) => Date.now() - started >= ms;
 
 function setHtml(element, html) {
   if (element.drawn !== html) element.innerHTML = html;
@@ -101,11 +100,7 @@ const drawn = (text) => (options.differs ? text.replace(...options.differs) : te
 let notebook;
 let history = [];
 async function refresh() {
-  const [payload, exchanges] = await Promise.all([
-    rpc('notebook', [notebookId, null, [2]]),
-    fetch(`/history/${notebookId}`).then((response) => response.json()),
-  ]);
-  history = exchanges;
+  const payload = await rpc('notebook', [notebookId, null, [2]]);
   if (!payload) return;
   const [[title, rows]] = payload;
   notebook = { title, sources: (rows ?? []).map(([[id], title, , [, state]]) => ({ id, title, state })) };
@@ -114,10 +109,30 @@ async function refresh() {
 const stringsIn = (node) =>
   Array.isArray(node) ? node.flatMap(stringsIn) : typeof node === 'string' ? [node] : [];
 
+function readFrame(payload) {
+  const [[text, , , , [, , , cited, kind]], , , , final] = payload;
+  const citations = (cited ?? []).map(([, [, , , , blocks, [[[id]]]]]) => ({
+    source: notebook.sources.find((source) => source.id === id)?.title ?? 'Removed',
+    passage: blocks?.[0].map((block) => stringsIn(block).join('')).join('\n'),
+  }));
+  return { frame: { text, final, reasoning: kind === 2 }, citations };
+}
+
+/** Once, as the notebook opens. */
+async function loadHistory() {
+  const turns = (await rpc('history', [notebookId]))?.[0]?.toReversed() ?? [];
+  const moved = options.wire === 'citations' ? options.wire : undefined;
+  history = turns.flatMap(([, , role, question], place) => {
+    if (role !== 1) return [];
+    const [frame] = turns[place + 1][4];
+    return { question, ...readFrame(move([frame, null, null, null, true], 'frame', moved)) };
+  });
+}
+
 /** The exchanges that were asked on this page. */
 const live = [];
 async function ask(question) {
-  const exchange = { question, askedAt: Date.now(), citations: [] };
+  const exchange = { question, citations: [] };
   const later = (changes) => {
     const draw = () => Object.assign(exchange, changes) && drawChat();
     return options.lagMs ? setTimeout(draw, options.lagMs) : draw();
@@ -125,14 +140,9 @@ async function ask(question) {
   const earlier = [...history, ...live].map((each) => [each.question, null, 1]);
   live.push(exchange);
   const args = JSON.stringify([notebook.sources.map(({ id }) => [[id]]), question, earlier, [2], notebookId]);
-  const refused = await call(`Orchestration/${calls.answer}`, [null, args], (payload) => {
-    const [[text, , , , [, , , cited, kind]], , , , final] = move(payload, 'frame', options.wire);
-    const citations = (cited ?? []).map(([, [, , , , blocks, [[[id]]]]]) => ({
-      source: notebook.sources.find((source) => source.id === id)?.title ?? 'Removed',
-      passage: blocks?.[0].map((block) => stringsIn(block).join('')).join('\n'),
-    }));
-    later({ frame: { text, final, reasoning: kind === 2 }, citations });
-  });
+  const refused = await call(`Orchestration/${calls.answer}`, [null, args], (payload) =>
+    later(readFrame(move(payload, 'frame', options.wire))),
+  );
   // In a language of which the driver knows no phrase.
   later(refused ? { frame: { text: 'Pyyntö hylättiin.', final: true } } : { ended: true });
 }
@@ -140,29 +150,37 @@ async function ask(question) {
 async function drawHome(grid) {
   const rows = (await rpc('list', [null, 1]))?.[0] ?? [];
   const tile = ([title, , id]) =>
-    grid ? `<div id="project-${id}-title">${safe(drawn(title))}</div>` : `<p>${safe(title)}</p>`;
+    grid
+      ? `<project-button><span id="project-${id}-title">${safe(drawn(title))}</span></project-button>`
+      : `<p>${safe(title)}</p>`;
+  const own = options.foldsList ? `${tile(rows[0])}<button>See more</button>` : rows.map(tile).join('');
   document.body.innerHTML = `<h1>Welcome to NotebookLM. My notebooks</h1><button>${icon('grid_view')}</button>
-    ${rows.map(tile).join('') || '<p>Create your first notebook</p>'}`;
+    <div class="featured-projects-container">${tile(['Shakespeare', null, 'fea70000-0000-4000-8000-000000000001'])}</div>
+    <div class="my-projects-container">${own || '<p>Create your first notebook</p>'}</div>`;
   $('button').onclick = () => {
     window.switchedView = true;
     drawHome(true);
   };
 }
 
+const isAnswering = () =>
+  Date.now() - started < (options.busyMs ?? 0) || live.some(({ frame, ended }) => !ended && !frame?.final);
+
 function drawShell() {
   document.body.innerHTML = `<div role="dialog" style="display:none"><textarea></textarea>😀</div>
     <header><input class="${named('title-input')}" value="Untitled notebook"></header><main>
     <section class="${named('source-panel')}" aria-label="${words.sources}">
-      <button class="${named('add-source-button')}" id="add" aria-label="${words.add}">${icon('add')}</button>
-      <input><button class="submit-button" id="search">${icon('arrow_forward')}</button><div id="rows"></div><p id="viewer"></p>
+      <nb-button class="${named('add-source-button')}"><button id="add">${icon('add')}<span>${words.add}</span></button></nb-button>
+      <input><nb-icon-button class="submit-button"><button>${icon('arrow_forward')}</button></nb-icon-button><div id="rows"></div><p id="viewer"></p>
     </section>
-    <section><div id="chat"><div id="slots"></div></div><p role="alert">${options.banner ?? ''}</p>
+    <section><h2 class="cover-title"></h2><div id="chat"><div id="slots"></div></div><p role="alert">${options.banner ?? ''}</p>
       <form><textarea id="box" class="${named('query-box-input')}" maxlength="${options.mostChars ?? 1e6}"></textarea>
-      <span><button type="button" id="send" disabled class="${named('submit-button')}">${icon('arrow_forward')}</button></span></form>
+      <nb-icon-button class="${named('submit-button')}"><button type="button" id="send" disabled></button></nb-icon-button></form>
     </section><aside>${words.features.map((name) => `<button>${name}</button>`).join('')}</aside></main>
     <div id="overlay"></div><div id="tooltip"></div>`;
   const box = $('#box');
   const send = () => {
+    if (isAnswering()) return;
     ask(box.value);
     box.value = '';
   };
@@ -173,13 +191,24 @@ function drawShell() {
     if (event.key === 'Enter') send();
   };
   $('#send').onclick = send;
+  if (options.announcement) {
+    setHtml(
+      $('#overlay'),
+      '<mat-dialog-container role="dialog">New! <button>Try it</button></mat-dialog-container>',
+    );
+    document.onkeydown = ({ key }) => key === 'Escape' && setHtml($('#overlay'), '');
+  }
   let presses = 0;
   $('#add').onclick = () => ++presses > (options.deadPresses ?? 0) && openDialog();
 }
 
 function openDialog() {
   const show = (html) =>
-    setHtml($('#overlay'), `<mat-dialog-container role="dialog">${html}</mat-dialog-container>`);
+    setHtml(
+      $('#overlay'),
+      `<mat-dialog-container role="dialog"><add-sources-dialog>${html}
+      <mat-progress-bar role="progressbar">Source limit</mat-progress-bar></add-sources-dialog></mat-dialog-container>`,
+    );
   const add = async (kind, source, upload) => {
     setHtml($('#overlay'), '');
     await rpc(kind, [[source], notebookId, [2]]);
@@ -187,7 +216,7 @@ function openDialog() {
     if (options.strayTo) location.assign(`/notebook/${options.strayTo}`);
   };
   show(`<textarea placeholder="Search the web"></textarea><button id="file">${icon('upload')}<span>${words.file}</span></button>
-    <button id="url">${icon('link')}<span>${words.url}</span></button><input type="file" hidden>
+    <button id="url">${icon('link_2')}<span>${words.url}</span></button><input type="file" hidden>
     <button id="text">${icon('content_paste')}<span>${words.text}</span></button>`);
   const picker = $('[type=file]');
   $('#file').onclick = () => picker.click();
@@ -215,16 +244,25 @@ function drawSources() {
   setHtml($('#rows'), rows.join('') || `<p>${words.none}</p>`);
 }
 
+function listHtml(tag, lines) {
+  const item =
+    '<labs-tailwind-structural-element-view-v2><paragraph-element-view><li class="paragraph list-item">$1</li></paragraph-element-view></labs-tailwind-structural-element-view-v2>';
+  return `<${tag}>${lines.replace(/^\S+ +(.*)\n?/gm, item)}</${tag}>\n`;
+}
+
+const reasoningHtml = (state, text) =>
+  `<thinking-chain-view><div class="thinking-chain thinking-chain--${state}"><div role="heading">Thoughts</div>${icon('expand_more')}${text}</div></thinking-chain-view>`;
+
 /** A small renderer of its own, so that the page does not share the driver's reading of Markdown. */
 function htmlOf(markdown) {
   return safe(markdown)
     .replace(/\*\*(.+?)\*\*/g, '<b>$1</b>')
     .replace(/`(.+?)`/g, '<code>$1</code>')
     .replace(/^## (.*)/gm, '<div class="paragraph" role="heading" aria-level="2">$1</div>')
-    .replace(/^[*-] +(.*)\n?/gm, '<li>$1</li>')
-    .replace(/(<li>.*<\/li>)/g, '<ul>$1</ul>\n')
+    .replace(/(^[*-] +.*\n?)+/gm, (items) => listHtml('ul', items))
+    .replace(/(^\d+\. +.*\n?)+/gm, (items) => listHtml('ol', items))
     .split('\n\n')
-    .map((block) => (/^<(div|ul)/.test(block) ? block : `<p>${block}</p>`))
+    .map((block) => (/^<(div|ul|ol)/.test(block) ? block : `<p>${block}</p>`))
     .join('');
 }
 
@@ -238,16 +276,18 @@ function answerHtml({ frame, citations, ended }, unfolded) {
   };
   const marks = (mark, numbers) =>
     citations.length > 0 ? numbers.split(', ').map(Number).map(marker).join('') : mark;
-  const thinking = { html: frame ? `<thinking-chain-view>${safe(frame.text)}</thinking-chain-view>` : '' };
+  const thinking = { html: frame ? reasoningHtml('in-progress', safe(frame.text)) : '' };
   const { html: body, finished } =
     !frame || frame.reasoning
       ? (options.waiting ?? thinking)
       : {
-          html: htmlOf(drawn(frame.text)).replace(/\[(\d[\d, ]*)\]/g, marks),
+          html: reasoningHtml('collapsed', '') + htmlOf(drawn(frame.text)).replace(/\[(\d[\d, ]*)\]/g, marks),
           finished: frame.final || (ended && options.barWhenCut),
         };
   const buttons = words.controls.map((label) => `<button>${label}</button>`).join('');
-  const bar = finished ? `<div class="${named('message-actions')}">${buttons}</div>` : '';
+  const bar = finished
+    ? `<div class="${named('message-actions')}"><nb-button>${buttons}</nb-button></div>`
+    : '';
   if (options.toolbarInText) return `<div class="message-content">${body}${bar}</div>`;
   return `<div class="${named('message-text-content')}">${body}</div>${bar}`;
 }
@@ -259,8 +299,11 @@ let length = 0;
 /** Virtualised: only exchanges near the screen are mounted, and their order in the DOM means nothing. */
 function drawChat() {
   const [chat, slots] = [$('#chat'), $('#slots')];
-  const earlier = history.filter(({ askedAt }) => askedAt < started && after(options.historyMs));
-  const exchanges = [...earlier, ...live];
+  const exchanges = [
+    ...history.filter(({ question }) => !live.some((own) => own.question === question)),
+    ...live,
+  ];
+  setHtml($('#send'), icon(isAnswering() ? 'stop' : 'arrow_upward'));
   slots.style.height = `${exchanges.length * SLOT}px`;
   if (exchanges.length !== length && !options.staysAtTop) chat.scrollTop = chat.scrollHeight;
   length = exchanges.length;
@@ -315,6 +358,8 @@ function drawNotebook() {
   if (!notebook) return setHtml($('#rows'), options.noSpinner ? '' : '<mat-spinner>◌</mat-spinner>');
   if (!loaded) {
     $('header input').value = notebook.title;
+    $('.cover-title').textContent = notebook.title;
+    loadHistory();
     if (notebook.sources.length === 0) openDialog();
   }
   loaded = true;

@@ -8,6 +8,7 @@ import {
   carrying,
   framePayload,
   GUARD,
+  historyPayload,
   idOf,
   move,
   notebookRow,
@@ -23,6 +24,7 @@ const SCRIPT = readFileSync(new URL('./stand-in-page.js', import.meta.url), 'utf
 const STYLE = `main{display:grid;grid-template-columns:300px 700px 200px} #chat{height:500px;overflow-y:auto}
   #slots{position:relative} #slots>div{position:absolute;width:100%;height:400px;overflow:auto}
   mat-dialog-container{position:fixed;inset:0;background:white} #tooltip{position:fixed;right:0;bottom:0;pointer-events:none}
+  nb-button,nb-icon-button,element-list-renderer,paragraph-element-view,thinking-chain-view{display:block}
   .cdk-visually-hidden{position:absolute;width:1px;height:1px;overflow:hidden}`;
 
 /** The whole Markdown so far, sent `at` ms after the question. */
@@ -57,6 +59,14 @@ export interface Options {
   differs?: [string, string];
   /** The page draws the finished bar when a stream stops, however it stops. */
   barWhenCut?: boolean;
+  /** The history keeps an answer as far as it has come, and a reloaded page draws it as finished. */
+  keepsUnfinished?: boolean;
+  /** The page opens under a dialog that Escape closes. */
+  announcement?: boolean;
+  /** For this long the page is answering an earlier question. */
+  busyMs?: number;
+  /** The home page shows only its first notebook, and a button for the rest. */
+  foldsList?: boolean;
   language?: 'en' | 'zh-TW' | 'zh-CN';
   /** Classes that gained a suffix, and classes that are gone. */
   renamed?: string[];
@@ -106,6 +116,7 @@ const CALLS = {
   add: 'izAoDd',
   file: 'o4cbdc',
   answer: 'GenerateFreeFormStreamed',
+  history: 'khqZz',
 };
 const FOREIGN_CALLS = {
   list: 'aaaaaa',
@@ -113,6 +124,7 @@ const FOREIGN_CALLS = {
   add: 'cccccc',
   file: 'dddddd',
   answer: 'Converse',
+  history: 'eeeeee',
 };
 
 /** NotebookLM and its sign-in page, each on a loopback port. `options` may be changed while it runs. */
@@ -148,7 +160,24 @@ export async function startStandIn(options: Options = {}) {
     return source;
   }
 
+  const citationsIn = ({ sources }, { citations }: Reply) =>
+    citations?.map(({ source, passage }) => ({
+      source_id: sources.find(({ title }) => title === source)?.id ?? idOf(999),
+      passage,
+    }));
+
+  /** In the recorded history a question and its answer bear the same time, so they are kept together. */
+  function keptExchanges(notebook) {
+    return notebook.chat.flatMap(({ question, askedAt, ...reply }) => {
+      const last = reply.frames.findLast(({ at }) => askedAt + at <= Date.now());
+      if (!last || last.reasoning || !(last.final || options.keepsUnfinished)) return [];
+      const moved = options.wire === 'citations' ? options.wire : undefined;
+      return { question, frame: move(framePayload(last, citationsIn(notebook, reply)), 'frame', moved) };
+    });
+  }
+
   const PAYLOADS = {
+    history: ([id]) => historyPayload(byId(id) ? keptExchanges(byId(id)) : []),
     list: () => (options.noNotebooks ? [] : [notebooks.map(rowOf)]),
     notebook: ([id]) => [rowOf(byId(id))],
     add([[[, text, url]], notebookId]) {
@@ -165,6 +194,7 @@ export async function startStandIn(options: Options = {}) {
   async function answerRpc([[[rpc, args]]]) {
     const kind = Object.keys(PAYLOADS).find((name) => calls()[name] === rpc);
     if (kind === 'list' || kind === 'notebook') await sleep(options.loadMs ?? 0, undefined, { ref: false });
+    if (kind === 'history') await sleep(options.historyMs ?? 0, undefined, { ref: false });
     if (options.refuses?.[kind]) return whole(refusing(rpc, options.refuses[kind]));
     return (
       options.recorded?.[kind] ??
@@ -182,14 +212,11 @@ export async function startStandIn(options: Options = {}) {
         await sleep(10, response.write(bytes.subarray(from, from + 4099)));
       return response.end();
     }
-    const { chat, sources } = byId(notebookId);
+    const notebook = byId(notebookId);
     const reply = options.reply?.(withoutReference(question)) ?? says('Yes.');
     const askedAt = Date.now();
-    chat.push({ ...reply, question, askedAt });
-    const citations = reply.citations?.map(({ source, passage }) => ({
-      source_id: sources.find(({ title }) => title === source)?.id ?? idOf(999),
-      passage,
-    }));
+    notebook.chat.push({ ...reply, question, askedAt });
+    const citations = citationsIn(notebook, reply);
     response.write(GUARD);
     for (const frame of reply.frames) {
       await sleep(Math.max(0, askedAt + frame.at - Date.now()), undefined, { ref: false });
@@ -200,19 +227,6 @@ export async function startStandIn(options: Options = {}) {
     if (end === 'cut') return response.end();
     if (end !== 'stays open') response.end((end ? refusing(null, end.refused) : '') + CLOSING);
   }
-
-  /** No reply with a chat's history has been recorded, so this one is plain JSON that the driver cannot read. */
-  const historyOf = ({ chat }) =>
-    chat.map(({ question, askedAt, frames, citations = [], end }) => {
-      const sent = frames.filter(({ at }) => askedAt + at <= Date.now());
-      return {
-        question,
-        askedAt,
-        citations,
-        frame: sent.at(-1),
-        ended: sent.length === frames.length && end !== 'stays open',
-      };
-    });
 
   const signIn = await listen((_, response) =>
     response.end('Sign in with your account to continue to NotebookLM'),
@@ -236,8 +250,6 @@ export async function startStandIn(options: Options = {}) {
       waiting.readyAt = Date.now() + (options.sourceMs ?? 0);
       return response.end();
     }
-    if (kind === 'history')
-      return response.end(JSON.stringify(byId(notebookId) ? historyOf(byId(notebookId)) : []));
     if (kind === 'login')
       return response.writeHead(200, { 'set-cookie': 'session=1; Max-Age=600' }).end('Done');
     if (options.signedOut && !request.headers.cookie?.includes('session=1')) {

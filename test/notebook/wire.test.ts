@@ -4,7 +4,7 @@ import { addSource } from '../../src/notebook/driver/add-source.js';
 import { ask } from '../../src/notebook/driver/ask.js';
 import { probe } from '../../src/notebook/driver/probe.js';
 import { getNotebook, listNotebooks } from '../../src/notebook/driver/read.js';
-import { ANSWER_CLASSES, journal, startBench } from './harness.js';
+import { ANSWER_CLASSES, interrupt, journal, startBench } from './harness.js';
 import { idOf } from './replies.js';
 import { NOTEBOOK, type Options, OTHER_NOTEBOOK, says } from './stand-in.js';
 
@@ -70,7 +70,8 @@ describe.concurrent('with the wire', { timeout: 90_000 }, () => {
       { reply: reply({ frames: [], end: { refused: 8 } }) },
       'NOTEBOOK_QUOTA_REACHED',
     ],
-  ])('%s is an error, also for a retry, which could see only the page', ([, options, code]) =>
+    ['a question that is too long', { reply: reply({ frames: [], end: { refused: 3 } }) }, 'TOO_LARGE'],
+  ])('%s is an error, also for a retry, which cannot hear the stream', ([, options, code]) =>
     on(options, async (tab, { questions }) => {
       const notes = journal();
       await fails(asks(tab, notes), code);
@@ -78,6 +79,32 @@ describe.concurrent('with the wire', { timeout: 90_000 }, () => {
       expect(questions).toHaveLength(1);
     }),
   );
+
+  test("after a crash the chat's history is the second witness, once the answer is in it", () =>
+    on(
+      {
+        history: [{ question: 'Who?', ...says('Nobody.') }],
+        reply: reply({ frames: [...DRAFT, { at: 3000, text: TEXT, final: true }] }),
+      },
+      async (tab, { options, questions }) => {
+        const notes = journal();
+        await interrupt(tab, notes, 'Who?');
+        expect(await asks(tab, notes)).toMatchObject({
+          ...ANSWER,
+          witnesses: ['page', 'wire'],
+          warnings: [expect.stringContaining("from the chat's history")],
+        });
+        options.differs = ['主管', '客户'];
+        await fails(asks(tab, notes), 'ANSWER_EXTRACTION_FAILED');
+        expect(questions).toHaveLength(1);
+      },
+      IMPATIENT,
+    ));
+
+  test("the list holds the account's notebooks, and not Google's featured ones", () =>
+    on({}, async (tab) =>
+      expect(await listNotebooks(tab)).toMatchObject({ notebooks: { length: 2 }, ...BOTH }),
+    ));
 
   test('an account in list view is listed and left in it', () =>
     on(
@@ -149,7 +176,7 @@ describe.concurrent('with the wire', { timeout: 90_000 }, () => {
         expect(new Set(Object.values(bundle.steps))).toEqual(new Set(['ok']));
         expect(bundle).toMatchObject({
           elements: { source_title: 'broad', tooltip_passage: 'exact', text_box: 'exact', thinking: null },
-          decoders: { list: 'read', notebook: 'read', answer: 'not_tried' },
+          decoders: { list: 'read', notebook: 'read', history: 'read', answer: 'not_tried' },
           replies: { rLM1Ne: { shapes: [[expect.arrayContaining(['string'])]] } },
           classes: expect.arrayContaining(['span.source-title-v2']),
         });

@@ -127,7 +127,8 @@ test('signed out is not retried, and after a sign-in the same request goes throu
 });
 
 test('a cut stream stays refused when the call is repeated, though the page shows it as finished', async () => {
-  const reply = () => ({ frames: [{ at: 0, text: 'Do ship' }], end: 'cut' });
+  // The stream is noted as begun before it is cut, so the refusal must replace that note.
+  const reply = () => ({ frames: [{ at: 1000, text: 'Do ship' }], end: 'cut' });
   Object.assign(standIn.options, { reply, barWhenCut: true });
   for (const detail of ['no final frame', 'ruled out']) {
     await expect(asks(agent, 'cut', 'dates')).rejects.toMatchObject({

@@ -12,7 +12,16 @@ import {
   type State,
 } from './page-state.js';
 import { inDialog, onPage, viewPage } from './page-view.js';
-import { fill, openNotebook, optional, readingOf, required, settle, type Tab } from './tab.js';
+import {
+  dismissOtherDialogs,
+  fill,
+  openNotebook,
+  optional,
+  readingOf,
+  required,
+  settle,
+  type Tab,
+} from './tab.js';
 import { hearAdded, hearNotebook } from './wire/hear.js';
 import { type Witnessed, wireRefusal } from './witnesses.js';
 
@@ -155,6 +164,7 @@ function stateOf(row: Source | undefined): State<Source> {
 }
 
 export async function openDialog(tab: Tab): Promise<void> {
+  await dismissOtherDialogs(tab);
   // An empty notebook opens it by itself, and the first press may only open the panel.
   if (await tab.locator.element(onPage, 'dialog')) return;
   for (let presses = 0; presses < 3; presses++) {

@@ -24,7 +24,7 @@ export const unfinished = (): ShipwatchError =>
     'NotebookLM did not mark its answer as finished in time, so none of it is returned. Read it in NotebookLM, or raise notebook.answer_timeout.',
   );
 
-const notInChat = (): ShipwatchError =>
+export const notInChat = (): ShipwatchError =>
   new ShipwatchError(
     'OUTCOME_UNKNOWN',
     'The question may have been sent, but was not found in the chat. It is not sent twice: look in NotebookLM, then ask with a new request_id.',

@@ -27,13 +27,24 @@ export function viewAnswers(find: Find, reference: string): AnswerView[] {
       .map((part) => /^(\d+)\s*[:：]\s*(.+)$/s.exec(part.getAttribute('aria-label') ?? ''))
       .find((label) => label !== null);
 
-  /** A copy of what is shown. `swap` may give something to stand in an element's place. */
+  const reasoning: Element[] = find.all('reasoning');
+  const isList = (element?: Element | null): boolean => element?.matches('ol, ul') ?? false;
+
+  /** A copy of what is shown, without the model's reasoning. `swap` may give something to stand in an element's place. */
   function copy(node: Node, swap: (element: Element) => Node | string | undefined): Node | string {
     if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
     const { display, visibility } = getComputedStyle(node);
     if (display === 'none' || visibility !== 'visible' || node.matches('.cdk-visually-hidden')) return '';
-    const swapped = swap(node);
+    const swapped = reasoning.includes(node) ? '' : swap(node);
     if (swapped !== undefined) return swapped;
+    const children = [...node.childNodes].map((child) => copy(child, swap));
+    // An item is numbered by its place in the list, so the elements that the page wraps it in are left out.
+    if (!node.matches('ol, ul, li') && isList(node.parentElement?.closest('ol, ul, li'))) {
+      const items = document.createDocumentFragment();
+      items.append(...children);
+      if (items.querySelector('li')) return items;
+      children.splice(0, children.length, items);
+    }
     // The page's own elements would come to life if cloned.
     const plain = display.startsWith('inline') || display === 'contents' ? 'span' : 'div';
     const twin = document.createElement(node.localName.includes('-') ? plain : node.localName);
@@ -41,7 +52,10 @@ export function viewAnswers(find: Find, reference: string): AnswerView[] {
       const value = node.getAttribute(name);
       if (value !== null) twin.setAttribute(name, value);
     }
-    twin.append(...[...node.childNodes].map((child) => copy(child, swap)));
+    twin.append(...children);
+    // A list within a list belongs to the item before it, and takes no number.
+    for (const part of isList(twin) ? [...twin.children] : [])
+      if (!part.matches('li')) part.previousElementSibling?.append(part);
     return twin;
   }
 
@@ -61,7 +75,9 @@ export function viewAnswers(find: Find, reference: string): AnswerView[] {
   }
 
   function contentOf(node: HTMLElement, bars: Element[], wholeText: string): AnswerView['content'] {
-    const markers: Element[] = find.all('citation', node);
+    const markers: Element[] = find
+      .all('citation', node)
+      .filter((marker) => !reasoning.some((part) => part.contains(marker)));
     const html = copy(node, (element) => {
       const number = markers.includes(element) ? labelOf(element)?.[1] : undefined;
       if (number) return tagged('cite', number);
@@ -89,7 +105,7 @@ export function viewAnswers(find: Find, reference: string): AnswerView[] {
       const node = find.one('answer_text', answer);
       return {
         finished: bars.length > 0,
-        thinking: find.all('thinking', answer).length > 0,
+        thinking: find.all('thinking', answer).length + find.all('stop').length > 0,
         content: node ? contentOf(node, bars, wholeText) : null,
         wholeText,
       };

@@ -24,7 +24,7 @@ export async function noteAndPress<Note>(
   await button.click();
 }
 
-/** A retry has only the page, which may show as finished the very text that the wire spoke against. */
+/** A retry cannot hear the stream, and the page may show as finished the very text that the wire spoke against. */
 export async function refuseForGood(journal: Pick<Journal<unknown>, 'keep'>, error: unknown): Promise<never> {
   if (error instanceof ShipwatchError && !error.retryable) await journal.keep({ refused: error.code });
   throw error;

@@ -75,6 +75,7 @@ export function listState(view: PageView, site: Site): State<NotebookList['noteb
     return notebook_id ? [{ notebook_id, title }] : [];
   });
   if (notebooks.length < view.tiles.length) return pending(unrecognised('a notebook in the list has no id'));
+  if (view.hasMoreTiles) return pending(unrecognised('it shows only some of the notebooks'));
   if (notebooks.length === 0 && !saysAny(site.selectors.phrases.no_notebooks, view.bareText)) {
     return withoutElement('notebook_tile', view, site);
   }

@@ -9,12 +9,14 @@ export type Find = Finder<ElementName>;
 /** One look at the page, apart from its chat. */
 export interface PageView {
   url: string;
-  /** The document is unfinished, or shows a spinner that belongs to no single source or answer. */
+  /** The document is unfinished, or shows a spinner that belongs to no single source, answer or dialog. */
   busy: boolean;
   /** What a page says that shows neither a notebook nor a list of them. */
   bareText: string;
   banners: string[];
   tiles: { id: string; title: string }[];
+  /** The list folds some notebooks away. */
+  hasMoreTiles: boolean;
   title: string | null;
   /** Null without a sources panel. */
   sources: Source[] | null;
@@ -34,7 +36,8 @@ export function viewPage(find: Find): PageView {
     if (failed.some((sign) => row.contains(sign))) return { source_id: null, title, state: 'failed' };
     return { source_id: null, title, state: find.all('loading', row).length > 0 ? 'processing' : 'ready' };
   });
-  const parts = [...rows, ...find.all('exchange')];
+  // The dialog that adds a source shows the source limit as a progress bar.
+  const parts = [...rows, ...find.all('exchange'), ...find.all('any_dialog')];
   const spinners = find.all('loading').filter((sign) => !parts.some((part) => part.contains(sign)));
   const title = find.one('title');
   const tiles = find.all('notebook_tile').map((tile) => ({ id: tile.id, title: textOf(tile) }));
@@ -48,6 +51,7 @@ export function viewPage(find: Find): PageView {
     bareText: panel || box || tiles.length > 0 ? '' : textOf(document.body).slice(0, 2000),
     banners: [...find.all('banner').map(textOf), box?.getAttribute('placeholder') ?? ''],
     tiles,
+    hasMoreTiles: find.all('more_notebooks').length > 0,
     title: title instanceof HTMLInputElement ? title.value.trim() : title ? textOf(title) : null,
     sources: panel ? sources : null,
     panelText: rows.length === 0 ? textOf(panel) : '',
@@ -74,8 +78,19 @@ export function inDialog(find: Find, name: ElementName): Element | undefined {
   return dialog && find.one(name, dialog);
 }
 
+export function isAnswering(find: Find): boolean {
+  return find.all('stop').length > 0;
+}
+
+/** Such as an announcement. */
+export function hasOtherDialog(find: Find): boolean {
+  const own: Element | undefined = find.one('dialog');
+  return find.all('any_dialog').some((dialog) => dialog !== own);
+}
+
 /** The button nearest to the question box. The search for sources has one that looks the same. */
 export function sendButton(find: Find): Element | undefined {
+  if (find.all('stop').length > 0) return undefined;
   const panel = find.one('sources_panel') ?? null;
   let around = find.one('question_box')?.parentElement;
   for (; around && !around.contains(panel); around = around.parentElement) {

@@ -9,7 +9,7 @@ import { listNotebooks, trySelectors } from './read.js';
 import { openNotebook, required, type Tab } from './tab.js';
 import type { Heard } from './wire/decode.js';
 import { isList, openEnvelope, parseJson } from './wire/envelope.js';
-import { hearList, hearNotebook } from './wire/hear.js';
+import { hearKeptAnswer, hearList, hearNotebook } from './wire/hear.js';
 
 /** Fit for a bug report: it has no cookie, id, title or text, and so no error's message either. */
 export interface Probe {
@@ -77,12 +77,16 @@ export async function probe(tab: Tab, notebookId: string | undefined): Promise<P
     notebook: 'not_tried',
     add: 'not_tried',
     answer: 'not_tried',
+    history: 'not_tried',
   };
   const id = notebookId ?? listed?.notebooks[0]?.notebook_id;
   if (id) {
     await step('notebook', () => openNotebook(tab, id));
     decoders.notebook = hearNotebook(tab, id).is;
     await step('chat', () => trySelectors(tab));
+    // An empty reference matches the newest question, and a chat with none was read too.
+    const { is } = hearKeptAnswer(tab, '');
+    decoders.history = is === 'missing' ? 'read' : is;
     await step('citation', () => tryCitation(tab));
     for (const kind of ['url', 'text'] as const) await step(`${kind}_dialog`, () => tryDialog(tab, id, kind));
   } else {

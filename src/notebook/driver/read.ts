@@ -1,6 +1,7 @@
 import { ShipwatchError } from '../../domain/common/errors.js';
 import type { Notebook, NotebookHealth, NotebookList } from '../schemas.js';
-import { showsQuotaBanner } from './ask.js';
+import { untilIdle } from './ask.js';
+import { showsQuotaBanner } from './await-answer.js';
 import { viewAnswers } from './chat-view.js';
 import { listState, quotaReached } from './page-state.js';
 import { onPage, sendButton, viewPage } from './page-view.js';
@@ -71,6 +72,7 @@ export async function checkHealth(tab: Tab, notebookId?: string): Promise<Notebo
 /** On the open notebook. Gives warnings. */
 export async function trySelectors(tab: Tab): Promise<string[]> {
   if (await showsQuotaBanner(tab)) throw quotaReached();
+  await untilIdle(tab);
   await required(tab, onPage, 'question_box');
   await required(tab, sendButton, 'send');
   // An empty reference matches every question.

@@ -6,10 +6,12 @@ import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
 import { describeIssues } from '../../domain/common/text.js';
 
 const ElementName = z.enum([
-  ...['loading', 'banner', 'notebook_tile', 'grid_view'],
+  ...['loading', 'banner', 'notebook_tile', 'more_notebooks', 'grid_view'],
   ...['title', 'sources_panel', 'source', 'source_title', 'source_failed', 'source_count'],
-  ...['add_source', 'dialog', 'choose_url', 'choose_text', 'choose_file', 'url_box', 'text_box', 'insert'],
-  ...['question_box', 'send', 'exchange', 'question', 'answer', 'answer_text', 'thinking', 'finished'],
+  ...['add_source', 'dialog', 'any_dialog'],
+  ...['choose_url', 'choose_text', 'choose_file', 'url_box', 'text_box', 'insert'],
+  ...['question_box', 'send', 'stop'],
+  ...['exchange', 'question', 'answer', 'answer_text', 'reasoning', 'thinking', 'finished'],
   ...['citation', 'more_citations', 'tooltip_source', 'tooltip_passage', 'highlight'],
 ] as const);
 export type ElementName = z.infer<typeof ElementName>;
@@ -20,17 +22,18 @@ const PositionName = z.enum([
   ...['notebooks', 'notebook', 'notebook_id', 'notebook_title', 'notebook_sources'],
   ...['added_source', 'source_id', 'source_title', 'source_state'],
   ...['question', 'frame_text', 'frame_kind', 'frame_is_final', 'frame_citations'],
+  ...['turns', 'turn_role', 'turn_question', 'turn_answer'],
   ...['citation_source_id', 'citation_passage'],
 ] as const);
 
 const CodeName = z.enum([
-  ...['answer', 'reasoning', 'source_ready', 'source_processing', 'source_failed'],
-  ...['quota', 'no_access', 'signed_out', 'unavailable'],
+  ...['answer', 'reasoning', 'asked', 'answered', 'source_ready', 'source_processing', 'source_failed'],
+  ...['too_long', 'quota', 'no_access', 'signed_out', 'unavailable'],
 ] as const);
 
 const Selectors = z.strictObject({
   hosts: z.record(z.enum(['app', 'sign_in']), Words),
-  calls: z.record(z.enum(['list', 'notebook', 'add', 'answer']), Words),
+  calls: z.record(z.enum(['list', 'notebook', 'add', 'answer', 'history']), Words),
   positions: z.record(PositionName, z.array(z.int().min(0))),
   codes: z.record(CodeName, z.array(z.int())),
   elements: z.record(ElementName, Layers),

@@ -2,8 +2,9 @@
 # your own, and name that file in the setting `notebook.selectors`.
 #
 # `calls`, `positions` and `codes` match replies recorded from the real service, except where marked as reported.
-# Nothing else has been checked against the real page. Exact selectors come from other open drivers' reports,
-# except where marked as guessed. Broad selectors and the Simplified Chinese wording are all guessed.
+# A selector marked "captured" has met a saved copy of the real page, of that month. Other exact selectors come from
+# other open drivers' reports, except where marked as guessed. Broad selectors and the Simplified Chinese wording are
+# all guessed.
 
 hosts:
   app: [notebooklm.google.com, notebook.google.com]
@@ -15,6 +16,7 @@ calls:
   notebook: [rLM1Ne]
   add: [izAoDd, o4cbdc]
   answer: [GenerateFreeFormStreamed]
+  history: [khqZz]
 
 # Replies are nested lists. [0, 4] is the fifth item of the first item.
 positions:
@@ -37,6 +39,12 @@ positions:
   frame_citations: [0, 4, 3]
   frame_kind: [0, 4, 4]
   frame_is_final: [4]
+  # In the history's payload, newest first.
+  turns: [0]
+  # In a turn. An answer is laid out as a frame is.
+  turn_role: [2]
+  turn_question: [3]
+  turn_answer: [4]
   # In a citation.
   citation_passage: [1, 4]
   citation_source_id: [1, 5, 0, 0, 0]
@@ -45,11 +53,15 @@ codes:
   # At frame_kind.
   answer: [1]
   reasoning: [2]
+  # At turn_role.
+  asked: [1]
+  answered: [2]
   # At source_state.
   source_ready: [2]
   source_processing: [1, 5] # reported
   source_failed: [3] # reported
-  # A refusal's status. 8 is reported, and the others are gRPC's and HTTP's usual ones.
+  # A refusal's status. 3 was recorded, 8 is reported, and the others are gRPC's and HTTP's usual ones.
+  too_long: [3]
   quota: [8]
   no_access: [5, 7, 403, 404]
   signed_out: [16, 401]
@@ -61,15 +73,19 @@ elements:
     exact:
       [mat-spinner, mat-progress-spinner, '[role="progressbar"]', '[aria-busy="true"]', '[class*="skeleton"]']
   banner: # guessed
-    exact: ['[role="alert"], mat-snack-bar-container']
+    exact: ['[role="alert"], mat-snack-bar-container, .quota-disabled-message']
 
-  notebook_tile:
-    exact: ['[id^="project-"][id$="-title"]']
-  grid_view: # guessed
+  notebook_tile: # captured 2026-02. The featured ones are Google's
+    exact: ['[id^="project-"][id$="-title"]:not(.featured-projects-container *, .featured-project-card *)']
+  more_notebooks: # guessed
+    exact: [{ css: .my-projects-container button, text: See more }]
+  grid_view: # captured 2026-02
     exact: [{ css: button, text: grid_view }]
 
   title:
-    exact: [input.title-input, .title-label-inner]
+    exact:
+      - input.title-input
+      - h2.cover-title # captured 2026-10
     broad: ['input[class*="title"]']
   sources_panel:
     exact: [section.source-panel, '[data-testid="sources-panel"]']
@@ -82,21 +98,24 @@ elements:
     broad: ['[class*="title"]']
   source_failed:
     exact: [.single-source-error-container]
-  source_count:
+  source_count: # captured 2026-10
     exact: [.cover-subtitle-source-count]
 
   add_source:
     exact:
+      - nb-button.add-source-button button
       - button.add-source-button
       - 'button[aria-label="Add source"]'
       - 'button[aria-label="新增來源"]'
       - 'button[aria-label="添加来源"]'
-    broad: ['button[class*="add-source"]']
-  dialog:
+    broad: ['button[class*="add-source"]', '[class*="add-source-button"] button']
+  dialog: # the one that adds a source
+    exact: ["mat-dialog-container:has(add-sources-dialog)"]
+    broad: ['[role="dialog"]:has([class*="drop-zone"], .urls-input-container, .copied-text-input-textarea)']
+  any_dialog:
     exact: [mat-dialog-container]
-    broad: ['[role="dialog"]']
   choose_url:
-    exact: [{ css: button, text: link }]
+    exact: [{ css: button, text: link_2 }, { css: button, text: link }]
     broad: [{ css: button, text: Websites }, { css: button, text: 網站 }, { css: button, text: 网站 }]
   choose_text:
     exact: [{ css: button, text: content_paste }]
@@ -123,32 +142,41 @@ elements:
     exact: [textarea.query-box-input]
     broad: ['textarea[class*="query"]']
   send:
-    exact: [button.submit-button, button.actions-enter-button]
-    broad: [{ css: button, text: arrow_forward }]
-  exchange:
+    exact: [nb-icon-button.submit-button button, button.submit-button, button.actions-enter-button]
+    broad: [{ css: button, text: arrow_upward }, { css: button, text: arrow_forward }]
+  stop: # what the send button is while an answer streams
+    exact:
+      ['.submit-button[fonticonname="stop"]', { css: .submit-button, text: stop }, chat-panel .stop-button]
+    broad: [{ css: form button, text: stop }]
+  exchange: # captured 2026-10
     exact: [.chat-message-pair]
     broad: ['[class*="message-pair"]']
-  question:
+  question: # captured 2026-10
     exact: [.from-user-container]
     broad: ['[class*="from-user"]']
-  answer:
+  answer: # captured 2026-10
     exact: [.to-user-container]
     broad: ['[class*="to-user"]']
-  answer_text:
+  answer_text: # captured 2026-10
     exact: [.message-text-content]
     broad: ['[class*="message-text"]', '[class*="message-content"]', mat-card-content]
+  reasoning: # it stays, folded, above a finished answer
+    exact: [thinking-chain-view]
   thinking:
-    # A heading of the answer itself has the class `paragraph`.
-    exact: [thinking-chain-view, div.thinking-message, 'div[role="heading"]:not(.paragraph)']
-    broad: ['[class*="thinking"]']
-  finished:
+    exact:
+      - .thinking-chain--in-progress, .thinking-chain__title.is-loading, .thinking-animation
+      - div.thinking-message
+      # A heading of the answer itself has the class `paragraph`.
+      - 'div[role="heading"]:not(.paragraph, thinking-chain-view *)'
+    broad: ['[class*="thinking"]:not(thinking-chain-view, thinking-chain-view *)']
+  finished: # captured 2026-10
     exact: [.message-actions]
     broad: ['[class*="message-actions"]', mat-card-actions]
 
-  citation:
+  citation: # captured 2026-10
     exact: [button.citation-marker]
     broad: ['button[class*="citation"]', 'button:has([aria-label*=": "])']
-  more_citations:
+  more_citations: # captured 2026-10
     exact: [{ css: button, text: more_horiz }]
   tooltip_source:
     exact: [.citation-tooltip-header]

@@ -13,7 +13,7 @@ import {
   type State,
   stillLoading,
 } from './page-state.js';
-import { viewPage } from './page-view.js';
+import { hasOtherDialog, viewPage } from './page-view.js';
 import type { ElementName } from './selectors.js';
 import { hearNotebook } from './wire/hear.js';
 import { listen, type Wire } from './wire/listen.js';
@@ -133,6 +133,18 @@ export async function required(tab: Tab, locate: Locate, name: ElementName): Pro
   const element = await optional(tab, locate, name, tab.timings.load);
   if (element) return element;
   throw noSuchElement(name);
+}
+
+/** An announcement would take every click. Escape closes it without agreeing to anything. */
+export async function dismissOtherDialogs({ page, locator, timings }: Tab): Promise<void> {
+  await poll(
+    async () => {
+      if (!(await locator.read(hasOtherDialog, null))) return true;
+      await page.keyboard.press('Escape');
+      return undefined;
+    },
+    { timeoutMs: timings.optional, intervalMs: timings.check },
+  );
 }
 
 /** Puts the text in at once: typing is slow, and a line break would send it. */

@@ -1,7 +1,7 @@
 // The page and the wire are two witnesses. These pure rules say what counts, given one look at each.
 import { ShipwatchError } from '../../domain/common/errors.js';
 import type { NotebookList, Witness } from '../schemas.js';
-import { type Content, isRefusal, refusalOf, unfinished } from './answer-state.js';
+import { type Content, isRefusal, notInChat, refusalOf, unfinished } from './answer-state.js';
 import {
   type Contents,
   extractionFailed,
@@ -17,6 +17,7 @@ import {
 import { isSameText } from './same-text.js';
 import type { Selectors } from './selectors.js';
 import type { Heard, WireAnswer } from './wire/decode.js';
+import type { HeardAnswer } from './wire/hear.js';
 
 export type Witnessed<T> = T & { witnesses: Witness[] };
 
@@ -47,6 +48,11 @@ export function wireRefusal(
     const detail = `${refused}: a limit of the account is reached. Remove sources or wait, then use a new request_id.`;
     return new ShipwatchError('NOTEBOOK_QUOTA_REACHED', detail);
   }
+  if (of === 'question' && isAmong(codes.too_long))
+    return new ShipwatchError(
+      'TOO_LARGE',
+      `${refused}, as it does one that is too long. Shorten it, and ask with a new request_id.`,
+    );
   if (of === 'request' && isAmong(codes.unavailable))
     return new ShipwatchError('UNAVAILABLE', `${refused}. Repeat the same call later.`);
   return new ShipwatchError(
@@ -98,16 +104,28 @@ export function weighListing<T>(
 
 export type Testimony = { wire: WireAnswer; page?: Content } | { wire?: undefined; page: Content };
 
-/** `shown` is what stands in the answer's place, whether or not the page's own rule would take it. */
+interface AnswerLook extends Omit<Look<WireAnswer, Content>, 'wire'> {
+  wire: HeardAnswer;
+  /** What stands in the answer's place, whether or not the page's own rule would take it. */
+  shown?: Content;
+  /** An earlier attempt heard the stream begin, and never heard it end. */
+  wasInterrupted?: boolean;
+}
+
+const INTERRUPTED = "its stream was not heard to end, and the chat's history could not be read";
+
 export function weighAnswer(
-  { wire, page, isStill, shown }: Look<WireAnswer, Content> & { shown?: Content },
+  { wire, page, isStill, shown, wasInterrupted }: AnswerLook,
   selectors: Selectors,
 ): State<Witnessed<Testimony>> {
   const pageRefuses = page.is === 'failed' && isRefusal(page.error);
   switch (wire.is) {
     case 'unheard':
     case 'unreadable':
-      return page.is === 'ready' ? by(['page'], { page: page.value }) : page;
+      if (page.is !== 'ready') return page;
+      return wasInterrupted ? failed(extractionFailed(INTERRUPTED)) : by(['page'], { page: page.value });
+    case 'missing':
+      return page.is === 'failed' ? page : pending(notInChat());
     case 'open':
       return pending(pageRefuses ? page.error : unfinished());
     case 'cut':

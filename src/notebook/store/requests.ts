@@ -125,8 +125,9 @@ export async function noteOnce(db: Db, key: NotebookRound, note: string | string
   return numUpdatedRows > 0n;
 }
 
+/** A later receipt takes the place of an earlier one. */
 export async function keepReceipt(db: Db, key: NotebookRound, receipt: Receipt): Promise<void> {
-  const note = sql<string>`json_build_object('sent', note, 'receipt', ${JSON.stringify(receipt)}::json)`;
+  const note = sql<string>`json_build_object('sent', coalesce(note -> 'sent', note), 'receipt', ${JSON.stringify(receipt)}::json)`;
   await updateOpen(db, key, { note }).execute();
 }
 

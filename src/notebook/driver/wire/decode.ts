@@ -20,6 +20,12 @@ export interface WireAnswer {
   citations: { number: number; source_id: string; passage: string | null }[];
 }
 
+/** One question of a chat's history. `answer` is null while none is kept for it. */
+export interface Exchange {
+  question: string;
+  answer: Heard<WireAnswer> | null;
+}
+
 const Id = z.guid();
 const SourceRow = z.object({ source_id: Id, title: z.string(), state: SourceState });
 const NotebookRow = z.object({ notebook_id: Id, title: z.string() });
@@ -141,4 +147,26 @@ export function decodeAnswer(call: Call, layout: Layout): Heard<WireAnswer> {
   // A used-up quota is reported to come as a whole reply with no frame in it.
   if (payloads.length === 0) return { is: 'refused', status: null };
   return { is: isFinal === false ? 'cut' : 'unreadable' };
+}
+
+/** Newest first. Each answer is read by itself, so that a strange old one does not hide the others. */
+export function decodeHistory(call: Call, layout: Layout): Heard<Exchange[]> {
+  const { calls, positions, codes } = layout;
+  const hasRole = (turn: unknown, role: 'asked' | 'answered'): boolean =>
+    codes[role].some((code) => code === at(turn, positions.turn_role));
+  return decodeOne(call, calls.history, (payload) => {
+    const turns = rowsAt(payload, positions.turns);
+    // A history that has moved would look like an empty chat.
+    if (!turns || (turns.length === 0 && !holdsNothing(payload))) return undefined;
+    const exchanges: Exchange[] = [];
+    for (const [place, turn] of turns.entries()) {
+      if (hasRole(turn, 'answered')) continue;
+      const question = at(turn, positions.turn_question);
+      if (!hasRole(turn, 'asked') || typeof question !== 'string') return undefined;
+      const next = turns[place - 1];
+      const frame = at(next, positions.turn_answer);
+      exchanges.push({ question, answer: hasRole(next, 'answered') ? read(answerOf(frame, layout)) : null });
+    }
+    return exchanges;
+  });
 }

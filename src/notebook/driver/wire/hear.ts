@@ -4,6 +4,7 @@ import type { Contents } from '../page-state.js';
 import {
   decodeAdded,
   decodeAnswer,
+  decodeHistory,
   decodeList,
   decodeNotebook,
   type Heard,
@@ -64,4 +65,19 @@ export function hearAnswer(listener: Listener, reference: string): Heard<WireAns
   const heard = answers.get(call) ?? decodeAnswer(call, selectors);
   answers.set(call, heard);
   return heard;
+}
+
+/** `missing`: the history was read, and holds no answer to the question. */
+export type HeardAnswer = Heard<WireAnswer> | { is: 'missing' };
+
+/** The page asks for the history as it opens a notebook, and for older parts as it is scrolled. */
+export function hearKeptAnswer(listener: Listener, reference: string): HeardAnswer {
+  const parts = callsOf(listener, 'history').map((call) => decodeHistory(call, listener.selectors));
+  const exchanges = parts.flatMap((part) => (part.is === 'read' ? part.value : []));
+  const answer = exchanges.find(({ question }) => question.includes(reference))?.answer;
+  if (answer) return answer;
+  if (parts.length === 0) return { is: 'unheard' };
+  if (parts.some(({ is }) => is === 'open')) return { is: 'open' };
+  // A history that was refused or cut says nothing of the question.
+  return { is: parts.every(({ is }) => is === 'read') ? 'missing' : 'unreadable' };
 }
