@@ -5,7 +5,7 @@ import type { StorageState } from '../domain/page-checks/storage-state.js';
 import { fillUrl, originsOf, withoutQuery } from './addresses.js';
 import type { PageChecker } from './checker.js';
 import { type DraftAssertion, draftAssertion, draftReady } from './draft-assertions.js';
-import { explain, lastingGaps, loadingGap } from './gaps.js';
+import { explain, lastingGaps, loadingGap, refusedSocket } from './gaps.js';
 import { brokenSign, probesFor, signInSign, type Target } from './judge.js';
 import type { Locator } from './locators.js';
 import { foundBy, type Look } from './look.js';
@@ -91,6 +91,7 @@ async function survey(
     const look = await tab.look(probesFor(target, []));
     if (!look || look.url === 'about:blank') return undefined;
     latest = { look, assert: [], missing: Object.keys(expected) };
+    if (refusedSocket(look, target.site)) return latest;
     if (loadingGap(withoutLongPolls(look)) || foundBy(look, 'ready').busy) return undefined;
     if (
       look.status >= 400 ||
@@ -124,6 +125,7 @@ async function survey(
   if (!latest) throw couldNotLook(target.url, 'it kept navigating');
   if (latest.missing.length === 0) return latest;
   refuseWrongPage(latest.look, target);
+  if (refusedSocket(latest.look, target.site)) return latest;
   const loading = loadingGap(withoutLongPolls(latest.look));
   if (loading) throw couldNotLook(target.url, explain(loading), loading.cause);
   return latest;

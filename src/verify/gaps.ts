@@ -130,3 +130,7 @@ export function lastingGaps(look: Look, site: Site): (Gap & { doubt: Doubt })[] 
   }
   return gaps;
 }
+
+/** A page whose socket is refused often falls back on polling, and so never comes to rest. The socket is the cause. */
+export const refusedSocket = (look: Look, site: Site): Gap | undefined =>
+  lastingGaps(look, site).find(({ cause }) => cause === 'socket_refused');

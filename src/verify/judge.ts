@@ -3,7 +3,7 @@ import type { FailedAssertion } from '../domain/page-checks/verification.js';
 import { originsOf, withoutQuery } from './addresses.js';
 import type { Claim } from './assertions.js';
 import { plain } from './formats.js';
-import { comingGap, explain, type Gap, isLive, lastingGaps, loadingGap } from './gaps.js';
+import { comingGap, explain, type Gap, isLive, lastingGaps, loadingGap, refusedSocket } from './gaps.js';
 import type { Steps } from './in-page/locate.js';
 import type { Probe } from './in-page/snapshot.js';
 import { foundBy, type Look } from './look.js';
@@ -158,7 +158,8 @@ export function judge(look: Look, target: Target, { claims, wrongWrite, noRecord
 
   const pending = foundBy(look, 'pending');
   // A page that shows work under way often polls for it, and so may never be at rest.
-  if (loading && pending.shown === 0) return noVerdict('loading', loading);
+  if (loading && pending.shown === 0)
+    return noVerdict('loading', refusedSocket(look, target.site) ?? loading);
 
   const isReady = look.status < 400 && foundBy(look, 'ready').shown > 0;
   const wrongUser = otherUser(look, target, isReady);

@@ -48,6 +48,7 @@ const PAGES = {
   numbers: `${TABLE}<p class="paginator"><b>1</b> <a href="?p=2">2</a></p>`,
   lastPage: `${TABLE}<p class="pagination">1–1 of 1 <a href="?p=1">1</a> <button disabled aria-label="Next page">›</button></p>`,
   vertical: `<table>${rowOf('th', 'Price', 'Cost')}${rowOf('td', '79', '32')}${rowOf('th', 'Stock', 'Sold')}${rowOf('td', '4', '6')}</table>`,
+  fallsBack: `${PRICE}<script>new WebSocket('/live'); fetch('/never'); setInterval(() => fetch('/never'), 1000)</script>`,
   toggle: '<label><input type="checkbox" checked style="opacity:0;width:0"> Featured</label>',
 };
 
@@ -183,6 +184,11 @@ describe('a drafted check', () => {
       { label: 'Price', equals: { name: 'price' }, number: true },
       { label: 'Cost', equals: { name: 'cost' }, number: true },
     ]);
+  });
+
+  test('names a refused socket, and not the polling that the page falls back on', async () => {
+    await expect(draft('fallsBack', { price: '79' })).rejects.toThrow('--trust-socket /live');
+    expect(await outcome('fallsBack', price(79))).toBe('socket_refused');
   });
 
   test('finds a new price beside the old one, and a checkbox', async () => {
