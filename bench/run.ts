@@ -7,6 +7,7 @@ import { embedded, start } from './embedded.js';
 import { flow } from './flow.js';
 import { history } from './history.js';
 import { largeShop } from './large-shop.js';
+import { mcpStart } from './mcp-start.js';
 import { render } from './measure.js';
 import { notebook } from './notebook.js';
 import { pageCheck } from './page-check.js';
@@ -15,6 +16,7 @@ import { waiting } from './waiting.js';
 const BENCHMARKS = {
   flow,
   'page-check': pageCheck,
+  'mcp-start': mcpStart,
   'large-shop': largeShop,
   embedded,
   start,

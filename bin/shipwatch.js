@@ -5,4 +5,5 @@ import { existsSync } from 'node:fs';
 const setUp = new URL('../scripts/set-up.js', import.meta.url);
 if (existsSync(setUp)) (await import(setUp)).setUp();
 
-await import('../dist/src/cli/main.js');
+const entry = ['mcp', 'wrap'].includes(process.argv[2]) ? 'mcp-main' : 'main';
+await import(`../dist/src/cli/${entry}.js`);

@@ -6,7 +6,6 @@ import {
   ListPromptsRequestSchema,
   McpError,
 } from '@modelcontextprotocol/sdk/types.js';
-import { parse } from 'yaml';
 import { z } from 'zod';
 
 export const SKILL_NAME = 'ecommerce-order-investigation';
@@ -19,7 +18,9 @@ export function skillFolder(): URL {
   return new URL(`${root}/skills/${SKILL_NAME}/`, import.meta.url);
 }
 
-function readSkill(): { name: string; description: string; text: string } {
+async function readSkill(): Promise<{ name: string; description: string; text: string }> {
+  // Loaded here, so that the server's start does not wait for it.
+  const { parse } = await import('yaml');
   const file = readFileSync(new URL('SKILL.md', skillFolder()), 'utf8');
   const [, head = '', text = ''] = /^---\s(.*?)^---\s+(.*)/ms.exec(file) ?? [];
   return { ...FrontMatter.parse(parse(head)), text };
@@ -27,12 +28,12 @@ function readSkill(): { name: string; description: string; text: string } {
 
 /** For clients that load no skills, the same text is a prompt. */
 export function addSkillPrompt(server: Server): void {
-  server.setRequestHandler(ListPromptsRequestSchema, () => {
-    const { name, description } = readSkill();
+  server.setRequestHandler(ListPromptsRequestSchema, async () => {
+    const { name, description } = await readSkill();
     return { prompts: [{ name, description }] };
   });
-  server.setRequestHandler(GetPromptRequestSchema, ({ params }) => {
-    const { name, description, text } = readSkill();
+  server.setRequestHandler(GetPromptRequestSchema, async ({ params }) => {
+    const { name, description, text } = await readSkill();
     if (params.name !== name)
       throw new McpError(
         ErrorCode.InvalidParams,

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { isAbsolute, join } from 'node:path';
+import { execa } from 'execa';
 import { strFromU8, unzipSync } from 'fflate';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -14,6 +15,7 @@ import { spreadsheetOf } from '../../src/operations/spreadsheet.js';
 import { BUILT_CLI } from '../../src/rigs/acceptance/process.js';
 import { startProxy } from '../../src/rigs/acceptance/proxy.js';
 import { portOf } from '../../src/runtime/embedded/ports.js';
+import { CLI_PATH } from '../../src/runtime/package.js';
 import { BASELINE, type Shipwatch, startShipwatch, suiteLifetime, testLifetime } from '../support/harness.js';
 
 const lifetime = suiteLifetime();
@@ -286,6 +288,24 @@ test('over stdio, it answers what was asked, prints only protocol, and ends when
     { jsonrpc: '2.0', id: 1, result: {} },
     { jsonrpc: '2.0', id: 2, result: { structuredContent: { items: expect.any(Array) } } },
   ]);
+});
+
+test('the stdio server answers `initialize` with no other command loaded, nor their libraries', async () => {
+  const hook = `import { writeSync } from 'node:fs';
+    export const load = (url, context, next) => (writeSync(2, url + '\\n'), next(url, context));`;
+  const asModule = (code) => `data:text/javascript,${encodeURIComponent(code)}`;
+  const register = `import { register } from 'node:module'; register(${JSON.stringify(asModule(hook))})`;
+  const params = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 't', version: '1' } };
+  const { stdout, stderr } = await execa(
+    process.execPath,
+    ['--import', asModule(register), CLI_PATH, 'mcp'],
+    {
+      input: `${JSON.stringify({ ...PING, method: 'initialize', params })}\n`,
+    },
+  );
+  expect(JSON.parse(stdout).result.serverInfo.name).toBe('shipwatch');
+  expect(stderr).toContain('/src/mcp/server.js');
+  expect(stderr).not.toMatch(/cli\/orders|node_modules\/(yaml|undici|pg|playwright|@temporalio)\//);
 });
 
 test("of the data folder's tokens, mcp sends only its shop's agent's", async () => {
