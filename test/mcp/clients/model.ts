@@ -87,7 +87,8 @@ const DIALECTS = {
 /** A client may have a tool of the same name built in. */
 const isFromMcp = (name: string, namespace = name) => namespace.startsWith('mcp');
 
-export async function startModel(steps: Step[]) {
+/** `deferred` names the tools to fetch first, from a client that offers them only through its own search. */
+export async function startModel(steps: Step[], deferred: string[]) {
   const received = { tools: [] as string[], results: [] as string[] };
   const server = await listen((request, body, response) => {
     const { pathname } = new URL(request.url, 'http://model');
@@ -95,6 +96,8 @@ export async function startModel(steps: Step[]) {
     if (!dialect) return response.writeHead(404).end('{}');
     const asked = JSON.parse(body);
     const [tools, results] = [dialect.tools(asked), dialect.results(asked)];
+    const search = tools.find(({ name }) => name === 'ToolSearch');
+    const mustSearch = search && results.shift() === undefined;
     // A request with no tools is the client's own, for a title or the like.
     if (tools.length > 0)
       Object.assign(received, {
@@ -104,7 +107,14 @@ export async function startModel(steps: Step[]) {
     const step = steps[results.length];
     const tool =
       step && tools.find(({ name, namespace }) => name.endsWith(step.tool) && isFromMcp(name, namespace));
-    const events = dialect.reply(tool && { id: `call_${results.length}`, tool, input: step.input });
+    const call = mustSearch
+      ? {
+          id: 'call_search',
+          tool: search,
+          input: { query: `select:${deferred}`, max_results: deferred.length },
+        }
+      : tool && { id: `call_${results.length}`, tool, input: step.input };
+    const events = dialect.reply(call);
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(
       events

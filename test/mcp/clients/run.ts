@@ -65,11 +65,14 @@ try {
     const { script, files = {}, launch } = PROGRAMS[name];
     const [home, project] = ['home-', 'project-'].map((prefix) => mkdtempSync(join(cwd, prefix)));
     const page = join(project, 'page.txt');
-    const model = await startModel([
-      { tool: 'list_overdue_orders', input: BASELINE },
-      { tool: 'get_order_evidence', input: { order_id: 'none' } },
-      { tool: 'write_file', input: { path: page, content: 'A new text' } },
-    ]);
+    const model = await startModel(
+      [
+        { tool: 'list_overdue_orders', input: BASELINE },
+        { tool: 'get_order_evidence', input: { order_id: 'none' } },
+        { tool: 'write_file', input: { path: page, content: 'A new text' } },
+      ],
+      [...TOOLS.map((tool) => `mcp__shipwatch__${tool.name}`), 'mcp__files__write_file'],
+    );
     const { stdout } = await execa(process.execPath, [CLI_PATH, 'mcp', 'config', name, ...local, '--json']);
     const { file, content } = JSON.parse(stdout);
     const wrapped = [
