@@ -1,11 +1,13 @@
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
+import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { SMTPServer } from 'smtp-server';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { NoticeSettings } from '../../src/desks/notices/notice.js';
 import { sendNotice } from '../../src/desks/notices/send-notice.js';
 import { clipBytes, inert } from '../../src/desks/plain-text.js';
+import { listen } from '../support/listen.js';
 import { startBot } from './bot-stand-in.js';
 import { signal } from './contract.js';
 import { startWebhookReceiver } from './webhook-receiver.js';
@@ -118,7 +120,12 @@ test('a webhook notice is signed, and a retry has the same id', async () => {
   await expect(tell(receiver)).rejects.toMatchObject({ retryable: true });
   await tell(receiver);
   expect(receiver.notices()).toMatchObject([
-    { type: 'notice.approval_wanted', title: notice.title, link: notice.link },
+    {
+      type: 'notice.approval_wanted',
+      timestamp: expect.stringMatching(/^20.*Z$/),
+      title: notice.title,
+      link: notice.link,
+    },
   ]);
   await expect(tell(receiver, {}, { DESK_SECRET: 'd3Jvbmch' })).rejects.toMatchObject({
     code: 'BAD_CREDENTIALS',
@@ -135,8 +142,9 @@ describe('e-mail', () => {
       allowInsecureAuth: true,
       disableReverseLookup: true,
       closeTimeout: 100,
-      onAuth: ({ password }, _, done) =>
-        done(password === 'right' ? null : new Error('No'), { user: 'desk' }),
+      authMethods: ['PLAIN', 'XOAUTH2'],
+      onAuth: ({ password, accessToken }, _, done) =>
+        done(password === 'right' || accessToken === 'granted' ? null : new Error('No'), { user: 'desk' }),
       onRcptTo({ address }, _, done) {
         const responseCode = REFUSALS[address];
         done(responseCode && Object.assign(new Error('No'), { responseCode }));
@@ -183,6 +191,27 @@ describe('e-mail', () => {
     ['a server that cannot encrypt', { security: 'starttls' }, {}, 'UPSTREAM_REFUSED'],
   ])('fails on %s', async (_, changes, secrets, code) => {
     await expect(tell(await startSmtp(changes), {}, secrets)).rejects.toMatchObject({ code });
+  });
+
+  test.each([
+    [{ scope: 'mail' }, { grant_type: 'client_credentials', scope: 'mail' }],
+    [{ refresh_token_env: 'REFRESH' }, { grant_type: 'refresh_token', refresh_token: 'kept' }],
+  ])('signs in by OAuth with %j', async (more, grant) => {
+    const wanted = { ...grant, client_id: 'app', client_secret: 'known' };
+    const issuer = await started(
+      listen((_request, body, response) => {
+        const isKnown = isDeepStrictEqual(Object.fromEntries(new URLSearchParams(String(body))), wanted);
+        response.writeHead(isKnown ? 200 : 400).end(isKnown ? '{"access_token": "granted"}' : '{}');
+      }),
+    );
+    const oauth = { token_url: issuer.url, client_id_env: 'ID', client_secret_env: 'SECRET', ...more };
+    const smtp = await startSmtp({ password_env: undefined, oauth });
+    const secrets = { ID: 'app', SECRET: 'known', REFRESH: 'kept' };
+    await tell(smtp, {}, secrets);
+    await expect(tell(smtp, {}, { ...secrets, SECRET: 'expired' })).rejects.toMatchObject({
+      code: 'BAD_CREDENTIALS',
+    });
+    expect(smtp.mails).toHaveLength(1);
   });
 
   test('is not sent once called off', async () => {

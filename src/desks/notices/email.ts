@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { SecretReader } from '../../domain/common/connection.js';
 import { ShipwatchError } from '../../domain/common/errors.js';
 import { clipBytes, oneLine } from '../plain-text.js';
+import { mailSignIn } from './mail-sign-in.js';
 import type { EmailSettings, Notice } from './notice.js';
 
 const PORTS = { starttls: 587, tls: 465, none: 25 };
@@ -17,14 +18,14 @@ export async function sendEmail(
   notice: Notice,
   signal: AbortSignal,
 ): Promise<void> {
-  const { host, security, user_env, password_env, from, to, timeout } = settings;
+  const { host, security, from, to, timeout } = settings;
   const transport = createTransport({
     host,
     port: settings.port ?? PORTS[security],
     secure: security === 'tls',
     requireTLS: security === 'starttls',
     ignoreTLS: security === 'none',
-    auth: user_env && password_env ? { user: secret(user_env), pass: secret(password_env) } : undefined,
+    auth: await mailSignIn(settings, secret, signal),
     dnsTimeout: timeout,
     connectionTimeout: timeout,
     greetingTimeout: timeout,
@@ -69,6 +70,9 @@ function failureOf(host: string, error: unknown): ShipwatchError {
     return new ShipwatchError('UNAVAILABLE', `${said} Check host, port and security, or try later.`);
   }
   return code === 'EAUTH' || responseCode === 530
-    ? new ShipwatchError('BAD_CREDENTIALS', `${said} Check user_env and password_env.`)
+    ? new ShipwatchError(
+        'BAD_CREDENTIALS',
+        `${said} Check user_env, and password_env or oauth. Exchange Online takes no password by default.`,
+      )
     : new ShipwatchError('UPSTREAM_REFUSED', `${said} Check security, from and to.`);
 }

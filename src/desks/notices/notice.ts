@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isLoopback, SecretName } from '../../domain/common/connection.js';
+import { isLoopback, SecretName, SecureUrl } from '../../domain/common/connection.js';
 import { RequestTimeout, WebhookTarget } from '../settings.js';
 
 export interface Notice {
@@ -30,17 +30,28 @@ const EmailSettings = z
     security: z.enum(['starttls', 'tls', 'none']).default('starttls'),
     user_env: SecretName.optional(),
     password_env: SecretName.optional(),
+    oauth: z
+      .strictObject({
+        token_url: SecureUrl,
+        client_id_env: SecretName,
+        client_secret_env: SecretName,
+        /** Without one, the client signs in as itself. */
+        refresh_token_env: SecretName.optional(),
+        scope: z.string().min(1).optional(),
+      })
+      .optional(),
     from: z.email(),
     to: z.array(z.email()).min(1),
     timeout: RequestTimeout,
   })
   .refine(
-    ({ user_env, password_env }) => !user_env === !password_env,
-    'Give user_env and password_env together.',
+    ({ user_env, password_env, oauth }) =>
+      [password_env, oauth].filter(Boolean).length === (user_env ? 1 : 0),
+    'Give user_env and password_env together, or user_env and oauth.',
   )
   .refine(
-    ({ security, password_env, host }) => security !== 'none' || !password_env || isLoopback(host),
-    'A password needs security: starttls or tls.',
+    ({ security, user_env, host }) => security !== 'none' || !user_env || isLoopback(host),
+    'A password needs security: starttls or tls, and so does oauth.',
   );
 export type EmailSettings = z.output<typeof EmailSettings>;
 
