@@ -152,7 +152,7 @@ export function deliverTickets(
       if (!order_id || !item) continue;
       const wish: Wish = {
         workflow_id: key.workflow_id,
-        body: deskTicketOf(origin, item, WORDS[shop.language]),
+        body: { ...deskTicketOf(origin, item, WORDS[shop.language]), timestamp: new Date().toISOString() },
         findChange: async () =>
           (await changesOf(db, await getShop(db, shop.id), [order_id], clockOf(stored))).get(order_id),
       };

@@ -20,14 +20,14 @@ export function receiverAdvice({ secret_env }: WebhookTarget): string {
   return `Check the webhook's url, and that its receiver holds the secret in ${secret_env}.`;
 }
 
-/** Posts by the Standard Webhooks scheme. On a repeat, only the timestamp and the signature change. */
+/** Posts by the Standard Webhooks scheme. On a repeat, the headers' timestamp and signature change. */
 export function signedPost(
   target: WebhookTarget,
   secret: SecretReader,
-  { id, type, data }: { id: string; type: string; data: object },
+  { id, type, timestamp, data }: { id: string; type: string; timestamp: string | undefined; data: object },
   signal: AbortSignal,
 ): Promise<Reply> {
-  const body = JSON.stringify({ type, data });
+  const body = JSON.stringify({ type, timestamp, data });
   const now = new Date();
   const headers = {
     'webhook-id': id,

@@ -31,7 +31,8 @@ function receiptOf(reply: Reply): DeskRef | undefined {
 export function webhookDesk(settings: WebhookTarget, secret: SecretReader): Desk {
   async function create(ticket: DeskTicket, signal: AbortSignal): Promise<Delivery> {
     // Parsing puts the keys in one order, whichever order the database gave them back in.
-    const message = { id: ticket.key, type: 'ticket.opened', data: DeskTicket.parse(ticket) };
+    const { timestamp, ...data } = DeskTicket.parse(ticket);
+    const message = { id: ticket.key, type: 'ticket.opened', timestamp, data };
     const reply = await signedPost(settings, secret, message, signal);
     return deliveryOf(reply, receiptOf(reply), receiverAdvice(settings));
   }

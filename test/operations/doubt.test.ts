@@ -47,6 +47,8 @@ test('a webhook that drops its replies is tried a few times, and then not at all
   await sleep(FOLLOW_UP_MS);
   expect(sendsOf(prefix)).toHaveLength(tries);
   expect(tries).toBeLessThanOrEqual(4);
+  const bodies = [...new Set(sendsOf(prefix).map(({ body }) => String(body)))];
+  expect(bodies.map((body) => JSON.parse(body).timestamp)).toEqual([expect.stringMatching(/^20.*Z$/)]);
   expect((await agent('listTickets', { status: 'in_doubt', order_id: `${prefix}1000` })).total).toBe(1);
 });
 

@@ -20,7 +20,12 @@ export async function sendNotice(
       return sendEmail(settings, secret, { ...notice, id }, signal);
     case 'webhook': {
       const { event, shop, title, lines, link } = notice;
-      const message = { id, type: `notice.${event}`, data: { shop, title, lines, link } };
+      const message = {
+        id,
+        type: `notice.${event}`,
+        timestamp: new Date().toISOString(),
+        data: { shop, title, lines, link },
+      };
       const reply = await signedPost(settings, secret, message, signal);
       if (!isOk(reply)) throw refusal(reply, receiverAdvice(settings));
       return;

@@ -16,6 +16,7 @@ export const DeskTicket = z.object({
   // Optional, since a body that an earlier release froze must be repeated as it was.
   priority: Priority.optional(),
   signs: z.array(Sign).optional(),
+  timestamp: z.iso.datetime().optional(),
   approver: z.string(),
   link: z.string(),
 });
