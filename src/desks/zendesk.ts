@@ -40,7 +40,7 @@ function ticketBody(ticket: DeskTicket, group_id: number | undefined): string {
 
 export function zendeskDesk(settings: ZendeskSettings, secret: SecretReader): Desk {
   const { client_id_env, client_secret_env, timeout } = settings;
-  const advice = `Check the desk's url and group_id, and that ${client_id_env} and ${client_secret_env} are those of a confidential OAuth client whose owner may read and create tickets.`;
+  const advice = `Check the desk's url and group_id, and that ${client_id_env} and ${client_secret_env} are those of a confidential OAuth client that is allowed tickets:read and tickets:write, and whose owner may read and create tickets.`;
   const ticketsUrl = (query?: Record<string, string>): URL => below(settings.url, '/api/v2/tickets', query);
   const pageUrl = (id: string): URL => below(settings.url, `/agent/tickets/${encodeURIComponent(id)}`);
   const refOf = (id: number): DeskRef => ({ external_id: String(id), url: pageUrl(String(id)).href });
@@ -51,7 +51,7 @@ export function zendeskDesk(settings: ZendeskSettings, secret: SecretReader): De
       grant_type: 'client_credentials',
       client_id: secret(client_id_env),
       client_secret: secret(client_secret_env),
-      scope: 'read tickets:write',
+      scope: 'tickets:read tickets:write',
     });
     const reply = await request({ url: below(settings.url, '/oauth/tokens'), body, timeout, signal }).catch(
       (error) => {

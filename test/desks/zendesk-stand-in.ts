@@ -18,6 +18,9 @@ export async function startZendesk() {
     if (client_id !== client.ZENDESK_CLIENT_ID || client_secret !== client.ZENDESK_CLIENT_SECRET) {
       return [401, { error: 'invalid_client' }];
     }
+    // This client's scopes are capped at tickets.
+    if (scope.split(' ').sort().join() !== 'tickets:read,tickets:write')
+      return [400, { error: 'invalid_scope' }];
     const access_token = randomUUID();
     tokens.add(`Bearer ${access_token}`);
     return [200, { access_token, token_type: 'bearer', expires_in: 1800 }];

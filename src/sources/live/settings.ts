@@ -60,7 +60,11 @@ export const SOURCE_GUIDES: Record<SourceSettings['kind'], SourceGuide> = {
         required: true,
       },
       { name: 'read_third_party_fulfillment_orders', why: 'holds at a fulfilment service', required: false },
-      { name: 'read_all_orders', why: 'orders older than 60 days', required: false },
+      {
+        name: 'read_all_orders',
+        why: "orders older than 60 days. Request it from Shopify first, in the app's API access; a version that lists it before then is refused",
+        required: false,
+      },
     ],
     example: {
       kind: 'shopify',

@@ -76,12 +76,19 @@ export async function startWooCommerce() {
   }
 
   function hasKey(url, headers) {
-    if (setup.seesTls && headers.authorization === `Basic ${btoa('ck_key:cs_secret')}`) return true;
+    if (
+      setup.seesTls &&
+      !setup.dropsAuthorization &&
+      headers.authorization === `Basic ${btoa('ck_key:cs_secret')}`
+    )
+      return true;
     const { oauth_signature, ...signed } = Object.fromEntries(url.searchParams);
     const pairs = Object.keys(signed)
       .sort()
       .map((name) => `${name}=${encodeURIComponent(signed[name])}`);
-    const text = ['GET', url.origin + url.pathname, pairs.join('&')].map(encodeURIComponent).join('&');
+    const text = ['GET', `${setup.seesTls ? 'https' : 'http'}://${url.host}${url.pathname}`, pairs.join('&')]
+      .map(encodeURIComponent)
+      .join('&');
     return oauth_signature === createHmac('sha256', 'cs_secret&').update(text).digest('base64');
   }
 

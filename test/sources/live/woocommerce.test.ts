@@ -112,9 +112,12 @@ test('a status in the settings that the shop has not registered stops no sync', 
   expect((await sync(source, Date.now())).orders).toHaveLength(1);
 });
 
-test('a shop that sees no TLS is read with signed requests, which do not hold the secret', async () => {
+test.each([
+  ['sees no TLS', { seesTls: false }],
+  ['sees TLS and drops the Authorization header', { dropsAuthorization: true }],
+])('a shop that %s is read with signed requests, which do not hold the secret', async (_, setup) => {
   const { shop, source } = await openShop(startWooCommerce);
-  shop.setup.seesTls = false;
+  Object.assign(shop.setup, setup);
   shop.add(1);
   expect((await sync(source, Date.now())).orders).toHaveLength(1);
   expect(shop.requests.join()).not.toContain('cs_secret');

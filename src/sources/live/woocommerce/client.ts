@@ -10,6 +10,9 @@ export const PAGE_SIZE = 100;
 
 const Failure = z.object({ code: z.string().regex(/^\w{1,80}$/) });
 
+/** A Basic key, or a signature of the address with that scheme. */
+type Way = 'basic' | 'http' | 'https';
+
 type Query = Record<string, string>;
 
 /** Each call asks only for the fields of its shape, so customers' names and addresses are never sent. */
@@ -31,19 +34,30 @@ const onlyFieldsOf = ({ shape }: z.ZodObject): Query => ({
 
 export function wooCommerceClient(settings: WooCommerceSettings, secret: SecretReader): Client {
   const base = new URL(`${settings.url.replace(/\/+$/, '')}/wp-json/wc/v3/`);
-  let signsRequests = false;
+  let knownWay: Way | undefined;
 
-  /** WooCommerce ignores a Basic key unless it sees TLS, and answers as if none had been sent. */
-  async function withKey(url: URL, signal?: AbortSignal): ReturnType<typeof send> {
+  function sendBy(way: Way, url: URL, signal?: AbortSignal): ReturnType<typeof send> {
     const [key, password] = [secret(settings.key_env), secret(settings.secret_env)];
     const headers = { 'cache-control': 'no-cache' };
-    if (!signsRequests) {
-      const authorization = `Basic ${Buffer.from(`${key}:${password}`).toString('base64')}`;
-      const reply = await send({ url, headers: { ...headers, authorization }, signal });
-      if (Failure.safeParse(reply.body).data?.code !== 'woocommerce_rest_cannot_view') return reply;
+    if (way !== 'basic') return send({ url: signedUrl(url, key, password, way), headers, signal });
+    const authorization = `Basic ${Buffer.from(`${key}:${password}`).toString('base64')}`;
+    return send({ url, headers: { ...headers, authorization }, signal });
+  }
+
+  /**
+   * WooCommerce answers as if no key had been sent where it sees no TLS, or its server drops the Authorization header.
+   * In the first case a signature must be of an http address, and in the second of an https one.
+   */
+  async function withKey(url: URL, signal?: AbortSignal): ReturnType<typeof send> {
+    let way = knownWay ?? 'basic';
+    let reply = await sendBy(way, url, signal);
+    if (way === 'basic' && Failure.safeParse(reply.body).data?.code === 'woocommerce_rest_cannot_view') {
+      for (way of ['http', 'https'] as const) {
+        reply = await sendBy(way, url, signal);
+        if (reply.status !== 401) break;
+      }
     }
-    const reply = await send({ url: signedUrl(url, key, password), headers, signal });
-    signsRequests = reply.status !== 401;
+    knownWay = reply.status === 200 ? way : reply.status === 401 ? undefined : knownWay;
     return reply;
   }
 
@@ -64,7 +78,7 @@ export function wooCommerceClient(settings: WooCommerceSettings, secret: SecretR
     if (reply.status === 401 || (reply.status === 403 && code)) {
       throw new ShipwatchError(
         'BAD_CREDENTIALS',
-        `${url.host} refused the key. Check ${settings.key_env} and ${settings.secret_env}, and that the key may read. If they are right, the shop may not see that the request came by HTTPS: check that its proxy says so and passes on the Authorization header, and that both clocks are right.`,
+        `${url.host} refused the key. Check ${settings.key_env} and ${settings.secret_env}, and that the key may read. If they are right, check that the shop's server passes on the Authorization header, and that both clocks are right.`,
       );
     }
     throw refused(

@@ -4,10 +4,10 @@ const escaped = (text: string): string =>
   encodeURIComponent(text).replace(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
 
 /**
- * Signs a GET in the one-legged OAuth 1.0a that WooCommerce wants where it sees no TLS, as behind a proxy. It then
- * takes its own address to begin with http. The secret is not sent.
+ * Signs a GET in the one-legged OAuth 1.0a that WooCommerce takes where a Basic key does not reach it. `scheme` is
+ * how the shop takes its own address to begin. The secret is not sent.
  */
-export function signedUrl(url: URL, key: string, secret: string): URL {
+export function signedUrl(url: URL, key: string, secret: string, scheme: 'http' | 'https'): URL {
   const signed = new URL(url);
   const { searchParams: query } = signed;
   query.set('oauth_consumer_key', key);
@@ -16,7 +16,7 @@ export function signedUrl(url: URL, key: string, secret: string): URL {
   query.set('oauth_timestamp', String(Math.floor(Date.now() / 1000)));
   query.sort();
   const parameters = [...query].map((pair) => pair.map(escaped).join('=')).join('&');
-  const text = ['GET', `http://${url.host}${url.pathname}`, parameters].map(escaped).join('&');
+  const text = ['GET', `${scheme}://${url.host}${url.pathname}`, parameters].map(escaped).join('&');
   query.set('oauth_signature', createHmac('sha256', `${secret}&`).update(text).digest('base64'));
   return signed;
 }
