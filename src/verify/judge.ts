@@ -57,7 +57,8 @@ export function probesFor({ site, ready, pending, excerpt }: Target, claims: Cla
     password: { selector: 'input[type=password]', chars: 0, frames: 'never' },
     excerpt,
     ...(pending && { pending: { ...pending, chars: 200 } }),
-    ...(site.user && { user: { selector: site.user, chars: 200 } }),
+    // Some apps name the user only in a closed menu.
+    ...(site.user && { user: { selector: site.user, chars: 200, orHidden: true } }),
   };
 }
 
@@ -101,7 +102,7 @@ function otherUser(look: Look, { site, userName }: Target, isReady: boolean): Re
   const { text, spellings } = foundBy(look, 'user');
   if (!site.user || !userName || (!text && !isReady)) return undefined;
   const isSame = spellings.some((shown) => plain(shown.replaceAll('\u200b', '')) === plain(userName));
-  return isSame ? undefined : session(plain(text) || 'no name', userName);
+  return isSame ? undefined : session(plain(text || (spellings[0] ?? '')) || 'no name', userName);
 }
 
 /** A failure stands unless what was not seen could explain it. */

@@ -76,7 +76,11 @@ describe('a real Redmine', { timeout: 120_000 }, () => {
   test('the page check passes as the approver, and fails as session for an outsider or a visitor', async () => {
     const ticket = aTicket();
     const page = desk.page((await desk.send(ticket, signal)).external_id);
-    const site = Site.parse({ origin: page.origin, sign_in_path: page.sign_in_path, user: '#loggedas a' });
+    const site = Site.parse({
+      origin: page.origin,
+      sign_in_path: page.sign_in_path,
+      user: '.flyout-menu__avatar a.user',
+    });
     const selector = page.subject_selector;
     const assert = [
       { selector, count: 1 },

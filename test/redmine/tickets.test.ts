@@ -14,7 +14,7 @@ test("three issues appear, and the check passes on Redmine's own page only as a 
   const shipwatch = await startShipwatch(testLifetime(), {
     settings: {
       verify_tickets: true,
-      sites: { redmine: { origin: redmine.url, user: '#loggedas a' } },
+      sites: { redmine: { origin: redmine.url, user: '.flyout-menu__avatar a.user' } },
       shops: { A: { desk: { ...redmine.settings, site: 'redmine' } } },
     },
     variables: redmine.env,

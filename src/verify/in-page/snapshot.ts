@@ -13,6 +13,8 @@ import { createTables } from './tables.js';
 export interface Probe extends Steps {
   /** How much of the first match's text is wanted. */
   chars: number;
+  /** Where no match is shown, `spellings` has the first hidden one's text. */
+  orHidden?: true;
   /** By default, frames are searched only if the page around them has no match. */
   frames?: 'always' | 'never';
   /** What of the first match a person must be able to see: all of its text, any of it, or a text with this pattern. */
@@ -135,6 +137,8 @@ function takeSnapshot(
       first && probe.chars > 0 ? sight.spellingsOf(first, probe.chars, struck) : [];
     const marked = read('marked');
     const spellings = marked[0]?.includes('~~') ? read('dropped') : marked;
+    if (probe.orHidden && !first && hidden[0])
+      spellings.push((hidden[0].textContent ?? '').trim().slice(0, probe.chars));
     return {
       shown: shown.length,
       hidden: hidden.length,
