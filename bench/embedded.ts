@@ -50,6 +50,7 @@ export async function embedded({ lifetime }: Bench) {
 
 /** From `npm start` to its ready line, here and in the checkout that EARLIER_CHECKOUT names. */
 export async function start({ lifetime }: Bench) {
+  const { EARLIER_CHECKOUT: earlier } = process.env;
   if (!earlier) {
     console.error('NOT RUN: start. Name a checkout of an earlier release in EARLIER_CHECKOUT.');
     return [];

@@ -20,7 +20,13 @@ export async function until<T>(ask: () => T | Promise<T>, withinMs = 90_000): Pr
 }
 
 /** A shipwatch process that is started again whenever it ends, as under systemd. It logs to `<name>.log`. */
-export function supervise(name: string, args: string[], { cwd, variables }: Environment, lifetime: Lifetime) {
+export function supervise(
+  name: string,
+  args: string[],
+  { cwd, variables }: Environment,
+  lifetime: Lifetime,
+  uid?: number,
+) {
   const logFile = join(cwd, `${name}.log`);
   const readyLines = () =>
     readFileSync(logFile, 'utf8').split(/(?:API|worker|shipwatch) is ready/).length - 1;
@@ -33,7 +39,13 @@ export function supervise(name: string, args: string[], { cwd, variables }: Envi
   function start() {
     const log = openSync(logFile, 'a');
     readyBefore = readyLines();
-    child = spawn(process.execPath, args, { cwd, env: variables, stdio: ['ignore', log, log] });
+    child = spawn(process.execPath, args, {
+      cwd,
+      env: variables,
+      uid,
+      gid: uid,
+      stdio: ['ignore', log, log],
+    });
     closeSync(log);
     child.once('exit', async () => {
       // A start may fail while PostgreSQL or Temporal is down. A process that was ready must ride that out.

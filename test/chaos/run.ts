@@ -25,6 +25,7 @@ const flags = new Command('npm run chaos --')
       embedded: true,
     }),
   )
+  .option('--uid <n>', 'with --embedded or --power-cuts, root runs `serve` as this user')
   .addOption(
     new Option(
       '--harsh',
@@ -52,7 +53,13 @@ const flags = new Command('npm run chaos --')
 const whole = z.coerce.number().int();
 const enough = whole.min(SHORT.embedded);
 const numbers = parseInput(
-  z.object({ seed: whole, investigations: enough, pageChecks: enough, powerCuts: whole.min(1).optional() }),
+  z.object({
+    seed: whole,
+    investigations: enough,
+    pageChecks: enough,
+    powerCuts: whole.min(1).optional(),
+    uid: whole.min(1).optional(),
+  }),
   flags,
 );
 

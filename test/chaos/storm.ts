@@ -22,6 +22,7 @@ export interface StormOptions {
   guard?: Guard;
   /** So many power cuts, in place of the other blows. */
   powerCuts?: number;
+  uid?: number;
   harsh?: boolean;
   /** A built checkout of an earlier release, which runs the first half. Its client is used throughout. */
   upgradeFrom?: string;
@@ -107,6 +108,7 @@ export async function storm(options: StormOptions, folder: string, lifetime: Lif
     variables: desks.variables,
     random,
     canLosePower: options.powerCuts !== undefined,
+    uid: options.uid,
     harsh,
     earlierCli: upgradeFrom && resolve(upgradeFrom, 'dist/src/cli/main.js'),
   };

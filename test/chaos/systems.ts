@@ -30,6 +30,8 @@ interface Plan {
   random: Random;
   /** Adds power cuts to the embedded system's faults. */
   canLosePower: boolean;
+  /** Who runs the embedded system, where root runs the rig. HOME must be that user's. */
+  uid?: number;
   /** Adds faults of the network, the disk and the clock, and frozen processes. */
   harsh?: boolean;
   /** The CLI of an earlier release, which runs until `upgrade`. */
@@ -213,12 +215,20 @@ export async function startEmbedded(plan: Plan, lifetime: Lifetime): Promise<Sys
   write(plan.folder, 'shipwatch.yaml', plan.settings);
   const environment = environmentOf(plan);
   const disk = plan.canLosePower && (await mountDiskToCut(environment.dataDir, lifetime));
+  const giveTo = (uid: number) => execa('chown', ['-R', `${uid}:${uid}`, plan.folder]);
+  if (plan.uid) await giveTo(plan.uid);
   const serving = new Lifetime(lifetime.log);
   lifetime.onStop(() => serving.stop());
   serving.onStop(() => killEmbeddedTemporal(environment));
   const killPostgres = () => endPostgres(postgresFolder(environment.dataDir), 'SIGKILL');
   serving.onStop(killPostgres);
-  const server = supervise('serve', [plan.cli, 'serve', '--port=0', '--no-demo'], environment, serving);
+  const server = supervise(
+    'serve',
+    [plan.cli, 'serve', '--port=0', '--no-demo'],
+    environment,
+    serving,
+    plan.uid,
+  );
   await server.ready();
 
   const killAll = () => Promise.all([server.kill(), killPostgres(), killEmbeddedTemporal(environment)]);
@@ -244,6 +254,7 @@ export async function startEmbedded(plan: Plan, lifetime: Lifetime): Promise<Sys
     },
     async openDatabase() {
       await serving.stop();
+      if (plan.uid) await giveTo(0);
       const { config } = await startEmbeddedDatabase(environment, console.error, lifetime);
       const db = await openOn(config, lifetime);
       return async (text) => (await sql.raw(text).execute(db)).rows;
