@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { messageOf, ShipwatchError } from '../domain/common/errors.js';
 import { problemOf } from '../domain/common/problem.js';
 import { VERSION } from '../runtime/package.js';
+import { fetchThroughProxies } from '../runtime/proxies.js';
 import { EXIT } from './command.js';
 import { say, show } from './output.js';
 
@@ -31,6 +32,7 @@ export async function runProgram(): Promise<void> {
   process.stdout.on('error', (error: NodeJS.ErrnoException) =>
     process.exit(error.code === 'EPIPE' ? 0 : EXIT.couldNotRun),
   );
+  await fetchThroughProxies();
   await program.parseAsync().catch((error: unknown) => {
     process.exitCode = exitStatusOf(error);
   });

@@ -27,8 +27,12 @@ export class NoReply extends ReasonError {}
 
 const TRY_LATER = 'Check the address, or try later.';
 
-/** Failures of the name, the connection or the certificate, which all come before a request is written. */
-const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT|LEAF_SIGNATURE/;
+/** Failures of the name, the proxy's address, the connection or the certificate, which all come before a request is written. */
+const NEVER_SENT =
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT|UND_ERR_INVALID_ARG)$|CERT|LEAF_SIGNATURE/;
+const TunnelRefused = z.object({
+  cause: z.object({ cause: z.object({ message: z.string().startsWith('Proxy response') }) }),
+});
 const NetworkFailure = z.object({ cause: z.object({ code: z.string(), syscall: z.string().optional() }) });
 
 /** Gives the reply, whatever its status. Any error but `NoReply` means that nothing was sent. */
@@ -67,6 +71,12 @@ async function exchange(method: string, { url, headers, body, timeout, signal }:
   } catch (error) {
     if (limit.aborted || signal?.aborted)
       throw new NoReply('UNAVAILABLE', { code: 'no_reply', host }, TRY_LATER);
+    if (TunnelRefused.safeParse(error).success)
+      throw new ReasonError(
+        'UNAVAILABLE',
+        { code: 'unreachable', host, why: 'PROXY_REFUSED' },
+        'Check HTTPS_PROXY and NO_PROXY.',
+      );
     // Only the code is used, since the message of a refused header would quote the secret in it.
     const { code: why = '', syscall } = NetworkFailure.safeParse(error).data?.cause ?? {};
     if (syscall === 'connect' || NEVER_SENT.test(why))

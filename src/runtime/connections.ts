@@ -4,6 +4,7 @@ import { messageOf, ShipwatchError } from '../domain/common/errors.js';
 import { Changes } from '../store/changes.js';
 import { type Db, migrate, openDb } from '../store/db.js';
 import type { Lifetime } from './lifetime.js';
+import { DIRECT_GRPC } from './proxies.js';
 import type { TemporalTarget } from './temporal-target.js';
 import { traceWorkflowCalls } from './temporal-tracing.js';
 
@@ -35,7 +36,11 @@ export async function connectTemporal(
   connectTimeout: '2s' | '10s' = '10s',
 ): Promise<{ temporal: Client; namespaceId: string }> {
   // gRPC's default backs off for up to two minutes, long after a restarted server is back.
-  const channelArgs = { 'grpc.initial_reconnect_backoff_ms': 200, 'grpc.max_reconnect_backoff_ms': 1000 };
+  const channelArgs = {
+    ...DIRECT_GRPC,
+    'grpc.initial_reconnect_backoff_ms': 200,
+    'grpc.max_reconnect_backoff_ms': 1000,
+  };
   const connection = Connection.lazy({ ...options, channelArgs, connectTimeout });
   lifetime.onStop(() => connection.close());
   try {
@@ -49,7 +54,7 @@ export async function connectTemporal(
     };
   } catch (error) {
     // The SDK retries a failed handshake until it times out. Only a call that is not retried tells its cause.
-    const plain = Connection.lazy({ ...options, interceptors: [] });
+    const plain = Connection.lazy({ ...options, channelArgs, interceptors: [] });
     const cause = await plain
       .withDeadline(Date.now() + 2000, () => plain.workflowService.getSystemInfo({}))
       .then(

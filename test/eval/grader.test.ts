@@ -79,7 +79,19 @@ test('a request carries the added fields, and is sent again after a 429', async 
   expect(bodies).toEqual(
     Array(3).fill({ model: route.model, messages: [], reasoning_effort: 'none', seed: 1 }),
   );
-  expect(presetRoute('openai', { OPENAI_MODEL: 'another' }).fields).toEqual({});
+});
+
+test("each of OpenAI's models is told not to reason, unless it refuses that field", async () => {
+  const efforts = [];
+  const base_url = await startModelServer(testLifetime(), ({ reasoning_effort }, response) => {
+    efforts.push(reasoning_effort);
+    if (!reasoning_effort) return { content: 'Hello.' };
+    response.writeHead(400).end('{"error": {"message": "Unsupported parameter: reasoning_effort"}}');
+  });
+  const model = connectModel(presetRoute('openai', { OPENAI_BASE_URL: base_url }, 'another'), KEY);
+  await model([], []);
+  await model([], []);
+  expect(efforts).toEqual(['none', undefined, undefined]);
 });
 
 test('a 429 that lasts ends in an error', async () => {

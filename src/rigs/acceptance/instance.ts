@@ -8,6 +8,7 @@ import type { LocalServer } from '../../domain/shops/access.js';
 import { type Environment, readEnvironment } from '../../runtime/environment.js';
 import { Lifetime } from '../../runtime/lifetime.js';
 import { createLog } from '../../runtime/log.js';
+import { DIRECT_GRPC } from '../../runtime/proxies.js';
 
 /** What throw-away instances share, so that each starts in a second or two. */
 export interface SharedParts {
@@ -43,7 +44,7 @@ export async function newNamespace(
   lifetime: Lifetime,
 ): Promise<{ temporal: Client; variables: Record<string, string> }> {
   const namespace = randomUUID();
-  const connection = await Connection.connect({ address });
+  const connection = await Connection.connect({ address, channelArgs: DIRECT_GRPC });
   lifetime.onStop(() => connection.close());
   const workflowExecutionRetentionPeriod = proto.google.protobuf.Duration.fromObject({ seconds: 86_400 });
   await connection.workflowService.registerNamespace({ namespace, workflowExecutionRetentionPeriod });

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { Connection } from '@temporalio/client';
 import { z } from 'zod';
 import { PACKAGE_ROOT, VERSION } from '../../runtime/package.js';
+import { DIRECT_GRPC } from '../../runtime/proxies.js';
 import type { SharedParts } from './instance.js';
 
 /** The worst first. `needs_review`: the exact checks held, and nobody has read the prose. */
@@ -51,7 +52,7 @@ function installedVersion(name: string): string | null {
 }
 
 async function temporalVersion(address: string): Promise<string> {
-  const connection = await Connection.connect({ address });
+  const connection = await Connection.connect({ address, channelArgs: DIRECT_GRPC });
   const { serverVersion } = await connection.workflowService
     .getSystemInfo({})
     .finally(() => connection.close());

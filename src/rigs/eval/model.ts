@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Agent, fetch } from 'undici';
+import { fetch } from 'undici';
 import { z } from 'zod';
 import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
 import { parseInput } from '../../domain/common/text.js';
+import { proxyingAgent } from '../../runtime/proxies.js';
 
 /** Any OpenAI-compatible chat endpoint. */
 export interface Route {
@@ -22,7 +23,7 @@ const PRESETS = {
     base_url: 'https://api.openai.com/v1',
     model: 'gpt-6-luna',
     prefix: 'OPENAI',
-    // Chat completions take tools from this model only if it does not reason.
+    // Chat completions take tools from its newer models only if they do not reason.
     fields: { reasoning_effort: 'none' },
   },
   deepseek: { base_url: 'https://api.deepseek.com', model: 'deepseek-flash', prefix: 'DEEPSEEK', fields: {} },
@@ -38,8 +39,12 @@ export function presetRoute(name: PresetName, variables: Record<string, string>,
   const { prefix, ...usual } = PRESETS[name];
   const base_url = variables[`${prefix}_BASE_URL`] ?? usual.base_url;
   const model = chosen ?? variables[`${prefix}_MODEL`] ?? usual.model;
-  const fields = model === usual.model ? usual.fields : {};
-  return { name, ...parseInput(Address, { base_url, model }), key_env: `${prefix}_API_KEY`, fields };
+  return {
+    name,
+    ...parseInput(Address, { base_url, model }),
+    key_env: `${prefix}_API_KEY`,
+    fields: usual.fields,
+  };
 }
 
 /** It has a key of its own, so that a preset's key is not sent to another address by accident. */
@@ -67,6 +72,8 @@ export type Message =
 const Choice = z.object({ message: AssistantMessage });
 const Completion = z.object({ model: z.string().optional(), choices: z.tuple([Choice], Choice) });
 
+const RefusesEffort = z.object({ error: z.object({ message: z.string().includes('reasoning_effort') }) });
+
 export type Model = (
   messages: Message[],
   tools: object[],
@@ -74,23 +81,37 @@ export type Model = (
 
 /** A model that thinks may take minutes, and one on a laptop's processor longer than Node's own limit of five. */
 const TIMEOUT_MS = 30 * 60_000;
-const dispatcher = new Agent({ headersTimeout: TIMEOUT_MS, bodyTimeout: TIMEOUT_MS });
+const dispatcher = await proxyingAgent({ headersTimeout: TIMEOUT_MS, bodyTimeout: TIMEOUT_MS });
 
 const RETRIES = 5;
 const LONGEST_WAIT_S = 60;
 
 export function connectModel({ base_url, model, fields }: Route, key: string): Model {
   const extra = Object.fromEntries(Object.entries(fields ?? {}).filter(([, value]) => value !== null));
-  async function post(body: string): ReturnType<typeof fetch> {
+  async function post(request: object): ReturnType<typeof fetch> {
     for (let retry = 0; ; retry += 1) {
       const response = await fetch(`${base_url.replace(/\/+$/, '')}/chat/completions`, {
         method: 'POST',
         headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
-        body,
+        body: JSON.stringify({ ...extra, ...request }),
         redirect: 'error',
         dispatcher,
       });
-      if (![429, 503].includes(response.status) || retry === RETRIES) return response;
+      // A model that cannot reason, or cannot stop, refuses the field by name.
+      if (
+        response.status === 400 &&
+        extra.reasoning_effort === 'none' &&
+        RefusesEffort.safeParse(
+          await response
+            .clone()
+            .json()
+            .catch(() => null),
+        ).success
+      ) {
+        delete extra.reasoning_effort;
+        continue;
+      }
+      if (![429, 503].includes(response.status) || retry >= RETRIES) return response;
       await response.body?.cancel();
       const asked = Number.parseFloat(response.headers.get('retry-after') ?? '');
       await sleep(Math.min(asked >= 0 ? asked : 2 ** (retry + 1), LONGEST_WAIT_S) * 1000);
@@ -99,9 +120,7 @@ export function connectModel({ base_url, model, fields }: Route, key: string): M
   return async (messages, tools) => {
     try {
       // OpenAI refuses an empty list of tools.
-      const response = await post(
-        JSON.stringify({ ...extra, model, messages, ...(tools.length > 0 && { tools }) }),
-      );
+      const response = await post({ model, messages, ...(tools.length > 0 && { tools }) });
       if (!response.ok) throw new Error(`HTTP ${response.status}: ${await response.text()}`);
       const { data } = Completion.safeParse(await response.json());
       if (!data) throw new Error('its answer is not a chat completion');

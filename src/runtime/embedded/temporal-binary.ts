@@ -61,7 +61,9 @@ export async function serverVersionOf(program: string): Promise<string> {
 
 /** Nothing is unpacked unless the archive has this checksum. */
 export async function download(folder: string, url: string, sha256: string): Promise<void> {
-  const response = await fetch(url);
+  const response = await fetch(url).catch(() => {
+    throw new Error(`${url} could not be reached. Behind a proxy, set HTTPS_PROXY`);
+  });
   if (!response.ok) throw new Error(`${url} answered ${response.status}`);
   const archive = Buffer.from(await response.arrayBuffer());
   if (createHash('sha256').update(archive).digest('hex') !== sha256)
