@@ -7,7 +7,7 @@ import { findHead, type InvestigationHead, move } from '../store/investigations.
 import { outcomesOf, type StoredOutcome } from '../store/outcomes.js';
 import { cssEscape } from '../verify/addresses.js';
 import type { CheckResult } from '../verify/checker.js';
-import { sitesOf } from '../verify/registry.js';
+import { sitesForShop } from '../verify/registry.js';
 import { Check } from '../verify/settings.js';
 import { Ignorable, Site } from '../verify/site.js';
 import { consoleSessionOf, savedSessionOf, withScreenshot } from './browser-access.js';
@@ -55,7 +55,7 @@ async function checkDeskPage(
 ): Promise<CheckResult> {
   const { desk } = settingsOfShop(dependencies.settings, shop_id);
   const named = 'site' in desk ? desk.site : undefined;
-  const sites = [...sitesOf(dependencies.settings, shop_id)];
+  const sites = [...sitesForShop(dependencies.settings, shop_id)];
   // With no such site there is no saved sign-in either, and the check fails as `session`.
   const [name, site] = sites.find(([each, { origin }]) =>
     named ? each === named : origin === page.origin,

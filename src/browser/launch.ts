@@ -23,7 +23,7 @@ const DISABLED_FEATURES = [
   'Reporting',
   // A prerendered page runs scripts in a tab that nobody watches.
   'Prerender2',
-  // These would move some frames to processes of their own, where a look cannot read them.
+  // These would move some frames to processes of their own, where a snapshot cannot read them.
   'IsolateSandboxedIframes',
   'OriginKeyedProcessesByDefault',
   // A new frame for every document slows each load of a kept page.

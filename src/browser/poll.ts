@@ -6,15 +6,15 @@ export interface PollOptions {
   signal?: AbortSignal;
 }
 
-/** Looks until `look` gives a value, at least once. Gives `undefined` when time runs out. */
+/** Polls until `read` gives a value, at least once. Gives `undefined` when time runs out. */
 export async function poll<T>(
-  look: () => Promise<T | undefined>,
+  read: () => Promise<T | undefined>,
   { timeoutMs, intervalMs = 100, signal }: PollOptions,
 ): Promise<T | undefined> {
   const deadline = Date.now() + timeoutMs;
   for (;;) {
     signal?.throwIfAborted();
-    const value = await look();
+    const value = await read();
     if (value !== undefined || Date.now() >= deadline) return value;
     await sleep(intervalMs, undefined, { signal });
   }

@@ -4,7 +4,7 @@ import { type Command, Option } from 'commander';
 import { z } from 'zod';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { Language, parseInput } from '../domain/common/text.js';
-import { toolGroupsOf } from '../mcp/tools.js';
+import { parseToolGroups } from '../mcp/tools.js';
 import { customRoute, PRESET_NAMES, type PresetName, presetRoute, type Route } from '../rigs/eval/model.js';
 import type { Reading } from '../rigs/eval/reading.js';
 import { type RecordOptions, recordingCommand, renderSummary, runAndRecord } from './acceptance.js';
@@ -143,7 +143,7 @@ export function addEvalCommand(program: Command): void {
       const { CASE_IDS } = await import('../rigs/eval/cases.js');
       const ids = parseInput(z.array(z.enum(CASE_IDS)).min(1), [...new Set(options.case ?? CASE_IDS)]);
       const languages = options.lang ? [options.lang] : Language.options;
-      const tools = options.tools === undefined ? undefined : toolGroupsOf(options.tools);
+      const tools = options.tools === undefined ? undefined : parseToolGroups(options.tools);
       const maxRequests = parseInput(z.int().min(1).optional(), options.maxRequests);
       const judge = judgeOf(options);
       const trials = routesOf(options).flatMap((route) =>

@@ -10,7 +10,7 @@ import {
   type McpClientName,
   TOKEN_VARIABLE,
 } from '../contract/mcp-clients.js';
-import { toolGroupsOf } from '../mcp/tools.js';
+import { parseToolGroups } from '../mcp/tools.js';
 import type { Environment } from '../runtime/environment.js';
 import { CLI_PATH, VERSION } from '../runtime/package.js';
 import { startTraces } from '../runtime/traces.js';
@@ -70,7 +70,7 @@ async function printSettings(name: McpClientName, options: McpOptions): Promise<
   const shop = url ? options.shop : localShop(options);
   // A missing or wrong shop is better refused here than inside the client.
   if (!url && readLocalServer(dataDir)) localConnection(dataDir, 'agent', shop);
-  const tools = options.tools && toolGroupsOf(options.tools).join();
+  const tools = options.tools && parseToolGroups(options.tools).join();
   const settings = clientSettings(name, mcpLaunch(environment, shop, tools), url, tools);
   const skill = fileURLToPath((await import('../mcp/skill.js')).skillFolder());
   show(options, { ...settings, skill }, ({ content }) => content);
@@ -91,7 +91,7 @@ export function addMcpCommands(program: Command): void {
     .action(async (options: McpOptions) => {
       const { serveOverStdio } = await import('../mcp/stdio.js');
       const endTraces = await startTraces(environmentOf(options));
-      await serveOverStdio(agentClient(options), VERSION, toolGroupsOf(options.tools)).finally(endTraces);
+      await serveOverStdio(agentClient(options), VERSION, parseToolGroups(options.tools)).finally(endTraces);
     });
 
   shopCommand(mcp, 'config', 'print the settings for an MCP client; they hold no token')

@@ -30,7 +30,7 @@ export function notVerified(check: string | null, why: string): Note {
 }
 
 /** What a tool gave as data: its structured result, or else the JSON in its first text. */
-function dataOf({ structuredContent, content }: FinishedCall['result']): unknown {
+function resultData({ structuredContent, content }: FinishedCall['result']): unknown {
   try {
     return structuredContent ?? parseExactly(z.object({ text: z.string() }).parse(content?.[0]).text);
   } catch {
@@ -45,11 +45,11 @@ const Scalar = z.union([
   z.union([z.boolean(), z.instanceof(LosslessNumber)]).transform(String),
 ]);
 
-function inputOf(
+function checkInput(
   { after, values }: ListedCheck,
   call: FinishedCall,
 ): { business_id: string; intended?: Intended } {
-  const data = dataOf(call.result);
+  const data = resultData(call.result);
   const places = [{ arguments: call.arguments, result: data }, call, call.arguments, data];
   const at = (pointer: string): unknown =>
     places.map((place) => atPointer(place, pointer)).find((value) => value !== undefined);
@@ -61,7 +61,7 @@ function inputOf(
       `The call has no text or number at "${pointer}". Correct the check's after.`,
     );
   }
-  function pointersOf(intended: string): [string, string][] {
+  function expandPointer(intended: string): [string, string][] {
     const [only] = values;
     if (only && values.length === 1 && Scalar.safeParse(at(intended)).success) return [[only, intended]];
     const pointers = values
@@ -74,7 +74,7 @@ function inputOf(
     );
   }
   const { business_id = '', intended } = after ?? {};
-  const pointers = typeof intended === 'string' ? pointersOf(intended) : Object.entries(intended ?? {});
+  const pointers = typeof intended === 'string' ? expandPointer(intended) : Object.entries(intended ?? {});
   return {
     business_id: String(scalarAt(business_id)),
     intended: Object.fromEntries(pointers.map(([name, pointer]) => [name, scalarAt(pointer)])),
@@ -89,7 +89,7 @@ export async function noteFor(
   signal: AbortSignal,
 ): Promise<Note> {
   try {
-    const asked = { action: check.name, ...inputOf(check, call) };
+    const asked = { action: check.name, ...checkInput(check, call) };
     const verification = await untilChecked((check_id) =>
       client('verifyAction', { ...asked, check_id }, { signal }),
     );

@@ -8,7 +8,7 @@ import { TOOLS } from './tools.js';
 
 type Step = (client: Client) => Promise<string>;
 
-async function resultOf(client: Client, tool: string, input: object): Promise<unknown> {
+async function callForJson(client: Client, tool: string, input: object): Promise<unknown> {
   const { isError, text } = await useTool(client, tool, input);
   if (isError) throw new Error(text);
   return JSON.parse(text);
@@ -30,12 +30,12 @@ const WITHOUT_API: Record<string, Step> = {
 
 const WITH_API: Record<string, Step> = {
   async 'list overdue orders'(client) {
-    const result = await resultOf(client, 'list_overdue_orders', { limit: 1, with_evidence: true });
+    const result = await callForJson(client, 'list_overdue_orders', { limit: 1, with_evidence: true });
     const { total, criteria } = ENDPOINTS.listOverdue.output.parse(result);
     return `${total} in shop ${criteria.shop}`;
   },
   async 'validate records'(client) {
-    const result = await resultOf(client, 'validate_records', { records: [{ status: 'paid' }] });
+    const result = await callForJson(client, 'validate_records', { records: [{ status: 'paid' }] });
     if (ENDPOINTS.validateRecords.output.parse(result).valid) throw new Error('a record with no id passed');
     return 'a record with no id is reported';
   },

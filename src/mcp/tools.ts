@@ -11,7 +11,7 @@ export type ToolGroup = (typeof TOOL_GROUPS)[number];
 const Group = z.enum(TOOL_GROUPS, `a group of tools is one of ${TOOL_GROUPS.join(', ')}`);
 
 /** From a list with commas. With none, every group. */
-export function toolGroupsOf(list: string | undefined): ToolGroup[] {
+export function parseToolGroups(list: string | undefined): ToolGroup[] {
   return list === undefined
     ? [...TOOL_GROUPS]
     : list.split(',').map((name) => parseInput(Group, name.trim()));

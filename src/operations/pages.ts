@@ -4,7 +4,7 @@ import { errorOf } from '../domain/common/problem.js';
 import type { CheckJob } from '../domain/page-checks/job.js';
 import { CheckTest, PageText, Verification } from '../domain/page-checks/verification.js';
 import { findLook, findScreenshot, insertLook, type LookKey } from '../store/looks.js';
-import { checksOf, findCheck, findSite, listedChecks } from '../verify/registry.js';
+import { checksForShop, findCheck, findSite, listedChecks } from '../verify/registry.js';
 import { shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
 import { startOnce } from './temporal.js';
@@ -71,7 +71,7 @@ export const testCheck: Operation<'testCheck'> = async (call, { shop, check_id, 
 };
 
 export const listChecks: Operation<'listChecks'> = async (call, { shop }) => ({
-  items: listedChecks(checksOf(call.settings, (await shopOf(call, shop)).id)),
+  items: listedChecks(checksForShop(call.settings, (await shopOf(call, shop)).id)),
   warning: call.settings.editProblem ?? null,
 });
 

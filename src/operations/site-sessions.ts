@@ -5,7 +5,7 @@ import {
   type SessionKey,
   saveSiteSession,
 } from '../store/site-sessions.js';
-import { findSite, sitesOf } from '../verify/registry.js';
+import { findSite, sitesForShop } from '../verify/registry.js';
 import { logAction, shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
 
@@ -28,7 +28,7 @@ async function infoOf({ db, secret, settings }: Call, key: SessionKey): Promise<
 
 export const listSites: Operation<'listSites'> = async (call, { shop }) => {
   const { id } = await shopOf(call, shop);
-  const keys = [...sitesOf(call.settings, id).keys()].map((site) => ({
+  const keys = [...sitesForShop(call.settings, id).keys()].map((site) => ({
     shop_id: id,
     member_id: call.caller.member_id,
     site,

@@ -7,7 +7,7 @@ import { createClient } from '../client/client.js';
 import { addConsole } from '../console/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { parseInput } from '../domain/common/text.js';
-import { toolGroupsOf } from '../mcp/tools.js';
+import { parseToolGroups } from '../mcp/tools.js';
 import type { Context } from '../operations/context.js';
 import { removeAbandonedUploads } from '../sources/files/spool.js';
 import { recordApiUrl } from '../store/installation.js';
@@ -33,7 +33,7 @@ function addMcp(app: FastifyInstance, context: Context, ownUrl: string): void {
       if (request.method !== 'POST') return reply.code(405).header('allow', 'POST').send();
       const { answerOverHttp } = await import('../mcp/http.js');
       const client = createClient(() => ({ url: ownUrl, token: bearerToken(request) ?? '' }));
-      const groups = toolGroupsOf(parseInput(McpQuery, request.query).tools);
+      const groups = parseToolGroups(parseInput(McpQuery, request.query).tools);
       reply.hijack();
       return answerOverHttp(client, VERSION, groups, {
         request: request.raw,

@@ -2,7 +2,7 @@ import { Document, visit } from 'yaml';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { parseInput } from '../domain/common/text.js';
 import type { StorageState } from '../domain/page-checks/storage-state.js';
-import { draftCheck } from '../verify/draft.js';
+import { draftCheck } from '../verify/drafting/draft.js';
 import { Site } from '../verify/site.js';
 import type { Environment } from './environment.js';
 import { createPageChecker } from './page-checker.js';

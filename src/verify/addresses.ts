@@ -5,12 +5,12 @@ import type { Site } from './site.js';
 const DOT_SEGMENT = /(^|[/\\])\.\.?([/\\;]|$)/;
 const UNPRINTABLE = /[\p{Cc}\p{Cs}]/u;
 
-export function originsOf(site: Site): string[] {
+export function allowedOrigins(site: Site): string[] {
   return [site.origin, ...site.other_origins];
 }
 
 /** The site's listed sockets, as ws or wss URLs with no query. */
-export function socketsOf(site: Site): string[] {
+export function allowedSockets(site: Site): string[] {
   return site.read_only_sockets.map((path) =>
     withoutQuery(new URL(path, site.origin).href).replace(/^http/, 'ws'),
   );

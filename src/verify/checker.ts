@@ -9,14 +9,14 @@ import type {
   ReadPageTextInput,
   Verification,
 } from '../domain/page-checks/verification.js';
-import { GUARD_FLAGS, Guard } from './guard.js';
-import { type Inspection, inspect, type Plan } from './inspect.js';
-import { type CheckRequest, planCheck, planTool } from './plans.js';
-import type { ProxyFor } from './proxy.js';
 import type { Site } from './site.js';
-import { type TabLoan, Tabs } from './tabs.js';
-import { toVerification } from './verdict.js';
-import { couldNotLook } from './watch.js';
+import { GUARD_FLAGS, Guard } from './tabs/guard.js';
+import { type TabLease, TabPool } from './tabs/pool.js';
+import type { ProxyFor } from './tabs/proxy.js';
+import { type Inspection, inspect, type Plan } from './verdicts/inspect.js';
+import { type CheckRequest, planCheck, planTool } from './verdicts/plans.js';
+import { toVerification } from './verdicts/verdict.js';
+import { couldNotLook } from './verdicts/watch.js';
 
 const DEFAULT_MAX_CONTEXTS = 8;
 const DEFAULT_TEXT_CHARS = 4000;
@@ -55,14 +55,14 @@ const NO_SESSION: Inspection = {
 
 /** Looks at pages through one warm, read-only Chromium. When it cannot look, it throws `COULD_NOT_LOOK`. */
 export class PageChecker {
-  readonly #chromium: WarmChromium<Tabs>;
+  readonly #chromium: WarmChromium<TabPool>;
   readonly #proxyFor: ProxyFor;
 
   constructor({ maxContexts = DEFAULT_MAX_CONTEXTS, proxyFor = () => '', ...choice }: BrowserOptions = {}) {
     this.#proxyFor = proxyFor;
     this.#chromium = new WarmChromium(
       { ...choice, flags: GUARD_FLAGS },
-      async (browser) => new Tabs(await Guard.over(browser, proxyFor), maxContexts),
+      async (browser) => new TabPool(await Guard.over(browser, proxyFor), maxContexts),
     );
   }
 
@@ -119,14 +119,14 @@ export class PageChecker {
   }
 
   /** Lends guarded tabs to one piece of work, and takes them back however it ends. */
-  async withTabs<T>(site: Site, { key, session }: Viewer, work: (loan: TabLoan) => Promise<T>): Promise<T> {
-    const loan = (await this.#chromium.get()).lend(key, site, site.session === 'user' ? session : null);
+  async withTabs<T>(site: Site, { key, session }: Viewer, work: (lease: TabLease) => Promise<T>): Promise<T> {
+    const lease = (await this.#chromium.get()).lend(key, site, site.session === 'user' ? session : null);
     try {
-      const result = await work(loan);
-      loan.end('finished');
+      const result = await work(lease);
+      lease.end('finished');
       return result;
     } catch (error) {
-      loan.end('broke_off');
+      lease.end('broke_off');
       throw error;
     }
   }
@@ -144,7 +144,7 @@ export class PageChecker {
       const { cause, failures, summary, screenshot } =
         signedIn && !caller.session
           ? NO_SESSION
-          : await this.withTabs(site, caller, (loan) => inspect(loan, { ...plan, target }, signal));
+          : await this.withTabs(site, caller, (lease) => inspect(lease, { ...plan, target }, signal));
       const verification = toVerification(cause, failures, summary, startedAt);
       const { unchecked = [] } = plan;
       return {

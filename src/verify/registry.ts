@@ -1,16 +1,16 @@
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { ListedCheck } from '../domain/page-checks/after.js';
-import { valueNamesOf } from './assertions.js';
+import { listValueNames } from './assertions/claims.js';
 import type { Check, Registry } from './settings.js';
 import type { Site } from './site.js';
 
 /** A site that lists its shops does not exist for the others. */
-export function sitesOf(registry: Registry, shop: string): Map<string, Site> {
+export function sitesForShop(registry: Registry, shop: string): Map<string, Site> {
   return new Map(Object.entries(registry.sites).filter(([, site]) => site.shops?.includes(shop) ?? true));
 }
 
-export function checksOf(registry: Registry, shop: string): Map<string, Check> {
-  const sites = sitesOf(registry, shop);
+export function checksForShop(registry: Registry, shop: string): Map<string, Check> {
+  const sites = sitesForShop(registry, shop);
   return new Map(Object.entries(registry.checks).filter(([, check]) => sites.has(check.site)));
 }
 
@@ -18,7 +18,7 @@ export function listedChecks(checks: Iterable<[string, Check]>): ListedCheck[] {
   return [...checks].map(([name, { site, assert, after }]) => ({
     name,
     site,
-    values: valueNamesOf(assert),
+    values: listValueNames(assert),
     after,
   }));
 }
@@ -38,14 +38,14 @@ function unknown(
 }
 
 export function findSite(registry: Registry, shop: string, name: string): Site {
-  const sites = sitesOf(registry, shop);
+  const sites = sitesForShop(registry, shop);
   const site = sites.get(name);
   if (!site) throw unknown('UNKNOWN_SITE', name, [...sites.keys()], registry);
   return site;
 }
 
 export function findCheck(registry: Registry, shop: string, action: string): { site: Site; check: Check } {
-  const checks = checksOf(registry, shop);
+  const checks = checksForShop(registry, shop);
   const check = checks.get(action);
   if (!check) throw unknown('UNKNOWN_ACTION', action, [...checks.keys()], registry);
   return { check, site: findSite(registry, shop, check.site) };

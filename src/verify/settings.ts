@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { Duration } from '../domain/common/duration.js';
 import { After } from '../domain/page-checks/after.js';
 import { ElementState, Intended } from '../domain/page-checks/verification.js';
-import { DateFormat, MoneyFormat, NumberFormat } from './formats.js';
-import { Locator, locatorFields, locatorProblem } from './locators.js';
+import { DateFormat, MoneyFormat, NumberFormat } from './assertions/formats.js';
+import { Locator, locatorFields, locatorProblem } from './assertions/locators.js';
 import { Path, Site } from './site.js';
 
 const Text = z.string().min(1);
@@ -72,7 +72,7 @@ export const Check = z.strictObject({
   /** Proves that the right page has loaded. */
   ready: Locator,
   timeout: Duration.pipe(z.number().max(300_000, 'A check may wait 5m at most')).prefault('10s'),
-  /** The time between the two looks that must agree. */
+  /** The time between the two snapshots that must agree. */
   steady_for: Duration.pipe(z.number().max(60_000, 'steady_for may be 1m at most')).prefault('40ms'),
   cache_bypass: z
     .strictObject({

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { answerState } from '../../src/notebook/driver/answer-state.js';
 import { viewAnswers } from '../../src/notebook/driver/chat-view.js';
-import { markdownOf } from '../../src/notebook/driver/markdown.js';
+import { toMarkdown } from '../../src/notebook/driver/markdown.js';
 import { onPage, viewPage } from '../../src/notebook/driver/page-view.js';
 import { listNotebooks } from '../../src/notebook/driver/read.js';
 import { visit } from '../../src/notebook/driver/tab.js';
@@ -72,7 +72,7 @@ async function checkChat(tab, name) {
 
   const state = answerState(await tab.locator.read(viewAnswers, ''), 3, selectors);
   if (state.is !== 'ready') return report(false, `  its answer is ${state.is}: ${state.error.message}`);
-  const markdown = markdownOf(state.value.html);
+  const markdown = toMarkdown(state.value.html);
   const attributes = (css, key) =>
     tab.page.$$eval(css, (all, key) => all.map((each) => each.getAttribute(key)), key);
   const formulas = await attributes('[data-math]', 'data-math');

@@ -2,7 +2,7 @@ import { chromium } from 'playwright';
 import { launchOptions } from '../../src/browser/launch.js';
 import { ask } from '../../src/notebook/driver/ask.js';
 import { loadSelectors } from '../../src/notebook/driver/selectors.js';
-import { type Timings, tabOf } from '../../src/notebook/driver/tab.js';
+import { createTab, type Timings } from '../../src/notebook/driver/tab.js';
 import { NOTEBOOK, type Options, startStandIn } from './stand-in.js';
 
 /** Looks come quickly, and deadlines are far off. A test that expects a timeout shortens that one. */
@@ -59,7 +59,7 @@ export async function startBench() {
       const hosts = { app: [], sign_in: [standIn.signInHost] };
       try {
         const site = { baseUrl: standIn.url, selectors: { ...selectors, hosts } };
-        return await work(await tabOf(page, site, { ...TIMINGS, ...timings }), standIn);
+        return await work(await createTab(page, site, { ...TIMINGS, ...timings }), standIn);
       } finally {
         await page.close();
         standIn.close();

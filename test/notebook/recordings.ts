@@ -12,9 +12,9 @@ import {
   decodeAnswer,
   decodeList,
   decodeNotebook,
-  questionOf,
+  decodeQuestion,
 } from '../../src/notebook/driver/wire/decode.js';
-import { namesOf, openEnvelope } from '../../src/notebook/driver/wire/envelope.js';
+import { callNames, openEnvelope } from '../../src/notebook/driver/wire/envelope.js';
 import { checkPages, checkReplies, report } from './captures.js';
 import { ANSWER_CLASSES, journal, selectors, startBench } from './harness.js';
 
@@ -34,7 +34,7 @@ function readCalls(folder: string) {
   return files.flatMap((file) =>
     Recording.parse(JSON.parse(readFileSync(join(folder, file), 'utf8'))).map((call) => ({
       file,
-      names: namesOf(call.path, call.rpcids),
+      names: callNames(call.path, call.rpcids),
       request: call['f.req'],
       status: call.status,
       body: call.response,
@@ -65,7 +65,7 @@ function checkFrames(call, answer) {
     !lines.some((line) => answer.markdown.includes(line)),
     `  it holds no line of the ${thoughts.length} frames of reasoning`,
   );
-  report(questionOf(call, selectors) !== undefined, '  its question is found in the request');
+  report(decodeQuestion(call, selectors) !== undefined, '  its question is found in the request');
 
   // The final frame also holds the answer as runs of text: the service's own reading of its Markdown.
   const runs = frames.at(-1)[4][0][0].flatMap((block) => block[2][0].map((run) => run[2][0]));

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { arrival } from '../../src/notebook/driver/add-source.js';
-import { answerState, pollutionOf, REFUSAL_LOOKS } from '../../src/notebook/driver/answer-state.js';
-import { markdownOf } from '../../src/notebook/driver/markdown.js';
+import { answerState, detectPollution, REFUSAL_SNAPSHOTS } from '../../src/notebook/driver/answer-state.js';
+import { toMarkdown } from '../../src/notebook/driver/markdown.js';
 import { listState, notebookState } from '../../src/notebook/driver/page-state.js';
 import { loadSelectors } from '../../src/notebook/driver/selectors.js';
 import { NOTEBOOK } from './stand-in.js';
@@ -54,7 +54,7 @@ describe('a settled answer', () => {
 
   test('may begin like a notice while it streams', () => {
     const begun = (checks) => judged('The system could not respond', { finished: false }, checks);
-    expect([begun(3), begun(REFUSAL_LOOKS)]).toEqual([
+    expect([begun(3), begun(REFUSAL_SNAPSHOTS)]).toEqual([
       'pending ANSWER_TIMEOUT',
       'failed NOTEBOOK_COULD_NOT_ANSWER',
     ]);
@@ -68,7 +68,10 @@ describe('pollution', () => {
     const some = (list) => fc.shuffledSubarray(list, { maxLength: 5 });
     fc.assert(
       fc.property(some(labels.controls), some(labels.features), (controls, features) => {
-        const found = pollutionOf(`Ship it. ${[...controls, ...features].join('\n').toUpperCase()}`, labels);
+        const found = detectPollution(
+          `Ship it. ${[...controls, ...features].join('\n').toUpperCase()}`,
+          labels,
+        );
         return (found !== undefined) === (controls.length >= 2 || features.length >= 4);
       }),
       { seed: 4, numRuns: 1000 },
@@ -79,10 +82,10 @@ describe('pollution', () => {
     'AI 簡報AI 學習卡AI 互動式測驗AI 資訊圖表',
     '音频概览思维导图闪卡测验',
     'SlidesFlashcardsMind mapAudio Overview',
-  ])('is seen in %s', (text) => expect(pollutionOf(text, labels)).toContain('4 of'));
+  ])('is seen in %s', (text) => expect(detectPollution(text, labels)).toContain('4 of'));
 
   test('is not one feature named many times', () => {
-    expect(pollutionOf('A mind map. '.repeat(9), labels)).toBeUndefined();
+    expect(detectPollution('A mind map. '.repeat(9), labels)).toBeUndefined();
   });
 });
 
@@ -131,7 +134,7 @@ test.for([
 test('Markdown keeps tables and marks that change a meaning, and text stays text', () => {
   const table =
     '<table><tr><th>Zone</th><th>Fee</th></tr><tr><td>a|b</td><td><s>9</s> 7<cite>1</cite></td></tr></table>';
-  expect(markdownOf(`<p>&lt;b&gt; 10<sup>2</sup> [3]</p>${table}`)).toBe(
+  expect(toMarkdown(`<p>&lt;b&gt; 10<sup>2</sup> [3]</p>${table}`)).toBe(
     '\\<b> 10<sup>2</sup> \\[3\\]\n\n| Zone | Fee |\n| --- | --- |\n| a\\|b | ~~9~~ 7[1] |',
   );
 });

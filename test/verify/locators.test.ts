@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
+import { readNumber } from '../../src/verify/assertions/formats.js';
+import { toPattern } from '../../src/verify/assertions/locators.js';
 import { PageChecker } from '../../src/verify/checker.js';
-import { readNumber } from '../../src/verify/formats.js';
-import { patternOf } from '../../src/verify/locators.js';
 import { Check } from '../../src/verify/settings.js';
 import { checkOf, serve, signedInAs, siteAt, visitor } from './harness.js';
 
@@ -145,7 +145,7 @@ describe('without a browser', () => {
     ['茶杯', '商品：茶杯', true, true],
     ['a.(b', 'a.(b', true, true],
   ])('the id %s in "%s": present %s, and refutes an absence %s', (id, text, ...expected) => {
-    const matches = (forAbsence) => new RegExp(patternOf('{id}', { id, forAbsence }), 'u').test(text);
+    const matches = (forAbsence) => new RegExp(toPattern('{id}', { id, forAbsence }), 'u').test(text);
     expect([matches(false), matches(true)]).toEqual(expected);
   });
 

@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { PageChecker } from '../../src/verify/checker.js';
-import { draftCheck } from '../../src/verify/draft.js';
-import { tryCheck } from '../../src/verify/trial.js';
+import { draftCheck } from '../../src/verify/drafting/draft.js';
+import { tryCheck } from '../../src/verify/drafting/trial.js';
 import { checkOf, serve, siteAt, visitor } from './harness.js';
 
 const PRICE = '<dl><dt>Price</dt><dd>79</dd></dl>';

@@ -13,11 +13,11 @@ import {
 } from './page-state.js';
 import { inDialog, onPage, viewPage } from './page-view.js';
 import {
+  describeReading,
   dismissOtherDialogs,
   fill,
   openNotebook,
   optional,
-  readingOf,
   required,
   settle,
   type Tab,
@@ -68,7 +68,9 @@ export async function addSource(
     source_id: ours?.source_id ?? null,
     title: added.title,
     source_count: kept.sources.length,
-    ...(isById ? readingOf(tab, kept.witnesses) : readingOf(tab, kept.witnesses.slice(0, 1), [NOT_BY_ID])),
+    ...(isById
+      ? describeReading(tab, kept.witnesses)
+      : describeReading(tab, kept.witnesses.slice(0, 1), [NOT_BY_ID])),
   };
 }
 
@@ -140,7 +142,7 @@ async function confirmKept(
 /** The new source among those that are listed now: by its id, or else as the one row that is new. */
 export function arrival({ source, before, ours }: Sought, now: Source[]): State<Source> {
   if (ours && now.every(({ source_id }) => source_id !== null)) {
-    return stateOf(now.find(({ source_id }) => source_id === ours.source_id));
+    return sourceState(now.find(({ source_id }) => source_id === ours.source_id));
   }
   const fresh = [...now];
   for (const title of before) {
@@ -153,10 +155,10 @@ export function arrival({ source, before, ours }: Sought, now: Source[]): State<
   const [row, ...others] = fresh.filter(
     ({ title, state }) => (state === 'failed' && !ours) || title.includes(stem),
   );
-  return others.length > 0 ? pending(notConfirmed('several new sources appeared')) : stateOf(row);
+  return others.length > 0 ? pending(notConfirmed('several new sources appeared')) : sourceState(row);
 }
 
-function stateOf(row: Source | undefined): State<Source> {
+function sourceState(row: Source | undefined): State<Source> {
   if (!row) return pending(notConfirmed('it did not appear in time'));
   if (row.state === 'processing') return pending(notConfirmed('it is still being processed'));
   if (row.state === 'ready') return { is: 'ready', value: row };

@@ -15,8 +15,8 @@ export type Content = NonNullable<AnswerView['content']>;
 
 const MOST_REFUSAL_CHARS = 200;
 
-/** A refusal may lack the bar that marks an answer as finished. An answer can begin with the same words, so it must then stay for this many looks. */
-export const REFUSAL_LOOKS = 20;
+/** A refusal may lack the bar that marks an answer as finished. An answer can begin with the same words, so it must then stay for this many snapshots. */
+export const REFUSAL_SNAPSHOTS = 20;
 
 export const unfinished = (): ShipwatchError =>
   new ShipwatchError(
@@ -31,7 +31,7 @@ export const notInChat = (): ShipwatchError =>
   );
 
 /** A refusal is short, cites nothing and starts with known words. An answer that merely contains those words is not one. */
-export function refusalOf(text: string, { phrases }: Selectors): ShipwatchError | undefined {
+export function detectRefusal(text: string, { phrases }: Selectors): ShipwatchError | undefined {
   if (text.length > MOST_REFUSAL_CHARS) return undefined;
   if (saysAny(phrases.quota, text)) return quotaReached();
   if (!saysAny(phrases.could_not_answer, text)) return undefined;
@@ -44,17 +44,18 @@ export function refusalOf(text: string, { phrases }: Selectors): ShipwatchError 
 export const isRefusal = ({ code }: ShipwatchError): boolean =>
   code === 'NOTEBOOK_QUOTA_REACHED' || code === 'NOTEBOOK_COULD_NOT_ANSWER';
 
-/** What one look says of the answer. `looks` counts the looks in a row that were the same. */
-export function answerState(views: AnswerView[], looks: number, selectors: Selectors): State<Content> {
+/** What one snapshot says of the answer. `snapshots` counts the snapshots in a row that were the same. */
+export function answerState(views: AnswerView[], snapshots: number, selectors: Selectors): State<Content> {
   const [view, ...others] = views;
   if (!view) return pending(notInChat());
   if (others.length > 0) return pending(unrecognised('the question stands in the chat more than once'));
   const { content, wholeText } = view;
-  const refusal = !content?.citations.length && refusalOf(content?.text || wholeText, selectors);
-  if (refusal) return view.finished || looks >= REFUSAL_LOOKS ? failed(refusal) : pending(unfinished());
+  const refusal = !content?.citations.length && detectRefusal(content?.text || wholeText, selectors);
+  if (refusal)
+    return view.finished || snapshots >= REFUSAL_SNAPSHOTS ? failed(refusal) : pending(unfinished());
   if (!view.finished || view.thinking) return pending(unfinished());
   if (!content) return pending(noSuchElement('answer_text'));
-  const pollution = pollutionOf(content.text, selectors.labels);
+  const pollution = detectPollution(content.text, selectors.labels);
   if (pollution) return failed(extractionFailed(pollution));
   if (content.wrongNode) return failed(extractionFailed('the selector caught another part of the page'));
   const isProgress = content.citations.length === 0 && saysAny(selectors.phrases.progress, content.text);
@@ -65,7 +66,10 @@ const MOST_CONTROLS = 1;
 const MOST_FEATURES = 3;
 
 /** Says why a text looks like the page's buttons and not like an answer, if it does. */
-export function pollutionOf(text: string, { controls, features }: Selectors['labels']): string | undefined {
+export function detectPollution(
+  text: string,
+  { controls, features }: Selectors['labels'],
+): string | undefined {
   // Labels run together in scraped text, so no word boundary is asked for.
   const lower = text.toLowerCase().replace(/\s+/g, ' ');
   const mentions = (label: string): number => lower.split(label.toLowerCase()).length - 1;

@@ -13,10 +13,10 @@ import {
 } from './await-answer.js';
 import { readCitations, unfoldCitations } from './citations.js';
 import { type Journal, noteAndPress, refuseForGood, upholdRefusal } from './journal.js';
-import { markdownOf } from './markdown.js';
+import { toMarkdown } from './markdown.js';
 import { type Contents, quotaReached, stillLoading } from './page-state.js';
 import { isAnswering, onPage, sendButton } from './page-view.js';
-import { dismissOtherDialogs, fill, openNotebook, readingOf, required, type Tab } from './tab.js';
+import { describeReading, dismissOtherDialogs, fill, openNotebook, required, type Tab } from './tab.js';
 import type { WireAnswer } from './wire/decode.js';
 
 type Cited = Pick<Answer, 'answer' | 'citations' | 'warnings'>;
@@ -51,7 +51,7 @@ export async function ask(
   const { warnings, ...cited } = wire ? fromWire(wire, notebook, page) : await fromPage(watch, page);
   if (cited.citations.length === 0) warnings.push('The answer cites no source.');
   if (watch.wasInterrupted) warnings.push(FROM_HISTORY);
-  return { ...cited, ...readingOf(tab, witnesses, warnings) };
+  return { ...cited, ...describeReading(tab, witnesses, warnings) };
 }
 
 async function send(
@@ -81,19 +81,19 @@ export async function untilIdle({ locator, timings }: Tab): Promise<void> {
     throw stillLoading('it is still answering an earlier question');
 }
 
-function warnOf(what: string, citations: { number: number }[]): string[] {
+function citationWarning(what: string, citations: { number: number }[]): string[] {
   return citations.length > 0 ? [`${what} ${citations.map(({ number }) => `[${number}]`).join(', ')}.`] : [];
 }
 
 function fromWire({ markdown, citations: heard }: WireAnswer, { sources }: Contents, shown?: Content): Cited {
-  const markerOf = (number: number) => shown?.citations.find((marker) => marker.number === number)?.source;
+  const shownSource = (number: number) => shown?.citations.find((marker) => marker.number === number)?.source;
   const citations = heard.map(({ number, source_id, passage }) => {
     const title = sources.find((source) => source.source_id === source_id)?.title;
-    return { number, source: title ?? markerOf(number) ?? source_id, source_id, passage };
+    return { number, source: title ?? shownSource(number) ?? source_id, source_id, passage };
   });
   const untitled = citations.filter(({ source, source_id }) => source === source_id);
   const disputed = citations.filter(
-    ({ number, source }) => (markerOf(number) ?? source.trim()) !== source.trim(),
+    ({ number, source }) => (shownSource(number) ?? source.trim()) !== source.trim(),
   );
   const unread = citations.filter(({ passage }) => passage === null);
   const strays = markedNumbers(markdown)
@@ -103,10 +103,10 @@ function fromWire({ markdown, citations: heard }: WireAnswer, { sources }: Conte
     answer: markdown,
     citations,
     warnings: [
-      ...warnOf('Only the id is known of the source of', untitled),
-      ...warnOf('The page names another source for', disputed),
-      ...warnOf('NotebookLM sent no passage for', unread),
-      ...warnOf('There is no citation for', strays),
+      ...citationWarning('Only the id is known of the source of', untitled),
+      ...citationWarning('The page names another source for', disputed),
+      ...citationWarning('NotebookLM sent no passage for', unread),
+      ...citationWarning('There is no citation for', strays),
     ],
   };
 }
@@ -119,8 +119,8 @@ async function fromPage(watch: AnswerWatch, first: Content): Promise<Cited> {
   if (!content || (await settledAnswer(watch)).page?.html !== content.html) throw unfinished();
   const unread = citations.filter(({ passage }) => passage === null);
   return {
-    answer: markdownOf(content.html),
+    answer: toMarkdown(content.html),
     citations: citations.map((citation) => ({ ...citation, source_id: null })),
-    warnings: warnOf('The page showed no passage for', unread),
+    warnings: citationWarning('The page showed no passage for', unread),
   };
 }

@@ -63,10 +63,10 @@ export function settledAnswer(
       await remember?.(wire);
       return answers && { answers, refused, url: page.url(), wire };
     },
-    ({ answers, refused, url, wire }, { looks, isStill }) => {
+    ({ answers, refused, url, wire }, { snapshots, isStill }) => {
       // The banner also comes up after the day's last question, which is answered.
       const onScreen =
-        refused && wire.is !== 'read' ? failed(quotaReached()) : answerState(answers, looks, selectors);
+        refused && wire.is !== 'read' ? failed(quotaReached()) : answerState(answers, snapshots, selectors);
       const shown = (answers.length === 1 && answers[0]?.content) || undefined;
       return weighAnswer(
         { wire, page: offSite(url, tab) ?? onScreen, shown, isStill, wasInterrupted },

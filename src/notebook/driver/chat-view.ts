@@ -22,7 +22,7 @@ export interface AnswerView {
 /** The answers to the questions that carry the reference: one, when all is well. */
 export function viewAnswers(find: Find, reference: string): AnswerView[] {
   const CONTROLS = 'button, [role="button"], mat-icon';
-  const labelOf = (marker: Element): RegExpExecArray | undefined =>
+  const parseLabel = (marker: Element): RegExpExecArray | undefined =>
     [marker, ...marker.querySelectorAll('[aria-label]')]
       .map((part) => /^(\d+)\s*[:：]\s*(.+)$/s.exec(part.getAttribute('aria-label') ?? ''))
       .find((label) => label !== null);
@@ -74,12 +74,12 @@ export function viewAnswers(find: Find, reference: string): AnswerView[] {
     return shown.textContent.replace(/\s+/g, ' ').trim();
   }
 
-  function contentOf(node: HTMLElement, bars: Element[], wholeText: string): AnswerView['content'] {
+  function readContent(node: HTMLElement, bars: Element[], wholeText: string): AnswerView['content'] {
     const markers: Element[] = find
       .all('citation', node)
       .filter((marker) => !reasoning.some((part) => part.contains(marker)));
     const html = copy(node, (element) => {
-      const number = markers.includes(element) ? labelOf(element)?.[1] : undefined;
+      const number = markers.includes(element) ? parseLabel(element)?.[1] : undefined;
       if (number) return tagged('cite', number);
       const formula = element.getAttribute('data-math');
       if (formula) return tagged('code', formula);
@@ -87,7 +87,7 @@ export function viewAnswers(find: Find, reference: string): AnswerView[] {
     });
     const text = textWithout(node, (element) => markers.includes(element));
     const citations = markers
-      .map(labelOf)
+      .map(parseLabel)
       .flatMap((label) => (label ? [{ number: Number(label[1]), source: label[2]?.trim() ?? '' }] : []));
     const meetsBar = bars.some((bar) => node.contains(bar) || bar.contains(node));
     const wrongNode = meetsBar || (find.matched.answer_text === 'broad' && text !== wholeText);
@@ -106,7 +106,7 @@ export function viewAnswers(find: Find, reference: string): AnswerView[] {
       return {
         finished: bars.length > 0,
         thinking: find.all('thinking', answer).length + find.all('stop').length > 0,
-        content: node ? contentOf(node, bars, wholeText) : null,
+        content: node ? readContent(node, bars, wholeText) : null,
         wholeText,
       };
     });

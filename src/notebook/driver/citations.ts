@@ -47,7 +47,7 @@ export async function unfoldCitations(tab: Tab, reference: string): Promise<bool
   return true;
 }
 
-/** Waits briefly until the page shows what is wanted, and the same on two looks in a row. */
+/** Waits briefly until the page shows what is wanted, and the same on two snapshots in a row. */
 function shown({ locator, timings }: Tab, isWanted: (view: Shown) => boolean): Promise<Shown | undefined> {
   let before = '';
   return poll(

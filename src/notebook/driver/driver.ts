@@ -8,7 +8,7 @@ import type { Site } from './page-state.js';
 import { type Probe, probe } from './probe.js';
 import { type Profile, withPage } from './profile.js';
 import { checkHealth, getNotebook, listNotebooks } from './read.js';
-import { type Tab, type Timings, tabOf } from './tab.js';
+import { createTab, type Tab, type Timings } from './tab.js';
 
 export interface Driver {
   profile: Profile;
@@ -25,7 +25,7 @@ function withTab<T>(
   work: (tab: Tab) => Promise<T>,
 ): Promise<T> {
   return withPage(profile, signal, async (page) =>
-    work(await tabOf(page, site, timings)).catch((error: unknown) => Promise.reject(explain(error))),
+    work(await createTab(page, site, timings)).catch((error: unknown) => Promise.reject(explain(error))),
   ).catch((error: unknown) => Promise.reject(explainBrowser(error)));
 }
 

@@ -23,22 +23,22 @@ turndown
     replacement: (text, node) =>
       `\n\n${'#'.repeat(Number(node.getAttribute('aria-level')) || 3)} ${text.trim()}\n\n`,
   })
-  .addRule('table', { filter: 'table', replacement: (_, table) => `\n\n${tableOf(table)}\n\n` });
+  .addRule('table', { filter: 'table', replacement: (_, table) => `\n\n${tableToMarkdown(table)}\n\n` });
 
-function cellsOf(row: Element): string[] {
+function rowCells(row: Element): string[] {
   return Array.from(row.children).flatMap((cell) => {
-    const text = markdownOf(cell.innerHTML)
+    const text = toMarkdown(cell.innerHTML)
       .replace(/\s*\n\s*/g, ' ')
       .replaceAll('|', '\\|');
     return Array.from({ length: Number(cell.getAttribute('colspan')) || 1 }, () => text);
   });
 }
 
-function tableOf(table: Element): string {
-  const [head = [], ...body] = Array.from(table.querySelectorAll('tr'), cellsOf);
+function tableToMarkdown(table: Element): string {
+  const [head = [], ...body] = Array.from(table.querySelectorAll('tr'), rowCells);
   return [head, head.map(() => '---'), ...body].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 
-export function markdownOf(html: string): string {
+export function toMarkdown(html: string): string {
   return turndown.turndown(html);
 }

@@ -6,7 +6,7 @@ import type { ElementName } from './selectors.js';
 
 export type Find = Finder<ElementName>;
 
-/** One look at the page, apart from its chat. */
+/** One snapshot of the page, apart from its chat. */
 export interface PageView {
   url: string;
   /** The document is unfinished, or shows a spinner that belongs to no single source, answer or dialog. */
@@ -27,12 +27,12 @@ export interface PageView {
 }
 
 export function viewPage(find: Find): PageView {
-  const textOf = (element?: HTMLElement | null): string => element?.innerText.trim() ?? '';
+  const shownText = (element?: HTMLElement | null): string => element?.innerText.trim() ?? '';
   const panel = find.one('sources_panel');
   const rows = panel ? find.all('source', panel) : [];
   const failed = panel ? find.all('source_failed', panel) : [];
   const sources = rows.map((row): Source => {
-    const title = textOf(find.one('source_title', row));
+    const title = shownText(find.one('source_title', row));
     if (failed.some((sign) => row.contains(sign))) return { source_id: null, title, state: 'failed' };
     return { source_id: null, title, state: find.all('loading', row).length > 0 ? 'processing' : 'ready' };
   });
@@ -40,7 +40,7 @@ export function viewPage(find: Find): PageView {
   const parts = [...rows, ...find.all('exchange'), ...find.all('any_dialog')];
   const spinners = find.all('loading').filter((sign) => !parts.some((part) => part.contains(sign)));
   const title = find.one('title');
-  const tiles = find.all('notebook_tile').map((tile) => ({ id: tile.id, title: textOf(tile) }));
+  const tiles = find.all('notebook_tile').map((tile) => ({ id: tile.id, title: shownText(tile) }));
   const box = find.one('question_box');
   return {
     url: location.href,
@@ -48,14 +48,14 @@ export function viewPage(find: Find): PageView {
     busy:
       document.readyState === 'loading' ||
       spinners.some((spinner) => rows.length === 0 || panel?.contains(spinner)),
-    bareText: panel || box || tiles.length > 0 ? '' : textOf(document.body).slice(0, 2000),
-    banners: [...find.all('banner').map(textOf), box?.getAttribute('placeholder') ?? ''],
+    bareText: panel || box || tiles.length > 0 ? '' : shownText(document.body).slice(0, 2000),
+    banners: [...find.all('banner').map(shownText), box?.getAttribute('placeholder') ?? ''],
     tiles,
     hasMoreTiles: find.all('more_notebooks').length > 0,
-    title: title instanceof HTMLInputElement ? title.value.trim() : title ? textOf(title) : null,
+    title: title instanceof HTMLInputElement ? title.value.trim() : title ? shownText(title) : null,
     sources: panel ? sources : null,
-    panelText: rows.length === 0 ? textOf(panel) : '',
-    statedSourceCount: Number(/\d+/.exec(textOf(find.one('source_count')))?.[0] ?? 0),
+    panelText: rows.length === 0 ? shownText(panel) : '',
+    statedSourceCount: Number(/\d+/.exec(shownText(find.one('source_count')))?.[0] ?? 0),
     dialogOpen: find.one('dialog') !== undefined,
   };
 }

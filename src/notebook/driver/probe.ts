@@ -27,8 +27,8 @@ export interface Probe {
 const MOST_CODE = 20;
 
 /** Keeps where things stand and of what type they are. */
-export function shapeOf(value: unknown): unknown {
-  if (isList(value)) return value.map(shapeOf);
+export function toShape(value: unknown): unknown {
+  if (isList(value)) return value.map(toShape);
   const isCode = typeof value === 'number' && Number.isInteger(value) && Math.abs(value) < MOST_CODE;
   return value === null || typeof value === 'boolean' || isCode ? value : typeof value;
 }
@@ -62,7 +62,7 @@ export async function probe(tab: Tab, notebookId: string | undefined): Promise<P
       return undefined;
     });
     for (const call of tab.wire.calls().filter(({ state }) => state !== 'open')) {
-      const shapes = openEnvelope(call, call.names).payloads.map(parseJson).map(shapeOf);
+      const shapes = openEnvelope(call, call.names).payloads.map(parseJson).map(toShape);
       replies[call.names.filter((each) => /^[a-z]\w*$/i.test(each)).join()] = { status: call.status, shapes };
     }
     for (const kind of (await tab.locator.read(viewClasses, null)) ?? []) classes.add(kind);

@@ -5,7 +5,7 @@ import { showsQuotaBanner } from './await-answer.js';
 import { viewAnswers } from './chat-view.js';
 import { listState, quotaReached } from './page-state.js';
 import { onPage, sendButton, viewPage } from './page-view.js';
-import { openNotebook, readingOf, required, settle, type Tab, visit } from './tab.js';
+import { describeReading, openNotebook, required, settle, type Tab, visit } from './tab.js';
 import { hearList } from './wire/hear.js';
 import { isSameList, weighListing } from './witnesses.js';
 
@@ -16,7 +16,7 @@ export async function getNotebook(tab: Tab, notebookId: string): Promise<Noteboo
     title,
     source_count: sources.length,
     sources,
-    ...readingOf(tab, witnesses),
+    ...describeReading(tab, witnesses),
   };
 }
 
@@ -44,7 +44,7 @@ export async function listNotebooks(tab: Tab, { maySwitchView = true } = {}): Pr
       return weighListing({ wire, page: listState(view, tab), isStill }, isSameList, tab.selectors);
     },
   );
-  return { notebooks: listing, ...readingOf(tab, witnesses, switched ? [SWITCHED] : []) };
+  return { notebooks: listing, ...describeReading(tab, witnesses, switched ? [SWITCHED] : []) };
 }
 
 /** Opens the real page, since a cookie may have expired, and tries the selectors on a notebook. It asks nothing. */
@@ -54,8 +54,8 @@ export async function checkHealth(tab: Tab, notebookId?: string): Promise<Notebo
     const list = notebook_id ? undefined : await listNotebooks(tab);
     notebook_id ??= list?.notebooks[0]?.notebook_id ?? null;
     const reading = notebook_id
-      ? readingOf(tab, (await openNotebook(tab, notebook_id)).witnesses, await trySelectors(tab))
-      : readingOf(tab, list?.witnesses ?? [], ['There is no notebook to try the selectors on.']);
+      ? describeReading(tab, (await openNotebook(tab, notebook_id)).witnesses, await trySelectors(tab))
+      : describeReading(tab, list?.witnesses ?? [], ['There is no notebook to try the selectors on.']);
     if (list?.warnings.includes(SWITCHED)) reading.warnings.push(SWITCHED);
     return { healthy: true, problem: null, notebook_id, ...reading };
   } catch (error) {
@@ -64,7 +64,7 @@ export async function checkHealth(tab: Tab, notebookId?: string): Promise<Notebo
       healthy: false,
       problem: { code: error.code, detail: error.message },
       notebook_id,
-      ...readingOf(tab, []),
+      ...describeReading(tab, []),
     };
   }
 }

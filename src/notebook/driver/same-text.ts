@@ -21,6 +21,7 @@ export function isSameText({ markdown, citations }: WireAnswer, pageHtml: string
     markedNumbers(mark).every((number) => citations.some((citation) => citation.number === number));
   const unmarked = (text: string): string =>
     text.replace(CITATION_MARK, (mark) => (isCitation(mark) ? '' : mark));
-  const wordsOf = (html: string): string => unmarked(plain.turndown(html)).replace(MARKUP, '').normalize();
-  return wordsOf(marked.parse(unmarked(markdown), { async: false })) === wordsOf(pageHtml);
+  const comparableText = (html: string): string =>
+    unmarked(plain.turndown(html)).replace(MARKUP, '').normalize();
+  return comparableText(marked.parse(unmarked(markdown), { async: false })) === comparableText(pageHtml);
 }

@@ -21,7 +21,7 @@ import { isSameNotebook, type Witnessed, weighListing } from './witnesses.js';
 
 /** In milliseconds. */
 export interface Timings {
-  /** Between two looks. */
+  /** Between two snapshots. */
   check: number;
   /** How long a page must stay the same to count as loaded. */
   quiet: number;
@@ -40,9 +40,9 @@ export interface Tab extends Site {
   timings: Timings;
 }
 
-const EQUAL_LOOKS = 3;
+const EQUAL_SNAPSHOTS = 3;
 
-export async function tabOf(page: Page, site: Site, timings: Timings): Promise<Tab> {
+export async function createTab(page: Page, site: Site, timings: Timings): Promise<Tab> {
   const { baseUrl, selectors } = site;
   page.setDefaultTimeout(timings.load);
   const wire = await listen(page, [new URL(baseUrl).host, ...selectors.hosts.app]);
@@ -66,15 +66,15 @@ interface Patience<T> {
   holdMs?: number;
   /** Whether a value counts at once. */
   isSure?: (value: T) => boolean;
-  /** The wait between two looks. */
+  /** The wait between two snapshots. */
   pause?: () => Promise<void>;
 }
 
-/** Looks until the state is ready or failed, has been so on three looks in a row, and for `holdMs`. */
+/** Polls until the state is ready or failed, has been so on three snapshots in a row, and for `holdMs`. */
 export async function settle<View, T>(
   { timings }: Tab,
-  look: () => Promise<View | undefined>,
-  judge: (view: View, same: { looks: number; isStill: boolean }) => State<T>,
+  takeSnapshot: () => Promise<View | undefined>,
+  judge: (view: View, same: { snapshots: number; isStill: boolean }) => State<T>,
   {
     timeoutMs = timings.load,
     holdMs = timings.quiet,
@@ -82,16 +82,16 @@ export async function settle<View, T>(
     pause = () => sleep(timings.check),
   }: Patience<T> = {},
 ): Promise<T> {
-  let run = { seen: '', looks: 0, since: 0 };
+  let run = { seen: '', snapshots: 0, since: 0 };
   let reason = stillLoading('the page keeps changing');
   for (const deadline = Date.now() + timeoutMs; ; await pause()) {
-    const view = await look();
+    const view = await takeSnapshot();
     const seen = JSON.stringify(view ?? null);
-    if (seen !== run.seen) run = { seen, looks: 0, since: Date.now() };
+    if (seen !== run.seen) run = { seen, snapshots: 0, since: Date.now() };
     if (view !== undefined) {
       const sameMs = Date.now() - run.since;
-      const state = judge(view, { looks: ++run.looks, isStill: sameMs >= timings.optional });
-      const holds = run.looks >= EQUAL_LOOKS && sameMs >= holdMs;
+      const state = judge(view, { snapshots: ++run.snapshots, isStill: sameMs >= timings.optional });
+      const holds = run.snapshots >= EQUAL_SNAPSHOTS && sameMs >= holdMs;
       if (state.is === 'ready' && (holds || isSure?.(state.value))) return state.value;
       if (state.is === 'failed' && holds) throw state.error;
       if (state.is !== 'ready') reason = state.error;
@@ -163,7 +163,7 @@ const ALONE = {
   wire: 'Only the replies that the page received vouch for this: the page itself could not be read.',
 };
 
-export function readingOf({ locator }: Tab, witnesses: Witness[], warnings: string[] = []): Reading {
+export function describeReading({ locator }: Tab, witnesses: Witness[], warnings: string[] = []): Reading {
   const alone = witnesses.length === 1 ? witnesses.map((witness) => ALONE[witness]) : [];
   const broad = Object.entries(locator.matched)
     .filter(([, layer]) => layer === 'broad')

@@ -1,7 +1,7 @@
-// The page and the wire are two witnesses. These pure rules say what counts, given one look at each.
+// The page and the wire are two witnesses. These pure rules say what counts, given one snapshot of each.
 import { ShipwatchError } from '../../domain/common/errors.js';
 import type { NotebookList, Witness } from '../schemas.js';
-import { type Content, isRefusal, notInChat, refusalOf, unfinished } from './answer-state.js';
+import { type Content, detectRefusal, isRefusal, notInChat, unfinished } from './answer-state.js';
 import {
   type Contents,
   extractionFailed,
@@ -22,7 +22,7 @@ import type { HeardAnswer } from './wire/hear.js';
 export type Witnessed<T> = T & { witnesses: Witness[] };
 
 /** `isStill`: neither witness has changed for as long as the page may lag behind the wire. */
-interface Look<Wire, Page> {
+interface Snapshot<Wire, Page> {
   wire: Heard<Wire>;
   page: State<Page>;
   isStill: boolean;
@@ -88,7 +88,7 @@ export function isSameList(wire: NotebookList['notebooks'], page: NotebookList['
 
 /** For the list of notebooks, and for one notebook's sources. */
 export function weighListing<T>(
-  { wire, page, isStill }: Look<T, T>,
+  { wire, page, isStill }: Snapshot<T, T>,
   isSame: (wire: T, page: T) => boolean,
   selectors: Selectors,
 ): State<Witnessed<{ listing: T }>> {
@@ -104,7 +104,7 @@ export function weighListing<T>(
 
 export type Testimony = { wire: WireAnswer; page?: Content } | { wire?: undefined; page: Content };
 
-interface AnswerLook extends Omit<Look<WireAnswer, Content>, 'wire'> {
+interface AnswerSnapshot extends Omit<Snapshot<WireAnswer, Content>, 'wire'> {
   wire: HeardAnswer;
   /** What stands in the answer's place, whether or not the page's own rule would take it. */
   shown?: Content;
@@ -115,7 +115,7 @@ interface AnswerLook extends Omit<Look<WireAnswer, Content>, 'wire'> {
 const INTERRUPTED = "its stream was not heard to end, and the chat's history could not be read";
 
 export function weighAnswer(
-  { wire, page, isStill, shown, wasInterrupted }: AnswerLook,
+  { wire, page, isStill, shown, wasInterrupted }: AnswerSnapshot,
   selectors: Selectors,
 ): State<Witnessed<Testimony>> {
   const pageRefuses = page.is === 'failed' && isRefusal(page.error);
@@ -136,7 +136,7 @@ export function weighAnswer(
         : failed(wireRefusal(wire.status, 'question', selectors));
     case 'read': {
       const { markdown, citations } = wire.value;
-      const refusal = citations.length === 0 && refusalOf(markdown, selectors);
+      const refusal = citations.length === 0 && detectRefusal(markdown, selectors);
       if (refusal) return failed(refusal);
       if (shown && isSameText(wire.value, shown.html))
         return by(['page', 'wire'], { wire: wire.value, page: shown });

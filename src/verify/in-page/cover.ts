@@ -1,4 +1,4 @@
-import type { Sight } from './sight.js';
+import type { Visibility } from './visibility.js';
 
 /** Why a person would not see something that the page draws. */
 export type Obstacle = 'covered' | 'same_colour';
@@ -15,7 +15,7 @@ export interface Cover {
 type Colour = [red: number, green: number, blue: number, alpha: number];
 
 /** Runs in the page. Asks the browser what lies over and under a text, after scrolling to it as a person would. */
-export function createCover({ roots, parentOf, textsIn }: Sight): Cover {
+export function createCover({ roots, drawnParent, textsIn }: Visibility): Cover {
   /** A row's highlight is fainter than this, and a dialog's backdrop or a loading mask is not. */
   const VEIL_ALPHA = 0.3;
   /** As WCAG measures it: 1 is the same colour, and pale grey on white is about 1.5. */
@@ -29,19 +29,19 @@ export function createCover({ roots, parentOf, textsIn }: Sight): Cover {
   let isSolid = false;
   const scrolled = new Map<Element, ScrollToOptions>();
 
-  function lineOf(element: Element): Element[] {
-    const parent = parentOf(element);
-    return [element, ...(parent ? lineOf(parent) : [])];
+  function withAncestors(element: Element): Element[] {
+    const parent = drawnParent(element);
+    return [element, ...(parent ? withAncestors(parent) : [])];
   }
 
   /** Beside a text, an element is not fainter for what fades them both. */
-  const opacityOf = (element: Element, shared: Element[] = []): number =>
-    lineOf(element)
+  const effectiveOpacity = (element: Element, shared: Element[] = []): number =>
+    withAncestors(element)
       .filter((each) => !shared.includes(each))
       .reduce((opacity, each) => opacity * Number(getComputedStyle(each).opacity), 1);
 
   /** Painting it is the one way to read a colour of any notation. */
-  function colourOf(css: string): Colour {
+  function parseColour(css: string): Colour {
     const numbers = css.startsWith('rgb') ? css.match(/[\d.]+/g)?.map(Number) : undefined;
     const canvas = numbers ? null : new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
     if (canvas) Object.assign(canvas, { fillStyle: css }).fillRect(0, 0, 1, 1);
@@ -54,7 +54,7 @@ export function createCover({ roots, parentOf, textsIn }: Sight): Cover {
     return [mix(red, under[0]), mix(green, under[1]), mix(blue, under[2]), 1];
   }
 
-  function brightnessOf([red, green, blue]: Colour): number {
+  function luminance([red, green, blue]: Colour): number {
     const linear = (channel: number): number => (channel / 255) ** 2.2;
     return 0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue) + 0.05;
   }
@@ -68,7 +68,7 @@ export function createCover({ roots, parentOf, textsIn }: Sight): Cover {
   }
 
   /** A hit on a pseudo-element is reported as one on its element. */
-  function sheetsOf(element: Element, { width, height }: DOMRect): CSSStyleDeclaration[] {
+  function pseudoOverlays(element: Element, { width, height }: DOMRect): CSSStyleDeclaration[] {
     return ['::before', '::after']
       .map((pseudo) => getComputedStyle(element, pseudo))
       .filter((style) => style.content !== 'none' && style.position !== 'static')
@@ -86,12 +86,13 @@ export function createCover({ roots, parentOf, textsIn }: Sight): Cover {
   }
 
   function veils(element: Element, holder: Element, box: DOMRect): boolean {
-    const opacity = opacityOf(element, lineOf(holder));
+    const opacity = effectiveOpacity(element, withAncestors(holder));
     if (opacity < VEIL_ALPHA) return false;
     const isVeil = (style: CSSStyleDeclaration, alpha: number): boolean =>
-      colourOf(style.backgroundColor)[3] * alpha >= VEIL_ALPHA || style.backdropFilter.includes('blur');
-    if (sheetsOf(element, box).some((style) => isVeil(style, opacity * Number(style.opacity)))) return true;
-    if (lineOf(holder).includes(element)) return false;
+      parseColour(style.backgroundColor)[3] * alpha >= VEIL_ALPHA || style.backdropFilter.includes('blur');
+    if (pseudoOverlays(element, box).some((style) => isVeil(style, opacity * Number(style.opacity))))
+      return true;
+    if (withAncestors(holder).includes(element)) return false;
     const style = getComputedStyle(element);
     // A picture that lets clicks through is a watermark.
     const isPicture =
@@ -109,25 +110,29 @@ export function createCover({ roots, parentOf, textsIn }: Sight): Cover {
       getComputedStyle(root).colorScheme === 'dark' ? [18, 18, 18, 1] : [255, 255, 255, 1];
     for (const element of new Set([root, body ?? root, ...under.toReversed()])) {
       const style = getComputedStyle(element);
-      const [colour, opacity] = [colourOf(style.backgroundColor), opacityOf(element)];
-      if (element.matches(PICTURE) || style.backgroundImage !== 'none' || sheetsOf(element, box).length > 0)
+      const [colour, opacity] = [parseColour(style.backgroundColor), effectiveOpacity(element)];
+      if (
+        element.matches(PICTURE) ||
+        style.backgroundImage !== 'none' ||
+        pseudoOverlays(element, box).length > 0
+      )
         ground = undefined;
       else if (ground || colour[3] * opacity === 1) ground = paint(colour, opacity, ground ?? colour);
     }
     if (!ground) return false;
-    const ink = paint(colourOf(own.webkitTextFillColor), opacityOf(holder), ground);
-    const ratio = brightnessOf(ink) / brightnessOf(ground);
+    const ink = paint(parseColour(own.webkitTextFillColor), effectiveOpacity(holder), ground);
+    const ratio = luminance(ink) / luminance(ground);
     const isOtherHue = ground.some((channel, index) => Math.abs(channel - (ink[index] ?? 0)) > 40);
     return Math.max(ratio, 1 / ratio) < LEAST_CONTRAST && !isOtherHue;
   }
 
   /** Only what a person can scroll: the page, and boxes with a scroll bar. */
-  function scrollTo(holder: Element, boxOf: () => DOMRect): void {
-    for (const element of lineOf(holder)) {
+  function scrollTo(holder: Element, measure: () => DOMRect): void {
+    for (const element of withAncestors(holder)) {
       const isPage = element === document.scrollingElement;
       if (!isPage && !/auto|scroll/.test(getComputedStyle(element).overflow)) continue;
       const view = isPage ? new DOMRect(0, 0, innerWidth, innerHeight) : element.getBoundingClientRect();
-      const { x, y, width, height } = boxOf();
+      const { x, y, width, height } = measure();
       if (!scrolled.has(element)) scrolled.set(element, { left: element.scrollLeft, top: element.scrollTop });
       element.scrollBy({
         left: x + Math.min(width, view.width) / 2 - (view.x + view.width / 2),
@@ -140,25 +145,25 @@ export function createCover({ roots, parentOf, textsIn }: Sight): Cover {
   function over(node: Text | Element): Obstacle | undefined {
     if (!isSolid) for (const root of roots) root.adoptedStyleSheets = [...root.adoptedStyleSheets, solid];
     isSolid = true;
-    const start = node instanceof Text ? (node.assignedSlot ?? parentOf(node)) : node;
+    const start = node instanceof Text ? (node.assignedSlot ?? drawnParent(node)) : node;
     // A styled checkbox, or an option of a closed list, is drawn by what holds it.
-    const holder = (start ? lineOf(start) : []).find((each) => {
+    const holder = (start ? withAncestors(start) : []).find((each) => {
       const { width, height } = each.getBoundingClientRect();
       return node instanceof Text
         ? getComputedStyle(each).display !== 'contents'
-        : width > 1 && height > 1 && opacityOf(each) > 0;
+        : width > 1 && height > 1 && effectiveOpacity(each) > 0;
     });
     if (!holder) return 'covered';
-    if (lineOf(holder).some((each) => /blur\(([2-9]|\d\d)/.test(getComputedStyle(each).filter)))
+    if (withAncestors(holder).some((each) => /blur\(([2-9]|\d\d)/.test(getComputedStyle(each).filter)))
       return 'covered';
     const range = document.createRange();
     range.selectNode(node);
-    const boxOf = (): DOMRect =>
+    const measure = (): DOMRect =>
       (node instanceof Text && [...range.getClientRects()].find(({ width }) => width > 0)) ||
       holder.getBoundingClientRect();
 
     function fromHere(holder: Element): Obstacle | undefined {
-      const box = boxOf();
+      const box = measure();
       const y = box.y + Math.min(box.height, innerHeight) / 2;
       const inset = Math.min(4, box.width / 2);
       const xs =
@@ -178,17 +183,17 @@ export function createCover({ roots, parentOf, textsIn }: Sight): Cover {
     }
 
     if (!fromHere(holder)) return undefined;
-    scrollTo(holder, boxOf);
+    scrollTo(holder, measure);
     return fromHere(holder);
   }
 
-  function piecesOf(element: Element): (Text | Element)[] {
+  function textPieces(element: Element): (Text | Element)[] {
     const texts = textsIn(element, MOST_TEXTS);
     return texts.length > 0 ? texts : [element];
   }
 
   function overAny(element: Element): Obstacle | undefined {
-    for (const piece of piecesOf(element)) {
+    for (const piece of textPieces(element)) {
       const obstacle = over(piece);
       if (obstacle) return obstacle;
     }
@@ -204,7 +209,7 @@ export function createCover({ roots, parentOf, textsIn }: Sight): Cover {
       return Boolean(dialog && dialog !== element && element.contains(dialog));
     };
     let obstacle: Obstacle | undefined;
-    for (const piece of piecesOf(element).filter((each) => !isInDialog(each))) {
+    for (const piece of textPieces(element).filter((each) => !isInDialog(each))) {
       obstacle = over(piece);
       if (!obstacle) break;
     }

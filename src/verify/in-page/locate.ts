@@ -1,5 +1,5 @@
-import type { Sight } from './sight.js';
 import type { Row, Tables } from './tables.js';
+import type { Visibility } from './visibility.js';
 
 /** A locator, ready for the page. Each step that is given searches within the matches of the one before. */
 export interface Steps {
@@ -28,13 +28,13 @@ export interface Located {
 
 export interface Finder {
   locate(steps: Steps): Located;
-  namesOf(element: Element): string[];
+  accessibleNames(element: Element): string[];
 }
 
 /** Runs in the page. */
 export function createFinder(
-  { elements, select, isShown, textOf, spellingsOf }: Sight,
-  { all: allTables, headingOf, columnsOf, valueUnder }: Tables,
+  { elements, select, isShown, visibleText, readSpellings }: Visibility,
+  { all: allTables, headingText, cellsByHeading, valueUnder }: Tables,
 ): Finder {
   const HEADING = 'thead th, thead td, [role=columnheader], tr:not(:has(td)) > th';
 
@@ -48,7 +48,7 @@ export function createFinder(
   const same = (seen: string, wanted: string): boolean => bare(seen) === bare(wanted);
 
   function says(element: Element, pattern: string): boolean {
-    const texts = isShown(element) ? spellingsOf(element) : [element.textContent ?? ''];
+    const texts = isShown(element) ? readSpellings(element) : [element.textContent ?? ''];
     return texts.some((text) => new RegExp(pattern, 'u').test(text.replace(/\s+/g, ' ')));
   }
 
@@ -63,7 +63,7 @@ export function createFinder(
     return false;
   }
 
-  function namesOf(element: Element): string[] {
+  function accessibleNames(element: Element): string[] {
     const ids = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
     const root = element.getRootNode();
     const tree = root instanceof ShadowRoot ? root : document;
@@ -75,14 +75,19 @@ export function createFinder(
       ids.map((id) => tree.getElementById(id)?.textContent ?? '').join(' '),
       element.getAttribute('aria-label') ?? '',
       ...labels.map(ownText),
-      element.matches('[role=switch], [role=checkbox], [role=radio]') ? textOf(element, 500) : '',
+      element.matches('[role=switch], [role=checkbox], [role=radio]') ? visibleText(element, 500) : '',
     ].filter((name) => name.trim() !== '');
   }
 
   function isNamed(element: Element, name: string): boolean {
     const caption = element.querySelector(':scope > :is(caption, legend)');
-    const text = isShown(element) ? textOf(caption ?? element, 500) : element.textContent;
-    const names = [...namesOf(element), text, element.getAttribute('alt'), element.getAttribute('title')];
+    const text = isShown(element) ? visibleText(caption ?? element, 500) : element.textContent;
+    const names = [
+      ...accessibleNames(element),
+      text,
+      element.getAttribute('alt'),
+      element.getAttribute('title'),
+    ];
     return names.some((each) => each && same(each, name));
   }
 
@@ -91,25 +96,25 @@ export function createFinder(
     while (
       !caption.nextElementSibling &&
       caption.parentElement &&
-      same(textOf(caption.parentElement, 500), label)
+      same(visibleText(caption.parentElement, 500), label)
     )
       caption = caption.parentElement;
     const value = caption.nextElementSibling;
     // The old price often stands, struck through, before the new one.
     const next = value?.nextElementSibling;
-    const isOld = value && next && textOf(value, 1) && !spellingsOf(value, 500, 'dropped')[0];
+    const isOld = value && next && visibleText(value, 1) && !readSpellings(value, 500, 'dropped')[0];
     return isOld && next.getBoundingClientRect().top < value.getBoundingClientRect().bottom ? next : value;
   }
 
   /** The fields with this label. With none, what follows a caption with this text: a `dd` after its `dt`, say. */
   function labelled(label: string, candidates: Element[]): Element[] {
-    const fields = candidates.filter((element) => namesOf(element).some((name) => same(name, label)));
+    const fields = candidates.filter((element) => accessibleNames(element).some((name) => same(name, label)));
     if (fields.some(isShown)) return fields;
     const captions = candidates.filter(
       (element) =>
         [...element.childNodes].some((node) => node instanceof Text && same(node.data, label)) &&
         !element.closest('a, button, option') &&
-        same(textOf(element, 500), label),
+        same(visibleText(element, 500), label),
     );
     const after = captions.flatMap((caption) =>
       caption.closest(HEADING) ? [] : (valueAfter(caption, label) ?? []),
@@ -119,7 +124,7 @@ export function createFinder(
   }
 
   const cellsUnder = (row: Row, column: string): Element[] =>
-    columnsOf({ ...row, head: row.head.filter((cell) => same(headingOf(cell), column)) }).map(
+    cellsByHeading({ ...row, head: row.head.filter((cell) => same(headingText(cell), column)) }).map(
       ({ cell }) => cell,
     );
 
@@ -132,7 +137,8 @@ export function createFinder(
       .map((table) => ({ ...table, rows: table.rows.filter(({ parts }) => parts.some(isInScope)) }))
       .filter(({ element, head, rows }) => rows.length > 0 || [element, ...head].some(isInScope));
     const named = [...keys.map((key) => key.column), column].filter((name) => name !== undefined);
-    const has = (head: Element[], name: string): boolean => head.some((cell) => same(headingOf(cell), name));
+    const has = (head: Element[], name: string): boolean =>
+      head.some((cell) => same(headingText(cell), name));
     const all = tables.flatMap(({ rows }) => rows);
     const holds = (row: Row, cellsFor: (column: string) => Element[]): boolean =>
       keys.every((key) =>
@@ -145,7 +151,7 @@ export function createFinder(
     const hasStray = all.some(
       (row) =>
         holds(row, () => row.cells) &&
-        columnsOf(row).length === 0 &&
+        cellsByHeading(row).length === 0 &&
         named.length > 0 &&
         row.parts.some(isShown),
     );
@@ -185,5 +191,5 @@ export function createFinder(
     return { shown: once.filter(isShown), hidden: once.filter((match) => !isShown(match)), ...witness };
   }
 
-  return { locate, namesOf };
+  return { locate, accessibleNames };
 }

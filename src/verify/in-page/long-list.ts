@@ -1,4 +1,4 @@
-import type { Sight } from './sight.js';
+import type { Visibility } from './visibility.js';
 
 interface Box {
   top: number;
@@ -10,7 +10,7 @@ interface Box {
  * Runs in the page. Whether it has a list that draws only the rows in view. Such a list states how many rows it
  * has, or keeps a blank stretch for the others, out of view, so that its scroll bar has the right length.
  */
-export function hasLongList({ elements, select, isShown }: Sight): boolean {
+export function hasLongList({ elements, select, isShown }: Visibility): boolean {
   const LEAST_BLANK_PX = 200;
   const LEAST_ROWS = 8;
   const PAINTED = 'img, svg, canvas, video, iframe, object, embed, input, textarea, select';

@@ -57,20 +57,20 @@ export function keepNotes(listedSockets: string[], ignoresWorkers: boolean): voi
   function holdSockets(): void {
     const NativeUrl = URL;
     const parts = Object.getOwnPropertyDescriptors(URL.prototype);
-    const partOf = (url: URL, part: 'href' | 'origin' | 'pathname'): string =>
+    const urlPart = (url: URL, part: 'href' | 'origin' | 'pathname'): string =>
       apply(parts[part].get ?? String, url, []);
     const listed = Object.create(null);
     for (const url of listedSockets) listed[url] = listed[url.replace('ws', 'http')] = true;
     wrap(globalThis, 'WebSocket', {
       construct(native, args, kind) {
         const asked = new NativeUrl(`${args[0]}`, document.baseURI);
-        const url = partOf(asked, 'origin') + partOf(asked, 'pathname');
+        const url = urlPart(asked, 'origin') + urlPart(asked, 'pathname');
         if (listed[url] !== true) {
           sockets.set(url, 'refused');
           // It fails at the guard's proxy, as a socket fails whose server is down.
           return construct(native, ['wss://refused.invalid/'], kind);
         }
-        const socket: WebSocket = construct(native, [partOf(asked, 'href'), args[1] ?? []], kind);
+        const socket: WebSocket = construct(native, [urlPart(asked, 'href'), args[1] ?? []], kind);
         sockets.set(url, 'connecting');
         socket.addEventListener('open', () => sockets.set(url, 'open'));
         socket.addEventListener('close', ({ wasClean }) => sockets.set(url, wasClean ? 'open' : 'failed'));

@@ -1,7 +1,7 @@
-import type { Sight } from './sight.js';
+import type { Visibility } from './visibility.js';
 
 /** Runs in the page. Whether a pager, or a button that loads more, says that a list goes on. */
-export function hasMorePages({ select, isShown, textOf }: Sight): boolean {
+export function hasMorePages({ select, isShown, visibleText }: Visibility): boolean {
   const PAGER = '[class*=pagina i], [class*=pager i], [class*=paging i], [aria-label*=pagina i]';
   const OFF = ':disabled, [aria-disabled=true], .disabled, [class*=-disabled]';
   const TURNS_PAGE = /\b(next|previous) page\b|^(load|show) more\b|[上下]一[页頁]|加载更多|載入更多/i;
@@ -30,6 +30,6 @@ export function hasMorePages({ select, isShown, textOf }: Sight): boolean {
   const { body } = document;
   return (
     select(`a[href], button, [role=button], :is(${PAGER}) > li`).some(turnsPage) ||
-    (body !== null && /\d\s+of\s+\d/.test(body.textContent ?? '') && statesPart(textOf(body)))
+    (body !== null && /\d\s+of\s+\d/.test(body.textContent ?? '') && statesPart(visibleText(body)))
   );
 }

@@ -6,8 +6,8 @@ import { hasLongList } from './long-list.js';
 import { Notes } from './notes.js';
 import { hasMorePages } from './pager.js';
 import { callInPage } from './script.js';
-import { createSight } from './sight.js';
 import { createTables } from './tables.js';
+import { createVisibility } from './visibility.js';
 
 /** One question to the page: what matches this locator? */
 export interface Probe extends Steps {
@@ -40,7 +40,7 @@ const Found = z.object({
 export type Found = z.output<typeof Found>;
 
 /** Of one document. */
-export const Snapshot = z.object({
+export const DocumentSnapshot = z.object({
   url: z.string(),
   title: z.string(),
   parsed: z.boolean(),
@@ -55,9 +55,9 @@ export const Snapshot = z.object({
   /** Null for a document that a script has written over, which drops its listeners. */
   notes: Notes.nullable(),
 });
-export type Snapshot = z.output<typeof Snapshot>;
+export type DocumentSnapshot = z.output<typeof DocumentSnapshot>;
 
-const TOOLS = [createSight, createTables, createFinder, createCover, hasLongList, hasMorePages] as const;
+const TOOLS = [createVisibility, createTables, createFinder, createCover, hasLongList, hasMorePages] as const;
 
 /** The script that answers all probes in one turn of the page's event loop, so from one state of it. */
 export function snapshotScript(probes: Record<string, Probe>, frameTexts: string[]): string {
@@ -68,13 +68,13 @@ export function snapshotScript(probes: Record<string, Probe>, frameTexts: string
 function takeSnapshot(
   probes: Record<string, Probe>,
   frameTexts: string[],
-  ...[sightOf, tablesOf, finderOf, coverOf, seesLongList, seesMorePages]: typeof TOOLS
-): Snapshot {
-  const sight = sightOf(frameTexts);
-  const { locate } = finderOf(sight, tablesOf(sight));
-  const cover = coverOf(sight);
+  ...[newVisibility, newTables, newFinder, newCover, seesLongList, seesMorePages]: typeof TOOLS
+): DocumentSnapshot {
+  const visibility = newVisibility(frameTexts);
+  const { locate } = newFinder(visibility, newTables(visibility));
+  const cover = newCover(visibility);
 
-  function statesOf(element: Element): ElementState[] {
+  function readStates(element: Element): ElementState[] {
     const disabled = element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null;
     const states: ElementState[] = ['visible', disabled ? 'disabled' : 'enabled'];
     if (element.matches(':checked, [aria-checked=true]')) states.push('checked');
@@ -86,7 +86,7 @@ function takeSnapshot(
   function isBusy(element: Element): boolean {
     // Streamlit draws a page piece by piece, and says so only in an attribute of its own.
     const busy = '[aria-busy=true], [data-test-script-state]:not([data-test-script-state=notRunning])';
-    return element.closest(busy) !== null || [...element.querySelectorAll(busy)].some(sight.isShown);
+    return element.closest(busy) !== null || [...element.querySelectorAll(busy)].some(visibility.isShown);
   }
 
   function isValid(selector: string): boolean {
@@ -102,12 +102,14 @@ function takeSnapshot(
     [selector, cell].filter((css) => css !== undefined).filter((css) => !isValid(css));
 
   /** The innermost elements that show a text. */
-  function placesOf(pattern: RegExp, element: Element): Element[] {
-    const shows = sight
-      .spellingsOf(element, Infinity, 'dropped')
+  function innermostShowing(pattern: RegExp, element: Element): Element[] {
+    const shows = visibility
+      .readSpellings(element, Infinity, 'dropped')
       .some((text) => pattern.test(text.replace(/\s+/g, ' ')));
-    const children = shows ? [...sight.childrenOf(element)].filter((child) => child instanceof Element) : [];
-    const inner = children.flatMap((child) => placesOf(pattern, child));
+    const children = shows
+      ? [...visibility.drawnChildren(element)].filter((child) => child instanceof Element)
+      : [];
+    const inner = children.flatMap((child) => innermostShowing(pattern, child));
     return shows && inner.length === 0 ? [element] : inner;
   }
 
@@ -125,7 +127,7 @@ function takeSnapshot(
     if (!first) return overEach(tables, cover.overAll);
     if (inView === 'any') return cover.overAll(first);
     return overEach(
-      inView === 'all' ? [first] : placesOf(new RegExp(inView.pattern, 'u'), first),
+      inView === 'all' ? [first] : innermostShowing(new RegExp(inView.pattern, 'u'), first),
       cover.overAny,
     );
   }
@@ -134,7 +136,7 @@ function takeSnapshot(
     const { shown, hidden, tables, noColumn } = located;
     const [first] = shown;
     const read = (struck: 'marked' | 'dropped'): string[] =>
-      first && probe.chars > 0 ? sight.spellingsOf(first, probe.chars, struck) : [];
+      first && probe.chars > 0 ? visibility.readSpellings(first, probe.chars, struck) : [];
     const marked = read('marked');
     const spellings = marked[0]?.includes('~~') ? read('dropped') : marked;
     if (probe.orHidden && !first && hidden[0])
@@ -144,7 +146,7 @@ function takeSnapshot(
       hidden: hidden.length,
       text: (marked[0] ?? '').replaceAll('\u200b', '').slice(0, probe.chars),
       spellings: spellings.map((text) => text.slice(0, 2 * probe.chars)),
-      states: first ? statesOf(first) : [],
+      states: first ? readStates(first) : [],
       busy: first !== undefined && isBusy(first),
       obstacle: obstacleTo(probe, located),
       hasTable: tables && tables.length > 0,
@@ -173,7 +175,7 @@ function takeSnapshot(
   }
 
   // A lazy frame loads when a person scrolls to it, which a check never does.
-  for (const frame of sight.frames)
+  for (const frame of visibility.frames)
     if (frame.matches('[loading=lazy]')) frame.setAttribute('loading', 'eager');
   const located = Object.entries(probes).map(([key, probe]) => ({
     key,
@@ -184,9 +186,9 @@ function takeSnapshot(
   const found = Object.fromEntries(
     located.map(({ key, probe, ...matches }) => [key, describe(probe, matches)]),
   );
-  const coveredFrames = sight.frames.map((frame) => cover.overAll(frame) !== undefined);
+  const coveredFrames = visibility.frames.map((frame) => cover.overAll(frame) !== undefined);
   cover.finish();
-  Object.assign(globalThis, { visibleFrames: sight.frames });
+  Object.assign(globalThis, { visibleFrames: visibility.frames });
   return {
     url: location.href,
     title: document.title,
@@ -194,10 +196,10 @@ function takeSnapshot(
     found,
     coveredFrames,
     invalidSelectors: Object.values(probes).flatMap(invalidIn),
-    frames: sight.frames.map((frame) => String(Reflect.get(frame, 'src') ?? Reflect.get(frame, 'data'))),
-    longList: seesLongList(sight),
-    animating: sight.roots.some((root) => root.getAnimations().some(endsSoon)),
-    morePages: seesMorePages(sight),
+    frames: visibility.frames.map((frame) => String(Reflect.get(frame, 'src') ?? Reflect.get(frame, 'data'))),
+    longList: seesLongList(visibility),
+    animating: visibility.roots.some((root) => root.getAnimations().some(endsSoon)),
+    morePages: seesMorePages(visibility),
     notes: askForNotes(),
   };
 }

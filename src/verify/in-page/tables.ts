@@ -1,4 +1,4 @@
-import type { Sight } from './sight.js';
+import type { Visibility } from './visibility.js';
 
 export interface Row {
   /** A grid with pinned columns draws one row as several elements. */
@@ -17,15 +17,15 @@ export interface Table {
 
 export interface Tables {
   all(): Table[];
-  headingOf(headCell: Element): string;
+  headingText(headCell: Element): string;
   /** A row's cells, each with the heading above it. */
-  columnsOf(row: Row): { heading: string; cell: Element }[];
+  cellsByHeading(row: Row): { heading: string; cell: Element }[];
   /** In a description list that is laid out as a table, the value under a caption. */
   valueUnder(caption: Element): Element | undefined;
 }
 
 /** Runs in the page. */
-export function createTables({ select, isShown, textOf }: Sight): Tables {
+export function createTables({ select, isShown, visibleText }: Visibility): Tables {
   const ROW = 'tr, [role=row]';
   const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
   const CELL = 'td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
@@ -82,8 +82,8 @@ export function createTables({ select, isShown, textOf }: Sight): Tables {
   }
 
   const headings = new Map<Element, string>();
-  function headingOf(headCell: Element): string {
-    const lines = (): string[] => textOf(headCell, 200).split('\n');
+  function headingText(headCell: Element): string {
+    const lines = (): string[] => visibleText(headCell, 200).split('\n');
     const heading = headings.get(headCell) ?? lines().find((line) => /[\p{L}#№%]/u.test(line)) ?? '';
     headings.set(headCell, heading);
     return heading;
@@ -108,8 +108,8 @@ export function createTables({ select, isShown, textOf }: Sight): Tables {
     return (flush.length > 0 ? flush : under).map(({ cell }) => cell);
   }
 
-  const columnsOf: Tables['columnsOf'] = ({ head, cells }) =>
-    head.flatMap((above) => cellsUnder(above, cells).map((cell) => ({ heading: headingOf(above), cell })));
+  const cellsByHeading: Tables['cellsByHeading'] = ({ head, cells }) =>
+    head.flatMap((above) => cellsUnder(above, cells).map((cell) => ({ heading: headingText(above), cell })));
 
   function valueUnder(caption: Element): Element | undefined {
     const headCell = caption.closest('th');
@@ -118,5 +118,5 @@ export function createTables({ select, isShown, textOf }: Sight): Tables {
     return row && others.length === 0 ? cellsUnder(headCell, row.cells)[0] : undefined;
   }
 
-  return { all, headingOf, columnsOf, valueUnder };
+  return { all, headingText, cellsByHeading, valueUnder };
 }

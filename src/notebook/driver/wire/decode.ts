@@ -51,7 +51,7 @@ function decodeOne<T>(call: Call, names: string[], decode: (payload: unknown) =>
   return { is: isCut ? 'cut' : 'unreadable' };
 }
 
-function sourceOf(
+function decodeSourceRow(
   row: unknown,
   { positions, codes }: Layout,
   unstated?: Source['state'],
@@ -66,7 +66,7 @@ function sourceOf(
   }).data;
 }
 
-function notebookOf(row: unknown, { positions }: Layout): z.infer<typeof NotebookRow> | undefined {
+function decodeNotebookRow(row: unknown, { positions }: Layout): z.infer<typeof NotebookRow> | undefined {
   return NotebookRow.safeParse({
     notebook_id: at(row, positions.notebook_id),
     title: at(row, positions.notebook_title),
@@ -75,7 +75,9 @@ function notebookOf(row: unknown, { positions }: Layout): z.infer<typeof Noteboo
 
 export function decodeList(call: Call, layout: Layout): Heard<NotebookList['notebooks']> {
   return decodeOne(call, layout.calls.list, (payload) => {
-    const notebooks = rowsAt(payload, layout.positions.notebooks)?.map((row) => notebookOf(row, layout));
+    const notebooks = rowsAt(payload, layout.positions.notebooks)?.map((row) =>
+      decodeNotebookRow(row, layout),
+    );
     // A list that has moved would look like an account with no notebooks.
     if (notebooks?.length === 0 && !holdsNothing(payload)) return undefined;
     return notebooks?.every((notebook) => notebook !== undefined) ? notebooks : undefined;
@@ -85,12 +87,14 @@ export function decodeList(call: Call, layout: Layout): Heard<NotebookList['note
 export function decodeNotebook(call: Call, layout: Layout): Heard<Contents & { notebook_id: string }> {
   return decodeOne(call, layout.calls.notebook, (payload) => {
     const row = at(payload, layout.positions.notebook);
-    const notebook = notebookOf(row, layout);
-    const sources = rowsAt(row, layout.positions.notebook_sources)?.map((each) => sourceOf(each, layout));
+    const notebook = decodeNotebookRow(row, layout);
+    const sources = rowsAt(row, layout.positions.notebook_sources)?.map((each) =>
+      decodeSourceRow(each, layout),
+    );
     if (!notebook || !sources?.every((source) => source !== undefined)) return undefined;
     // Sources that have moved would look like an empty notebook.
     const haveMoved =
-      sources.length === 0 && isList(row) && row.some((part) => sourceOf(at(part, [0]), layout));
+      sources.length === 0 && isList(row) && row.some((part) => decodeSourceRow(at(part, [0]), layout));
     return haveMoved ? undefined : { ...notebook, sources };
   });
 }
@@ -98,31 +102,31 @@ export function decodeNotebook(call: Call, layout: Layout): Heard<Contents & { n
 /** A file has no state until it has been uploaded. */
 export function decodeAdded(call: Call, layout: Layout): Heard<WireSource> {
   return decodeOne(call, layout.calls.add, (payload) =>
-    sourceOf(at(payload, layout.positions.added_source), layout, 'processing'),
+    decodeSourceRow(at(payload, layout.positions.added_source), layout, 'processing'),
   );
 }
 
-export function questionOf({ request }: Call, { positions }: Layout): string | undefined {
+export function decodeQuestion({ request }: Call, { positions }: Layout): string | undefined {
   return z.string().safeParse(at(parseJson(at(parseJson(request), [1])), positions.question)).data;
 }
 
 /** A passage is a tree of blocks. Its leaves are runs of text, `[start, end, [text, style]]`. */
-function passageOf(node: unknown): string {
+function passageText(node: unknown): string {
   if (!isList(node)) return '';
   const runs = node.map((run) => at(run, [2, 0]));
   if (runs.some((run) => typeof run === 'string'))
     return runs.filter((run) => typeof run === 'string').join('');
-  return node.map(passageOf).filter(Boolean).join('\n');
+  return node.map(passageText).filter(Boolean).join('\n');
 }
 
-function answerOf(frame: unknown, { positions, codes }: Layout): WireAnswer | undefined {
+function decodeFrame(frame: unknown, { positions, codes }: Layout): WireAnswer | undefined {
   const markdown = at(frame, positions.frame_text);
   const isAnswer = codes.answer.some((kind) => kind === at(frame, positions.frame_kind));
   const citations = CitationRow.array().safeParse(
     rowsAt(frame, positions.frame_citations)?.map((row, index) => ({
       number: index + 1,
       source_id: at(row, positions.citation_source_id),
-      passage: passageOf(at(row, positions.citation_passage)).trim() || null,
+      passage: passageText(at(row, positions.citation_passage)).trim() || null,
     })),
   ).data;
   if (!isAnswer || typeof markdown !== 'string' || markdown.trim() === '' || !citations) return undefined;
@@ -138,7 +142,7 @@ export function decodeAnswer(call: Call, layout: Layout): Heard<WireAnswer> {
   const isFinal = at(frame, positions.frame_is_final);
   if (isFinal === true) {
     const isReasoning = codes.reasoning.some((kind) => kind === at(frame, positions.frame_kind));
-    return isReasoning ? { is: 'cut' } : read(answerOf(frame, layout));
+    return isReasoning ? { is: 'cut' } : read(decodeFrame(frame, layout));
   }
   if (refusal) return { is: 'refused', ...refusal };
   if (call.state === 'open') return { is: 'open' };
@@ -165,7 +169,10 @@ export function decodeHistory(call: Call, layout: Layout): Heard<Exchange[]> {
       if (!hasRole(turn, 'asked') || typeof question !== 'string') return undefined;
       const next = turns[place - 1];
       const frame = at(next, positions.turn_answer);
-      exchanges.push({ question, answer: hasRole(next, 'answered') ? read(answerOf(frame, layout)) : null });
+      exchanges.push({
+        question,
+        answer: hasRole(next, 'answered') ? read(decodeFrame(frame, layout)) : null,
+      });
     }
     return exchanges;
   });

@@ -41,7 +41,7 @@ export function at(value: unknown, position: number[]): unknown {
   return position.reduce((part, index) => (isList(part) ? part[index] : undefined), value);
 }
 
-export function namesOf(path: string, rpcIds: string | null): string[] {
+export function callNames(path: string, rpcIds: string | null): string[] {
   return rpcIds?.split(',') ?? path.split('/').slice(-1);
 }
 

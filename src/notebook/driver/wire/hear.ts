@@ -7,9 +7,9 @@ import {
   decodeHistory,
   decodeList,
   decodeNotebook,
+  decodeQuestion,
   type Heard,
   type Layout,
-  questionOf,
   type WireAnswer,
   type WireSource,
 } from './decode.js';
@@ -21,13 +21,13 @@ interface Listener {
   selectors: Layout;
 }
 
-function callsOf({ wire, selectors }: Listener, kind: keyof Layout['calls']): Call[] {
+function findCalls({ wire, selectors }: Listener, kind: keyof Layout['calls']): Call[] {
   return wire.calls().filter(({ names }) => names.some((name) => selectors.calls[kind].includes(name)));
 }
 
 /** The page may ask for its notebooks in parts. */
 export function hearList(listener: Listener): Heard<NotebookList['notebooks']> {
-  const latest = new Map(callsOf(listener, 'list').map((call) => [call.request, call]));
+  const latest = new Map(findCalls(listener, 'list').map((call) => [call.request, call]));
   const notebooks = new Map<string, NotebookList['notebooks'][number]>();
   for (const call of latest.values()) {
     const part = decodeList(call, listener.selectors);
@@ -39,7 +39,7 @@ export function hearList(listener: Listener): Heard<NotebookList['notebooks']> {
 
 /** The page asks again and again, so the last reply that has ended stands until the next has. */
 export function hearNotebook(listener: Listener, notebookId: string): Heard<Contents> {
-  const calls = callsOf(listener, 'notebook').filter(({ request }) => request.includes(notebookId));
+  const calls = findCalls(listener, 'notebook').filter(({ request }) => request.includes(notebookId));
   const call = calls.findLast(({ state }) => state === 'ended') ?? calls.at(-1);
   if (!call) return { is: 'unheard' };
   const heard = decodeNotebook(call, listener.selectors);
@@ -48,7 +48,7 @@ export function hearNotebook(listener: Listener, notebookId: string): Heard<Cont
 
 /** Only the driver uses this tab, so a source that it sends is the driver's. */
 export function hearAdded(listener: Listener): Heard<WireSource> {
-  const call = callsOf(listener, 'add').at(-1);
+  const call = findCalls(listener, 'add').at(-1);
   return call ? decodeAdded(call, listener.selectors) : { is: 'unheard' };
 }
 
@@ -58,8 +58,8 @@ const answers = new WeakMap<Call, Heard<WireAnswer>>();
 /** A request also holds earlier questions, so the reference must be in the one that it asks. */
 export function hearAnswer(listener: Listener, reference: string): Heard<WireAnswer> {
   const { selectors } = listener;
-  const call = callsOf(listener, 'answer').findLast((each) =>
-    questionOf(each, selectors)?.includes(reference),
+  const call = findCalls(listener, 'answer').findLast((each) =>
+    decodeQuestion(each, selectors)?.includes(reference),
   );
   if (!call) return { is: 'unheard' };
   const heard = answers.get(call) ?? decodeAnswer(call, selectors);
@@ -72,7 +72,7 @@ export type HeardAnswer = Heard<WireAnswer> | { is: 'missing' };
 
 /** The page asks for the history as it opens a notebook, and for older parts as it is scrolled. */
 export function hearKeptAnswer(listener: Listener, reference: string): HeardAnswer {
-  const parts = callsOf(listener, 'history').map((call) => decodeHistory(call, listener.selectors));
+  const parts = findCalls(listener, 'history').map((call) => decodeHistory(call, listener.selectors));
   const exchanges = parts.flatMap((part) => (part.is === 'read' ? part.value : []));
   const answer = exchanges.find(({ question }) => question.includes(reference))?.answer;
   if (answer) return answer;

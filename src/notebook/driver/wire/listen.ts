@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import type { Page } from 'playwright';
-import { type Call, namesOf } from './envelope.js';
+import { type Call, callNames } from './envelope.js';
 
 export interface Wire {
   /** The calls that the page has made since its last visit, oldest first. A call is replaced whenever it changes. */
@@ -43,7 +43,7 @@ export async function listen(page: Page, hosts: string[]): Promise<Wire> {
     if (request === null || transfers.has(requestId)) return;
     const { host, pathname, searchParams } = new URL(url);
     if (!hosts.includes(host)) return;
-    const names = namesOf(pathname, searchParams.get('rpcids'));
+    const names = callNames(pathname, searchParams.get('rpcids'));
     const transfer: Transfer = {
       call: { names, request, status: 0, body: '', state: 'open' },
       decoder: new StringDecoder(),

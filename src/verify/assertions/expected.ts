@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { ShipwatchError } from '../domain/common/errors.js';
-import { atPointer } from '../domain/page-checks/after.js';
-import type { Intended } from '../domain/page-checks/verification.js';
-import { fillUrl, withoutQuery } from './addresses.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
+import { atPointer } from '../../domain/page-checks/after.js';
+import type { Intended } from '../../domain/page-checks/verification.js';
+import { fillUrl, withoutQuery } from '../addresses.js';
+import type { NamedValue, ReadUrl, StoreKey } from '../settings.js';
+import { fetchThrough, type ProxyFor } from '../tabs/proxy.js';
 import type { Value } from './formats.js';
-import { fetchThrough, type ProxyFor } from './proxy.js';
-import type { NamedValue, ReadUrl, StoreKey } from './settings.js';
 
 /** The independent paths to an expected value. */
 export interface ValueSources {
@@ -62,7 +62,7 @@ export async function readExpected(
   return new Map(await Promise.all(values.map(async (source) => [source, await read(source)] as const)));
 }
 
-function headersOf(
+function requestHeaders(
   { name, token_env, headers_env = {} }: ReadUrl,
   { secret }: ValueSources,
 ): [string, string][] {
@@ -79,7 +79,7 @@ function headersOf(
 
 async function fetchJson(source: ReadUrl, sources: ValueSources, signal: AbortSignal): Promise<unknown> {
   const init = {
-    headers: headersOf(source, sources),
+    headers: requestHeaders(source, sources),
     redirect: 'manual' as const,
     signal: AbortSignal.any([signal, AbortSignal.timeout(READ_TIMEOUT_MS)]),
   };

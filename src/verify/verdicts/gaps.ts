@@ -1,7 +1,7 @@
-import { matchesAny, originsOf, socketsOf } from './addresses.js';
-import type { Look } from './look.js';
-import type { Site } from './site.js';
-import type { Sent } from './traffic.js';
+import { allowedOrigins, allowedSockets, matchesAny } from '../addresses.js';
+import type { Site } from '../site.js';
+import type { Snapshot } from '../tabs/snapshot.js';
+import type { Sent } from '../tabs/traffic.js';
 
 /** A listed long poll often starts with a plain request to the same path, so it is awaited for this long. */
 const FIRST_POLL_MS = 1000;
@@ -13,7 +13,7 @@ const FIRST_POLL_MS = 1000;
  */
 type Doubt = 'everything' | 'absence' | 'emptiness';
 
-/** Why a look gives no verdict, with the setting that would help. */
+/** Why a snapshot gives no verdict, with the setting that would help. */
 const CAUSES = {
   request_open: (url) => `its request to ${url} did not end. If that is a long poll, list it in long_polls`,
   not_loaded: () => 'it did not finish loading',
@@ -48,7 +48,7 @@ const CAUSES = {
     `no table with the columns of ${what} was found, so a missing row proves nothing. Correct the column's name. If the page drops an empty table, assert the text that it shows instead`,
 } satisfies Record<string, (url: string) => string>;
 
-/** Something that the page wanted and did not get, or that a look could not see. */
+/** Something that the page wanted and did not get, or that a snapshot could not see. */
 export interface Gap {
   cause: keyof typeof CAUSES;
   url?: string;
@@ -61,76 +61,83 @@ export const explain = ({ cause, url, what }: Gap): string => CAUSES[cause](url 
 const isIgnored = (site: Site, url: string): boolean =>
   URL.canParse(url) && matchesAny(site.long_polls, new URL(url).pathname);
 
-const socketsIn = ({ notes }: Look) => notes.flatMap(({ sockets }) => sockets);
+const socketsIn = ({ notes }: Snapshot) => notes.flatMap(({ sockets }) => sockets);
 
 /** What the page is still waiting for. */
-export function loadingGap(look: Look): Gap | undefined {
-  const request = look.open.find(({ kind, ignored }) => kind !== 'stream' && !ignored);
+export function loadingGap(snapshot: Snapshot): Gap | undefined {
+  const request = snapshot.open.find(({ kind, ignored }) => kind !== 'stream' && !ignored);
   if (request) return { cause: 'request_open', url: request.url };
-  const socket = socketsIn(look).find(({ state }) => state === 'connecting');
+  const socket = socketsIn(snapshot).find(({ state }) => state === 'connecting');
   return socket
     ? { cause: 'socket_opening', url: socket.url }
-    : look.parsed
+    : snapshot.parsed
       ? undefined
       : { cause: 'not_loaded' };
 }
 
 /** What may yet undo a pass. */
-export function comingGap(look: Look, site: Site): Gap | undefined {
-  if (!site.ignore.includes('timers') && (look.animating || look.notes.some(({ timers }) => timers > 0)))
+export function comingGap(snapshot: Snapshot, site: Site): Gap | undefined {
+  if (
+    !site.ignore.includes('timers') &&
+    (snapshot.animating || snapshot.notes.some(({ timers }) => timers > 0))
+  )
     return { cause: 'timer' };
-  const polls = look.open.some(({ ignored, since }) => ignored && performance.now() - since < FIRST_POLL_MS);
+  const polls = snapshot.open.some(
+    ({ ignored, since }) => ignored && performance.now() - since < FIRST_POLL_MS,
+  );
   return polls ? { cause: 'not_loaded' } : undefined;
 }
 
 /** Whether the server can push to the page, which no request then announces. */
-export function isLive(look: Look): boolean {
+export function isLive(snapshot: Snapshot): boolean {
   return (
-    socketsIn(look).some(({ state }) => state === 'open') ||
-    look.open.some(({ kind, ignored }) => kind === 'stream' && !ignored)
+    socketsIn(snapshot).some(({ state }) => state === 'open') ||
+    snapshot.open.some(({ kind, ignored }) => kind === 'stream' && !ignored)
   );
 }
 
 /** What waiting will not mend, the gravest first. */
-export function lastingGaps(look: Look, site: Site): (Gap & { doubt: Doubt })[] {
+export function lastingGaps(snapshot: Snapshot, site: Site): (Gap & { doubt: Doubt })[] {
   const gaps: (Gap & { doubt: Doubt })[] = [];
   const heeds = (kind: Site['ignore'][number]): boolean => !site.ignore.includes(kind);
   const add = (doubt: Doubt, cause: Gap['cause'], url?: string): void => {
     if (!url || !isIgnored(site, url)) gaps.push({ doubt, cause, url });
   };
   const blockedAs = ({ method, url }: Sent): Gap['cause'] =>
-    method === 'GET' && !originsOf(site).includes(new URL(url).origin) ? 'origin_blocked' : 'post_blocked';
+    method === 'GET' && !allowedOrigins(site).includes(new URL(url).origin)
+      ? 'origin_blocked'
+      : 'post_blocked';
   const isAwaited = ({ kind, url }: Sent): boolean =>
     kind === 'stream' ||
     kind === 'style' ||
-    (kind === 'data' && !look.notes.some(({ unawaited }) => unawaited.includes(url)));
+    (kind === 'data' && !snapshot.notes.some(({ unawaited }) => unawaited.includes(url)));
 
-  for (const { url, state } of socketsIn(look)) {
+  for (const { url, state } of socketsIn(snapshot)) {
     if (state === 'failed') add('everything', 'socket_failed', url);
     if (state === 'refused' && heeds('sockets')) add('everything', 'socket_refused', url);
   }
-  if (look.notes.some(({ workers }) => workers > 0)) add('everything', 'worker_refused');
-  for (const sent of heeds('blocked_requests') ? look.blocked.filter(isAwaited) : [])
+  if (snapshot.notes.some(({ workers }) => workers > 0)) add('everything', 'worker_refused');
+  for (const sent of heeds('blocked_requests') ? snapshot.blocked.filter(isAwaited) : [])
     add('everything', blockedAs(sent), sent.url);
   // A stylesheet that the server says is gone is missing for a person too.
-  for (const { kind, status, url } of look.failed)
+  for (const { kind, status, url } of snapshot.failed)
     if (kind === 'style' && (status === 0 || status >= 500)) add('everything', 'style_failed', url);
 
-  for (const url of heeds('frames') ? look.unreadFrames : []) add('absence', 'frame_unread', url);
-  for (const { kind, url } of look.open) {
-    if (kind === 'stream' && !socketsOf(site).includes(url.replace(/^http/, 'ws')))
+  for (const url of heeds('frames') ? snapshot.unreadFrames : []) add('absence', 'frame_unread', url);
+  for (const { kind, url } of snapshot.open) {
+    if (kind === 'stream' && !allowedSockets(site).includes(url.replace(/^http/, 'ws')))
       add('absence', 'stream_open', url);
   }
-  if (look.longList && heeds('long_lists')) add('absence', 'long_list');
-  if (look.morePages && heeds('pagers')) add('absence', 'more_pages');
+  if (snapshot.longList && heeds('long_lists')) add('absence', 'long_list');
+  if (snapshot.morePages && heeds('pagers')) add('absence', 'more_pages');
 
-  for (const { kind, url } of look.failed) if (kind === 'script') add('emptiness', 'script_failed', url);
-  for (const sent of look.blocked.filter((each) => !gaps.some(({ url }) => url === each.url))) {
+  for (const { kind, url } of snapshot.failed) if (kind === 'script') add('emptiness', 'script_failed', url);
+  for (const sent of snapshot.blocked.filter((each) => !gaps.some(({ url }) => url === each.url))) {
     if (sent.kind === 'script' || sent.kind === 'data') add('emptiness', blockedAs(sent), sent.url);
   }
   return gaps;
 }
 
 /** A page whose socket is refused often falls back on polling, and so never comes to rest. The socket is the cause. */
-export const refusedSocket = (look: Look, site: Site): Gap | undefined =>
-  lastingGaps(look, site).find(({ cause }) => cause === 'socket_refused');
+export const refusedSocket = (snapshot: Snapshot, site: Site): Gap | undefined =>
+  lastingGaps(snapshot, site).find(({ cause }) => cause === 'socket_refused');

@@ -1,23 +1,24 @@
-import { poll } from '../browser/poll.js';
-import { ShipwatchError } from '../domain/common/errors.js';
-import { parseInput } from '../domain/common/text.js';
-import type { StorageState } from '../domain/page-checks/storage-state.js';
-import { fillUrl, originsOf, withoutQuery } from './addresses.js';
-import type { PageChecker } from './checker.js';
+import { poll } from '../../browser/poll.js';
+import { within } from '../../browser/within.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
+import { parseInput } from '../../domain/common/text.js';
+import type { StorageState } from '../../domain/page-checks/storage-state.js';
+import { allowedOrigins, fillUrl, withoutQuery } from '../addresses.js';
+import type { Locator } from '../assertions/locators.js';
+import type { PageChecker } from '../checker.js';
+import { Check } from '../settings.js';
+import type { Site } from '../site.js';
+import { foundBy, type Snapshot } from '../tabs/snapshot.js';
+import type { Tab } from '../tabs/tab.js';
+import type { Sent } from '../tabs/traffic.js';
+import { explain, lastingGaps, loadingGap, refusedSocket } from '../verdicts/gaps.js';
+import { brokenSign, probesFor, signInSign, type Target } from '../verdicts/judge.js';
+import { couldNotLook } from '../verdicts/watch.js';
 import { type DraftAssertion, draftAssertion, draftReady } from './draft-assertions.js';
-import { explain, lastingGaps, loadingGap, refusedSocket } from './gaps.js';
-import { brokenSign, probesFor, signInSign, type Target } from './judge.js';
-import type { Locator } from './locators.js';
-import { foundBy, type Look } from './look.js';
-import { Check } from './settings.js';
-import type { Site } from './site.js';
-import type { Tab } from './tab.js';
-import type { Sent } from './traffic.js';
-import { couldNotLook } from './watch.js';
 
 /** A request that is open for this long, while the page shows every value, is taken for a long poll. */
 const LONG_POLL_MS = 4000;
-const LOOK_WITHIN_MS = 20_000;
+const SURVEY_WITHIN_MS = 20_000;
 /** Each origin that is allowed may load scripts that ask for more. */
 const MOST_ROUNDS = 6;
 
@@ -39,7 +40,7 @@ export interface Draft {
 }
 
 interface Survey {
-  look: Look;
+  snapshot: Snapshot;
   ready?: Locator;
   assert: DraftAssertion[];
   missing: string[];
@@ -63,23 +64,24 @@ function pathTemplate(url: string, id: string): string {
 const isLongPoll = ({ kind, ignored, since }: Sent): boolean =>
   kind === 'data' && !ignored && performance.now() - since > LONG_POLL_MS;
 
-const withoutLongPolls = (look: Look): Look => ({
-  ...look,
-  open: look.open.filter((sent) => !isLongPoll(sent)),
+const withoutLongPolls = (snapshot: Snapshot): Snapshot => ({
+  ...snapshot,
+  open: snapshot.open.filter((sent) => !isLongPoll(sent)),
 });
 
-function refuseWrongPage(look: Look, target: Target): void {
-  const signIn = signInSign(look, target);
+function refuseWrongPage(snapshot: Snapshot, target: Target): void {
+  const signIn = signInSign(snapshot, target);
   if (signIn)
     throw new ShipwatchError(
       'FORBIDDEN',
       `The site asks for a sign-in (${signIn}). Add --login, or --state FILE.`,
     );
-  const broken = brokenSign(look, target.site) ?? (look.status >= 400 && `it answered ${look.status}`);
+  const broken =
+    brokenSign(snapshot, target.site) ?? (snapshot.status >= 400 && `it answered ${snapshot.status}`);
   if (broken) throw couldNotLook(target.url, broken);
 }
 
-/** Looks until every value shows, or until it is clear that the site's settings must change first. */
+/** Polls until every value shows, or until it is clear that the site's settings must change first. */
 async function survey(
   tab: Tab,
   target: Target,
@@ -87,67 +89,64 @@ async function survey(
   path: string,
 ): Promise<Survey> {
   let latest: Survey | undefined;
-  async function lookOnce(): Promise<Survey | undefined> {
-    const look = await tab.look(probesFor(target, []));
-    if (!look || look.url === 'about:blank') return undefined;
-    latest = { look, assert: [], missing: Object.keys(expected) };
-    if (refusedSocket(look, target.site)) return latest;
-    if (loadingGap(withoutLongPolls(look)) || foundBy(look, 'ready').busy) return undefined;
+  async function surveyOnce(): Promise<Survey | undefined> {
+    const snapshot = await tab.snapshot(probesFor(target, []));
+    if (!snapshot || snapshot.url === 'about:blank') return undefined;
+    latest = { snapshot, assert: [], missing: Object.keys(expected) };
+    if (refusedSocket(snapshot, target.site)) return latest;
+    if (loadingGap(withoutLongPolls(snapshot)) || foundBy(snapshot, 'ready').busy) return undefined;
     if (
-      look.status >= 400 ||
-      look.error ||
-      lastingGaps(look, target.site).some(({ doubt }) => doubt === 'everything')
+      snapshot.status >= 400 ||
+      snapshot.error ||
+      lastingGaps(snapshot, target.site).some(({ doubt }) => doubt === 'everything')
     )
       return latest;
-    const page = { tab, look, id, pathHasId: path.includes('{id}') };
+    const page = { tab, snapshot, id, pathHasId: path.includes('{id}') };
     const assert: DraftAssertion[] = [];
     const missing: string[] = [];
     for (const [name, value] of Object.entries(expected)) {
       const assertion = await draftAssertion(page, name, value);
       assertion ? assert.push(assertion) : missing.push(name);
     }
-    latest = { look, assert, missing, ready: await draftReady(page, assert) };
+    latest = { snapshot, assert, missing, ready: await draftReady(page, assert) };
     const isStuck =
       performance.now() - start > LONG_POLL_MS &&
-      (signInSign(look, target) || neededOrigins(latest, target.site).length > 0);
+      (signInSign(snapshot, target) || neededOrigins(latest, target.site).length > 0);
     return missing.length === 0 || isStuck ? latest : undefined;
   }
   const start = performance.now();
-  const hung = setTimeout(() => tab.close(), 2 * LOOK_WITHIN_MS);
-  try {
+  const hasEnded = await within(2 * SURVEY_WITHIN_MS, async (signal) => {
     await tab.load(target.url);
-    await poll(lookOnce, { timeoutMs: LOOK_WITHIN_MS, intervalMs: 250 });
-  } catch (error) {
-    throw tab.isClosed ? couldNotLook(target.url, 'it stopped answering') : error;
-  } finally {
-    clearTimeout(hung);
-  }
+    await poll(surveyOnce, { timeoutMs: SURVEY_WITHIN_MS, intervalMs: 250, signal });
+    return true;
+  }).catch((error: unknown) => (tab.isClosed ? false : Promise.reject(error)));
+  if (!hasEnded) throw couldNotLook(target.url, 'it stopped answering');
   if (!latest) throw couldNotLook(target.url, 'it kept navigating');
   if (latest.missing.length === 0) return latest;
-  refuseWrongPage(latest.look, target);
-  if (refusedSocket(latest.look, target.site)) return latest;
-  const loading = loadingGap(withoutLongPolls(latest.look));
+  refuseWrongPage(latest.snapshot, target);
+  if (refusedSocket(latest.snapshot, target.site)) return latest;
+  const loading = loadingGap(withoutLongPolls(latest.snapshot));
   if (loading) throw couldNotLook(target.url, explain(loading), loading.cause);
   return latest;
 }
 
 /** Styles decide what is hidden, so they are always needed. Scripts and frames are only if a value is missing. */
-function neededOrigins({ look, missing }: Survey, site: Site): string[] {
-  const awaited = lastingGaps(look, site).filter(
+function neededOrigins({ snapshot, missing }: Survey, site: Site): string[] {
+  const awaited = lastingGaps(snapshot, site).filter(
     ({ doubt, cause }) => doubt === 'everything' && cause === 'origin_blocked',
   );
   const kinds = missing.length > 0 && awaited.length === 0 ? ['style', 'script', 'frame'] : ['style'];
   const urls = [
     ...awaited,
-    ...look.blocked.filter(({ kind, method }) => method === 'GET' && kinds.includes(kind)),
+    ...snapshot.blocked.filter(({ kind, method }) => method === 'GET' && kinds.includes(kind)),
   ];
   const origins = urls.flatMap(({ url }) => (url ? new URL(url).origin : []));
-  return [...new Set(origins)].filter((origin) => !originsOf(site).includes(origin));
+  return [...new Set(origins)].filter((origin) => !allowedOrigins(site).includes(origin));
 }
 
 /** A POST, a socket or a worker is never trusted or ignored unless the person says so. */
-function refuseUntrusted(look: Look, { site, url }: Target): void {
-  const gap = lastingGaps(look, site).find(
+function refuseUntrusted(snapshot: Snapshot, { site, url }: Target): void {
+  const gap = lastingGaps(snapshot, site).find(
     ({ doubt, cause }) => doubt === 'everything' && cause !== 'origin_blocked',
   );
   if (!gap) return;
@@ -181,12 +180,12 @@ export async function draftCheck(checker: PageChecker, request: DraftRequest): P
       ready: { selector: 'body', words: 'body' },
       excerpt: { selector: 'body', chars: 0 },
     };
-    const found = await checker.withTabs(site, caller, async (loan) =>
-      survey(await loan.take(), target, request, path),
+    const found = await checker.withTabs(site, caller, async (lease) =>
+      survey(await lease.take(), target, request, path),
     );
-    refuseUntrusted(found.look, target);
+    refuseUntrusted(found.snapshot, target);
     const origins = neededOrigins(found, site);
-    const polls = (found.missing.length === 0 ? found.look.open.filter(isLongPoll) : []).map((sent) =>
+    const polls = (found.missing.length === 0 ? found.snapshot.open.filter(isLongPoll) : []).map((sent) =>
       pathTemplate(sent.url, id).replace('{id}', '*'),
     );
     if (origins.length + polls.length > 0) {

@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
 import { z } from 'zod';
-import { Site } from './site.js';
+import { Site } from '../site.js';
 
 const Locale = Site.shape.locale.unwrap();
 
@@ -66,7 +66,7 @@ export function showDate(value: Value, { locale, time_zone, style, format }: Dat
 }
 
 /** A number's digits with no needless zeros, so that long ones compare exactly. */
-export function digitsOf(value: Value): string | undefined {
+export function toDigits(value: Value): string | undefined {
   const text =
     typeof value === 'number'
       ? value.toLocaleString('en', { useGrouping: false, maximumFractionDigits: 20 })
@@ -79,7 +79,7 @@ export function digitsOf(value: Value): string | undefined {
 /** Brackets and a trailing minus may mean a debt, and these words and signs change a number's size. */
 const NOT_THE_NUMBER = /^\s*([-−+)百千万萬亿億]|(k|m|b|bn|thousand|million|billion)\b)/i;
 
-/** The one number in a text, as `digitsOf` gives it. A unit or a currency sign may stand beside it. */
+/** The one number in a text, as `toDigits` gives it. A unit or a currency sign may stand beside it. */
 export function readNumber(text: string, locale: string): string | undefined {
   const decimal = new Intl.NumberFormat(locale).format(0.5).includes(',') ? ',' : '.';
   const group = `[${decimal === ',' ? '.' : ','} '’]`;
@@ -94,5 +94,5 @@ export function readNumber(text: string, locale: string): string | undefined {
   )
     return undefined;
   const sign = /[-−–]\s*([A-Z]{0,3}\p{Sc}|[A-Z]{3})?\s*$/u.test(before) ? '-' : '';
-  return digitsOf(`${sign}${digits.replace(/\D/g, '')}.${fraction}`);
+  return toDigits(`${sign}${digits.replace(/\D/g, '')}.${fraction}`);
 }

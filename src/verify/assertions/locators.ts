@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { cssEscape, fillSelector } from './addresses.js';
+import { cssEscape, fillSelector } from '../addresses.js';
+import type { Steps } from '../in-page/locate.js';
 import { plain } from './formats.js';
-import type { Steps } from './in-page/locate.js';
 
 /** The elements that have a role without saying so. */
 const NATIVE_ROLES: Record<string, string> = {
@@ -97,7 +97,7 @@ export const fillText = (text: string, { id }: Filling): string =>
   plain(id === undefined ? text : text.split('{id}').join(id));
 
 /** A pattern for a text, in which `{id}` matches only as a whole id: SKU-3 is not in SKU-30 or SKU-3-B. */
-export function patternOf(
+export function toPattern(
   template: string,
   filling: Filling,
   whole: 'id' | 'numbers' | 'text' = 'id',
@@ -121,12 +121,12 @@ export function patternOf(
   return `${before ? `(?<!${before})` : ''}${text}${after ? `(?!${after})` : ''}`;
 }
 
-function partOf({ role, test_id }: Locator, filling: Filling): string | undefined {
+function partSelector({ role, test_id }: Locator, filling: Filling): string | undefined {
   if (role) return `[role~=${role}]${NATIVE_ROLES[role] ? `, :is(${NATIVE_ROLES[role]}):not([role])` : ''}`;
   return test_id && TEST_IDS.map((name) => `[${name}="${cssEscape(fillText(test_id, filling))}"]`).join(', ');
 }
 
-export function stepsOf(locator: Locator, filling: Filling): Steps {
+export function toSteps(locator: Locator, filling: Filling): Steps {
   const { selector, row, column, cell, name, label, with_text } = locator;
   const filled = (css?: string) => (css && filling.id !== undefined ? fillSelector(css, filling.id) : css);
   const keys =
@@ -135,13 +135,13 @@ export function stepsOf(locator: Locator, filling: Filling): Steps {
       : row && Object.entries(row).map(([column, text]) => ({ column, text }));
   return {
     selector: filled(selector),
-    row: keys?.map((key) => ({ column: key.column, pattern: patternOf(key.text, filling, 'text') })),
+    row: keys?.map((key) => ({ column: key.column, pattern: toPattern(key.text, filling, 'text') })),
     column,
     cell: filled(cell),
-    part: partOf(locator, filling),
+    part: partSelector(locator, filling),
     name: name && fillText(name, filling),
     label: label && fillText(label, filling),
-    withText: with_text && patternOf(with_text, filling),
+    withText: with_text && toPattern(with_text, filling),
   };
 }
 

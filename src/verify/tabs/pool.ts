@@ -1,13 +1,14 @@
-import type { StorageState } from '../domain/page-checks/storage-state.js';
+import { within } from '../../browser/within.js';
+import type { StorageState } from '../../domain/page-checks/storage-state.js';
+import type { Site } from '../site.js';
 import type { Guard } from './guard.js';
-import type { Site } from './site.js';
 import { Tab } from './tab.js';
 
 /** A page that does not let go within this time is hung, and its tab is replaced. */
 const WIPE_WITHIN_MS = 2000;
 
 /** One check's use of the browser. */
-export interface TabLoan {
+export interface TabLease {
   /** A tab that holds the sign-in and nothing else, for one load. */
   take(): Promise<Tab>;
   giveBack(tab: Tab): void;
@@ -22,7 +23,7 @@ interface Kept {
 }
 
 /** Keeps one clean tab ready for each of the latest viewers and sites. The least recently used go first. */
-export class Tabs {
+export class TabPool {
   readonly #kept = new Map<string, Kept>();
 
   constructor(
@@ -30,7 +31,7 @@ export class Tabs {
     private readonly limit: number,
   ) {}
 
-  lend(viewerKey: string, site: Site, session: StorageState | null): TabLoan {
+  lend(viewerKey: string, site: Site, session: StorageState | null): TabLease {
     const key = JSON.stringify([viewerKey, site, session]);
     const kept = this.#kept.get(key) ?? { session };
     this.#kept.delete(key);
@@ -68,15 +69,12 @@ export class Tabs {
   }
 
   async #clean(tab: Tab, site: Site, kept: Kept): Promise<Tab> {
-    const hung = setTimeout(() => tab.close(), WIPE_WITHIN_MS).unref();
-    try {
+    const wiping = within(WIPE_WITHIN_MS, async () => {
       kept.session &&= await tab.renewed(kept.session);
-      if (await tab.wipe(kept.session)) return tab;
-    } catch {
-      // A new tab is as good as a wiped one.
-    } finally {
-      clearTimeout(hung);
-    }
+      return tab.wipe(kept.session);
+    });
+    // A new tab is as good as a wiped one.
+    if (await wiping.catch(() => false)) return tab;
     await tab.close();
     return Tab.open(this.guard, site, kept.session);
   }

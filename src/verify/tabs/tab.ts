@@ -1,12 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowserContext, CDPSession, Page } from 'playwright';
-import { ShipwatchError } from '../domain/common/errors.js';
-import type { StorageState } from '../domain/page-checks/storage-state.js';
-import { originsOf, withoutQuery } from './addresses.js';
+import { within } from '../../browser/within.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
+import type { StorageState } from '../../domain/page-checks/storage-state.js';
+import { allowedOrigins, withoutQuery } from '../addresses.js';
+import type { Probe } from '../in-page/snapshot.js';
+import type { Site } from '../site.js';
 import type { Guard } from './guard.js';
-import type { Probe } from './in-page/snapshot.js';
-import { evaluate, type Look, ScriptError, see, worldOf } from './look.js';
-import type { Site } from './site.js';
+import { createIsolatedWorld, evaluate, ScriptError, type Snapshot, snapshotFrameTree } from './snapshot.js';
 import { followTraffic, type Traffic } from './traffic.js';
 
 const SCREENSHOT_TIMEOUT_MS = 5000;
@@ -68,7 +68,8 @@ export class Tab {
 
   /**
    * Arrives as a visitor with an empty browser cache would. A reload, or a disabled cache, would send
-   * `Cache-Control` and so get past the very server caches that a check is there to catch.
+   * `Cache-Control` and so get past the very server caches that a check is there to catch. It has no time limit
+   * of its own: the caller runs it `within` one.
    */
   async load(url: string, headers?: Record<string, string>): Promise<void> {
     if (headers) await this.cdp.send('Network.setExtraHTTPHeaders', { headers });
@@ -82,15 +83,15 @@ export class Tab {
         `${withoutQuery(url)} gave a download or no content, not a page. Check the path.`,
       );
     }
-    // A look that begins sooner would be thrown away.
-    await Promise.race([shown, sleep(SHOWN_WITHIN_MS, undefined, { ref: false })]);
+    // A snapshot that begins sooner would be thrown away.
+    await within(SHOWN_WITHIN_MS, () => shown);
   }
 
-  /** Gives `undefined` when the page navigated under the look. */
-  async look(probes: Record<string, Probe>): Promise<Look | undefined> {
+  /** Gives `undefined` when the page navigated under the snapshot. */
+  async snapshot(probes: Record<string, Probe>): Promise<Snapshot | undefined> {
     const traffic = this.traffic();
     const before = [...traffic.open.values()];
-    const seen = await see(this.cdp, this.frameId, probes, traffic).catch((error: unknown) => {
+    const seen = await snapshotFrameTree(this.cdp, this.frameId, probes, traffic).catch((error: unknown) => {
       // An open page refuses a script only while it changes documents.
       if (this.isClosed || error instanceof ScriptError) throw error;
     });
@@ -106,9 +107,9 @@ export class Tab {
     };
   }
 
-  /** Runs a script of `in-page/` in one of the frames that a look has read. */
+  /** Runs a script of `in-page/` in one of the frames that a snapshot has read. */
   async run(frameId: string, script: string): Promise<unknown> {
-    return evaluate(this.cdp, await worldOf(this.cdp, frameId), script);
+    return evaluate(this.cdp, await createIsolatedWorld(this.cdp, frameId), script);
   }
 
   /** Gives null if none can be taken: a verdict does not depend on it. */
@@ -135,7 +136,7 @@ export class Tab {
     await this.page.goto('about:blank', { waitUntil: 'commit' });
     const storageTypes = 'indexeddb,cache_storage,file_systems,storage_buckets';
     await Promise.all([
-      ...originsOf(this.site).map((origin) =>
+      ...allowedOrigins(this.site).map((origin) =>
         this.cdp.send('Storage.clearDataForOrigin', { origin, storageTypes }),
       ),
       this.cdp.send('Network.setExtraHTTPHeaders', { headers: {} }),

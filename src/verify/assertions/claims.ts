@@ -1,19 +1,19 @@
-import { ShipwatchError } from '../domain/common/errors.js';
-import type { ElementState, FailedAssertion, Intended } from '../domain/page-checks/verification.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
+import type { ElementState, FailedAssertion, Intended } from '../../domain/page-checks/verification.js';
+import type { Found, Probe } from '../in-page/snapshot.js';
+import type { Assertion, NamedValue } from '../settings.js';
 import {
   clip,
-  digitsOf,
   plain,
   readNumber,
   showDate,
   showMoney,
   toCheckedState,
+  toDigits,
   toNumber,
   type Value,
 } from './formats.js';
-import type { Found, Probe } from './in-page/snapshot.js';
-import { describeLocator, fillText, patternOf, stepsOf } from './locators.js';
-import type { Assertion, NamedValue } from './settings.js';
+import { describeLocator, fillText, toPattern, toSteps } from './locators.js';
 
 const MOST_CHARS = 1_000_000;
 
@@ -78,7 +78,7 @@ function bare(amount: string): string {
 /** How the page should show a value, or `undefined` if it is not of the assertion's kind. */
 function show({ money, date, count, checked, number, map }: Assertion, value: Value): string | undefined {
   if (checked !== undefined) return toCheckedState(value);
-  if (number) return digitsOf(value);
+  if (number) return toDigits(value);
   // What a user asked for may be given as the label.
   if (map)
     return Object.hasOwn(map, String(value))
@@ -89,7 +89,7 @@ function show({ money, date, count, checked, number, map }: Assertion, value: Va
   return count === undefined ? String(value) : toNumber(value)?.toString();
 }
 
-function kindOf({ money, date, count, number, map }: Assertion): string {
+function valueKind({ money, date, count, number, map }: Assertion): string {
   if (number) return 'number';
   if (map) return 'map';
   if (money) return 'money';
@@ -100,11 +100,11 @@ function kindOf({ money, date, count, number, map }: Assertion): string {
 function unreadable(assertion: Assertion): string {
   if (assertion.checked !== undefined) return 'must be true or false';
   if (assertion.map) return `is not in its map, which has: ${Object.keys(assertion.map).join(', ')}`;
-  return `cannot be read as ${kindOf(assertion)}. It must be a plain number, or a date as ISO 8601`;
+  return `cannot be read as ${valueKind(assertion)}. It must be a plain number, or a date as ISO 8601`;
 }
 
 function valueTest(assertion: Assertion, value: Value): Test {
-  const kind = kindOf(assertion);
+  const kind = valueKind(assertion);
   const shown = show(assertion, value);
   if (shown === undefined) {
     throw new ShipwatchError(
@@ -125,13 +125,13 @@ function valueTest(assertion: Assertion, value: Value): Test {
   return textTest(kind, plain(shown), (text) => comparable(text) === comparable(shown));
 }
 
-export function namedValueOf({ equals, count, checked }: Assertion): NamedValue | undefined {
+export function findNamedValue({ equals, count, checked }: Assertion): NamedValue | undefined {
   const source = equals ?? count ?? checked;
   return typeof source === 'object' ? source : undefined;
 }
 
-export function valueNamesOf(assertions: Assertion[]): string[] {
-  return [...new Set(assertions.flatMap((assertion) => namedValueOf(assertion)?.name ?? []))];
+export function listValueNames(assertions: Assertion[]): string[] {
+  return [...new Set(assertions.flatMap((assertion) => findNamedValue(assertion)?.name ?? []))];
 }
 
 export function expectedValue(assertion: Assertion, values: Map<NamedValue, Value>): Value | undefined {
@@ -139,12 +139,12 @@ export function expectedValue(assertion: Assertion, values: Map<NamedValue, Valu
   return typeof source === 'object' ? values.get(source) : source;
 }
 
-function testOf(assertion: Assertion, values: Map<NamedValue, Value>, id?: string): Test {
+function buildTest(assertion: Assertion, values: Map<NamedValue, Value>, id?: string): Test {
   const { text, contains, absent, state } = assertion;
   if (absent) return countTest('absent', 0);
   if (state) return stateTest(state);
   if (contains) {
-    const pattern = patternOf(contains, { id }, 'numbers');
+    const pattern = toPattern(contains, { id }, 'numbers');
     const holds = (seen: string): boolean => new RegExp(pattern, 'u').test(seen);
     return { ...textTest('contains', fillText(contains, { id }), holds), inView: { pattern } };
   }
@@ -163,8 +163,8 @@ export function toClaim(assertion: Assertion, values: Map<NamedValue, Value>, id
     matches = 1,
     readsText,
     inView = 'any',
-  } = testOf(assertion, values, id);
-  const steps = stepsOf(assertion, { id, forAbsence: negative });
+  } = buildTest(assertion, values, id);
+  const steps = toSteps(assertion, { id, forAbsence: negative });
   const where = describeLocator(assertion, { id });
   return {
     label: `${kind}: ${where}`,
@@ -181,9 +181,9 @@ export function toClaim(assertion: Assertion, values: Map<NamedValue, Value>, id
 
 /** Refuses an intended value that no assertion uses, since a pass would suggest that it had been checked. */
 export function validateIntended(assertions: Assertion[], intended: Intended): void {
-  const known = valueNamesOf(assertions);
+  const known = listValueNames(assertions);
   for (const [name, value] of Object.entries(intended)) {
-    const users = assertions.filter((assertion) => namedValueOf(assertion)?.name === name);
+    const users = assertions.filter((assertion) => findNamedValue(assertion)?.name === name);
     const unfit = users.find((assertion) => show(assertion, value) === undefined);
     if (users.length > 0 && !unfit) continue;
     const detail = unfit
@@ -199,7 +199,7 @@ export function splitByIntended(
   intended: Intended,
 ): { given: Assertion[]; leftOut: Assertion[] } {
   const leftOut = assertions.filter((assertion) => {
-    const source = namedValueOf(assertion);
+    const source = findNamedValue(assertion);
     return source && Object.keys(source).length === 1 && !Object.hasOwn(intended, source.name);
   });
   if (Object.keys(intended).length === 0) return { given: assertions, leftOut: [] };
@@ -222,7 +222,7 @@ export function intentFailures(
 ): FailedAssertion[] {
   return Object.entries(intended).flatMap(([name, wanted]) => {
     for (const assertion of assertions) {
-      const read = namedValueOf(assertion)?.name === name ? expectedValue(assertion, values) : undefined;
+      const read = findNamedValue(assertion)?.name === name ? expectedValue(assertion, values) : undefined;
       if (read === undefined) continue;
       if (!isSame(assertion, read, wanted))
         return { assertion: `intended: ${name}`, expected: String(wanted), seen: String(read) };

@@ -1,13 +1,13 @@
-import { ShipwatchError } from '../domain/common/errors.js';
-import { digitsOf, plain, readNumber, toCheckedState } from './formats.js';
-import { Places, placesScript } from './in-page/places.js';
-import { Locator, patternOf, stepsOf, TEST_IDS } from './locators.js';
-import { foundBy, type Look, NOTHING } from './look.js';
-import type { Tab } from './tab.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
+import { plain, readNumber, toCheckedState, toDigits } from '../assertions/formats.js';
+import { Locator, TEST_IDS, toPattern, toSteps } from '../assertions/locators.js';
+import { Places, placesScript } from '../in-page/places.js';
+import { foundBy, NOTHING, type Snapshot } from '../tabs/snapshot.js';
+import type { Tab } from '../tabs/tab.js';
 
 export interface DraftPage {
   tab: Tab;
-  look: Look;
+  snapshot: Snapshot;
   id: string;
   /** The page is this record's own, so a locator need not name the id. */
   pathHasId: boolean;
@@ -22,8 +22,8 @@ export type DraftAssertion = Locator & {
 const namesId = (locator: Locator): boolean => JSON.stringify(locator).includes('{id}');
 
 /** How a text shows the value, or `undefined` if it does not. */
-function formatOf(text: string, value: string): Pick<DraftAssertion, 'number'> | undefined {
-  const digits = digitsOf(value);
+function detectFormat(text: string, value: string): Pick<DraftAssertion, 'number'> | undefined {
+  const digits = toDigits(value);
   // A number with leading zeros is a code.
   if (digits === undefined || /^0\d/.test(value)) return plain(text) === plain(value) ? {} : undefined;
   if (readNumber(text, 'en') === digits) return { number: true };
@@ -32,29 +32,29 @@ function formatOf(text: string, value: string): Pick<DraftAssertion, 'number'> |
 
 function withIdAsField(found: unknown, id: string): Locator | undefined {
   const { data: locator } = Locator.safeParse(found);
-  const wholeId = new RegExp(`(?<![\\p{L}\\p{N}])${patternOf(id, {})}(?![\\p{L}\\p{N}])`, 'u');
+  const wholeId = new RegExp(`(?<![\\p{L}\\p{N}])${toPattern(id, {})}(?![\\p{L}\\p{N}])`, 'u');
   return locator?.test_id ? { test_id: locator.test_id.replace(wholeId, '{id}') } : locator;
 }
 
 /** For each place that shows the value, the locators that find it and nothing else. */
-async function placesOf({ tab, look, id, pathHasId }: DraftPage, value: string) {
+async function findValue({ tab, snapshot, id, pathHasId }: DraftPage, value: string) {
   const script = placesScript({
     text: plain(value),
-    idPattern: patternOf('{id}', { id }),
+    idPattern: toPattern('{id}', { id }),
     testIds: TEST_IDS,
   });
   const inFrames = await Promise.all(
-    look.frameIds.map(async (frame) => Places.parse(await tab.run(frame, script))),
+    snapshot.frameIds.map(async (frame) => Places.parse(await tab.run(frame, script))),
   );
   const places = [];
   for (const { text, locators: offered } of inFrames.flat()) {
-    const format = formatOf(text, value);
+    const format = detectFormat(text, value);
     if (!format) continue;
     const candidates = offered
       .flatMap((each) => withIdAsField(each, id) ?? [])
       .filter((each) => pathHasId || namesId(each));
-    const probes = candidates.map((locator, index) => [index, { ...stepsOf(locator, { id }), chars: 300 }]);
-    const tried = await tab.look(Object.fromEntries(probes));
+    const probes = candidates.map((locator, index) => [index, { ...toSteps(locator, { id }), chars: 300 }]);
+    const tried = await tab.snapshot(Object.fromEntries(probes));
     const locators = candidates.filter((_, index) => {
       const found = tried && foundBy(tried, index);
       return (
@@ -75,7 +75,7 @@ async function draftSwitch(
 ): Promise<DraftAssertion | undefined> {
   if (!pathHasId || !/^(true|false)$/.test(value)) return undefined;
   const locator = { label: name.replaceAll('_', ' ') };
-  const tried = await tab.look({ box: { ...stepsOf(locator, {}), chars: 0 } });
+  const tried = await tab.snapshot({ box: { ...toSteps(locator, {}), chars: 0 } });
   const { shown, states } = tried ? foundBy(tried, 'box') : NOTHING;
   return shown === 1 && states.some((state) => state === toCheckedState(value))
     ? { ...locator, checked: { name } }
@@ -93,7 +93,7 @@ export async function draftAssertion(
     letters(Object.values(locator).join()).includes(letters(name));
   const asSwitch = await draftSwitch(page, name, value);
   if (asSwitch) return asSwitch;
-  const all = await placesOf(page, value);
+  const all = await findValue(page, value);
   // In a list of records, another record's row may show the same value.
   const own = all.filter(({ locators }) => locators.some(namesId));
   const listed =
@@ -124,8 +124,8 @@ export async function draftReady(
     { role: 'heading', with_text: '{id}' },
     { role: 'main', with_text: '{id}' },
   ];
-  const tried = await tab.look(
-    Object.fromEntries(proofs.map((proof, index) => [index, { ...stepsOf(proof, { id }), chars: 0 }])),
+  const tried = await tab.snapshot(
+    Object.fromEntries(proofs.map((proof, index) => [index, { ...toSteps(proof, { id }), chars: 0 }])),
   );
   return proofs.find((_, index) => tried && foundBy(tried, index).shown > 0) ?? structuredClone(locator);
 }

@@ -1,20 +1,20 @@
-import type { Intended, ReadPageTextInput } from '../domain/page-checks/verification.js';
-import { allowedUrl, fillUrl, withoutQuery } from './addresses.js';
+import type { Intended, ReadPageTextInput } from '../../domain/page-checks/verification.js';
+import { allowedUrl, fillUrl, withoutQuery } from '../addresses.js';
 import {
+  findNamedValue,
   intentFailures,
-  namedValueOf,
+  listValueNames,
   splitByIntended,
   toClaim,
   validateIntended,
-  valueNamesOf,
-} from './assertions.js';
-import { NoRecord, readExpected, type ValueSources } from './expected.js';
-import type { Value } from './formats.js';
+} from '../assertions/claims.js';
+import { NoRecord, readExpected, type ValueSources } from '../assertions/expected.js';
+import type { Value } from '../assertions/formats.js';
+import { describeLocator, type Locator, toSteps } from '../assertions/locators.js';
+import { type Assertion, Check, type NamedValue } from '../settings.js';
+import type { Site } from '../site.js';
 import type { Plan } from './inspect.js';
-import type { Sign } from './judge.js';
-import { describeLocator, type Locator, stepsOf } from './locators.js';
-import { type Assertion, Check, type NamedValue } from './settings.js';
-import type { Site } from './site.js';
+import type { Landmark } from './judge.js';
 
 const SUMMARY_CHARS = 200;
 
@@ -27,8 +27,8 @@ export interface CheckRequest extends ValueSources {
   alter?: (assertion: Assertion, values: Map<NamedValue, Value>) => Assertion;
 }
 
-function signOf(locator: Locator, id?: string): Sign {
-  return { ...stepsOf(locator, { id }), words: describeLocator(locator, { id }) };
+function toLandmark(locator: Locator, id?: string): Landmark {
+  return { ...toSteps(locator, { id }), words: describeLocator(locator, { id }) };
 }
 
 export function planCheck({
@@ -41,15 +41,15 @@ export function planCheck({
 }: CheckRequest): Plan {
   validateIntended(check.assert, intended);
   const { given, leftOut } = splitByIntended(check.assert, intended);
-  const named = given.flatMap((assertion) => namedValueOf(assertion) ?? []);
+  const named = given.flatMap((assertion) => findNamedValue(assertion) ?? []);
   return {
     ...check,
-    unchecked: valueNamesOf(leftOut),
+    unchecked: listValueNames(leftOut),
     target: {
       site,
       url: new URL(site.origin + fillUrl(check.path, id)).href,
-      ready: signOf(check.ready, id),
-      pending: check.pending && signOf(check.pending, id),
+      ready: toLandmark(check.ready, id),
+      pending: check.pending && toLandmark(check.pending, id),
       excerpt: { selector: 'body', chars: SUMMARY_CHARS + 1 },
     },
     async expect(signal) {
@@ -89,7 +89,7 @@ export function planTool(
     target: {
       site,
       url,
-      ready: signOf({ selector: ready }),
+      ready: toLandmark({ selector: ready }),
       excerpt: { ...excerpt, chars: excerpt.chars + 1 },
       onlyReads: toRead !== undefined,
     },

@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import type { Browser, BrowserContext, CDPSession } from 'playwright';
-import type { StorageState } from '../domain/page-checks/storage-state.js';
-import { socketsOf } from './addresses.js';
-import { keepNotes } from './in-page/notes.js';
-import { callInPage } from './in-page/script.js';
+import type { StorageState } from '../../domain/page-checks/storage-state.js';
+import { allowedSockets } from '../addresses.js';
+import { keepNotes } from '../in-page/notes.js';
+import { callInPage } from '../in-page/script.js';
+import type { Site } from '../site.js';
 import { openExits, type ProxyFor } from './proxy.js';
-import type { Site } from './site.js';
 
 export const GUARD_FLAGS = [
   // All frames of a page share its process, so that one session sees their requests and can read them.
@@ -79,7 +79,7 @@ export class Guard {
       })
       .catch((error: unknown) => exits.close().then(() => Promise.reject(error)));
     context.once('close', exits.close);
-    await context.addInitScript(callInPage(keepNotes, socketsOf(site), site.ignore.includes('workers')));
+    await context.addInitScript(callInPage(keepNotes, allowedSockets(site), site.ignore.includes('workers')));
     return context;
   }
 

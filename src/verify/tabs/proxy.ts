@@ -1,6 +1,6 @@
 import type { RequestInit } from 'undici';
-import { originsOf, socketsOf } from './addresses.js';
-import type { Site } from './site.js';
+import { allowedOrigins, allowedSockets } from '../addresses.js';
+import type { Site } from '../site.js';
 
 /** The system's proxy for a URL. Empty means that it is reached directly. */
 export type ProxyFor = (url: string) => string;
@@ -13,17 +13,18 @@ export interface Exits {
 }
 
 /** With its port, since a bypass rule without one would match every port of its host. */
-function hostOf({ hostname, port, protocol }: URL): string {
+function hostAndPort({ hostname, port, protocol }: URL): string {
   return `${hostname}:${port || (protocol === 'https:' || protocol === 'wss:' ? 443 : 80)}`;
 }
 
 export async function openExits(site: Site, deadEnd: string, proxyFor: ProxyFor): Promise<Exits> {
   const direct = ['<-loopback>'];
   const relayed = new Map<string, string>();
-  for (const url of [...originsOf(site), ...socketsOf(site)].map((address) => new URL(address))) {
+  for (const url of [...allowedOrigins(site), ...allowedSockets(site)].map((address) => new URL(address))) {
     const upstream = proxyFor(url.origin.replace(/^ws/, 'http'));
-    if (upstream) relayed.set(`${url.protocol === 'http:' ? 'request' : 'tunnel'} ${hostOf(url)}`, upstream);
-    else direct.push(`${url.protocol}//${hostOf(url)}`);
+    if (upstream)
+      relayed.set(`${url.protocol === 'http:' ? 'request' : 'tunnel'} ${hostAndPort(url)}`, upstream);
+    else direct.push(`${url.protocol}//${hostAndPort(url)}`);
   }
   const bypass = direct.join(',');
   if (relayed.size === 0) return { proxy: { server: deadEnd, bypass }, close: async () => {} };

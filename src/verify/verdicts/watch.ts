@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ShipwatchError } from '../domain/common/errors.js';
-import { withoutQuery } from './addresses.js';
-import { clip } from './formats.js';
+import { within } from '../../browser/within.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
+import { withoutQuery } from '../addresses.js';
+import { clip } from '../assertions/formats.js';
+import type { TabLease } from '../tabs/pool.js';
+import type { Snapshot } from '../tabs/snapshot.js';
+import type { Tab } from '../tabs/tab.js';
 import { type Expectation, judge, LIVE_STEADY_MS, probesFor, type Reading, type Target } from './judge.js';
-import type { Look } from './look.js';
-import type { Tab } from './tab.js';
-import type { TabLoan } from './tabs.js';
 
-const LOOK_EVERY_MS = { loading: 10, failing: 100 };
+const POLL_EVERY_MS = { loading: 10, failing: 100 };
 const RELOAD_AFTER_MS = { first: 400, most: 2000 };
 /** A page is not judged in mid-load: it gets this long past the timeout, and this long in all, to come to rest. */
 const PATIENCE_MS = { past: 500, least: 4000 };
@@ -27,16 +28,16 @@ export interface Watch {
   signal: AbortSignal;
 }
 
-/** The look that a watch ended on. */
-export interface JudgedLook {
+/** The snapshot that a watch ended on. */
+export interface JudgedSnapshot {
   tab: Tab;
-  look: Look;
+  snapshot: Snapshot;
   reading: Extract<Reading, { failures: unknown }>;
 }
 
 interface View {
   tab: Tab;
-  look?: Look;
+  snapshot?: Snapshot;
   reading: Reading;
   /** Since when the readings have agreed, and when the latest of them began. */
   since: number;
@@ -49,17 +50,18 @@ function newView(tab: Tab, reading = NAVIGATING): View {
   return { tab, reading, since: performance.now(), latest: 0 };
 }
 
-async function lookAgain(view: View, target: Target, expectation: Expectation): Promise<void> {
+async function refreshView(view: View, target: Target, expectation: Expectation): Promise<void> {
   view.latest = performance.now();
-  const look = await view.tab.look(probesFor(target, expectation.claims));
-  const reading = look ? judge(look, target, expectation) : NAVIGATING;
-  if (reading.kind !== view.reading.kind || look?.url !== view.look?.url) view.since = performance.now();
-  view.look = look;
+  const snapshot = await view.tab.snapshot(probesFor(target, expectation.claims));
+  const reading = snapshot ? judge(snapshot, target, expectation) : NAVIGATING;
+  if (reading.kind !== view.reading.kind || snapshot?.url !== view.snapshot?.url)
+    view.since = performance.now();
+  view.snapshot = snapshot;
   view.reading = reading;
 }
 
-function judgedLookOf({ tab, look, reading }: View): JudgedLook | undefined {
-  return look && 'failures' in reading ? { tab, look, reading } : undefined;
+function asJudged({ tab, snapshot, reading }: View): JudgedSnapshot | undefined {
+  return snapshot && 'failures' in reading ? { tab, snapshot, reading } : undefined;
 }
 
 function isFinal({ reading, since, latest }: View, steadyMs: number): boolean {
@@ -68,52 +70,48 @@ function isFinal({ reading, since, latest }: View, steadyMs: number): boolean {
   return reading.kind === 'holds' && latest - since >= Math.max(steadyMs, reading.steadyMs ?? 0);
 }
 
-function awaitsSecondLook({ reading }: View): boolean {
+function awaitsConfirmation({ reading }: View): boolean {
   return reading.kind === 'holds' || reading.kind === 'session';
 }
 
 function pauseFor({ reading, since }: View, steadyMs: number): number {
   // A page that is slow to load is not helped by being read a hundred times a second.
   if (reading.kind === 'loading')
-    return Math.min(LOOK_EVERY_MS.loading + (performance.now() - since) / 10, LOOK_EVERY_MS.failing);
-  if (reading.kind !== 'holds') return LOOK_EVERY_MS.failing;
+    return Math.min(POLL_EVERY_MS.loading + (performance.now() - since) / 10, POLL_EVERY_MS.failing);
+  if (reading.kind !== 'holds') return POLL_EVERY_MS.failing;
   return Math.min(
-    LOOK_EVERY_MS.failing,
+    POLL_EVERY_MS.failing,
     Math.max(1, Math.ceil(since + Math.max(steadyMs, reading.steadyMs ?? 0) - performance.now())),
   );
 }
 
 /**
- * Looks until the expectation holds steadily, or time runs out. Some pages need a reload to show a change,
+ * Polls until the expectation holds steadily, or time runs out. Some pages need a reload to show a change,
  * and others need to be left alone, so the first tab stays as it is while a second one is reloaded.
  */
-export async function watch(loan: TabLoan, options: Watch): Promise<JudgedLook> {
+export async function watch(lease: TabLease, options: Watch): Promise<JudgedSnapshot> {
   const { target, timeoutMs, steadyMs, signal } = options;
-  const tab = await within(TAB_WITHIN_MS, signal, loan.take);
+  const tab = await within(TAB_WITHIN_MS, lease.take, signal);
   if (!tab) throw couldNotLook(target.url, 'the browser opened no tab', 'browser');
   const first = newView(tab, {
     kind: 'loading',
     reason: 'it, or the API that gives its values, did not answer',
   });
   const restMs = Math.max(timeoutMs + PATIENCE_MS.past, PATIENCE_MS.least) + steadyMs;
-  const judged = await within(restMs + LIVE_STEADY_MS.absence + PATIENCE_MS.past, signal, (stop) =>
-    lookUntil(first, loan, { ...options, signal: stop }, restMs),
+  const judged = await within(
+    restMs + LIVE_STEADY_MS.absence + PATIENCE_MS.past,
+    (stop) => pollUntilFinal(first, lease, { ...options, signal: stop }, restMs),
+    signal,
   );
   return judged ?? lastVerdict([first], target);
 }
 
-/** A browser, a server or a page that hangs never returns, so its time is kept from outside. */
-function within<T>(
-  ms: number,
-  outer: AbortSignal,
-  work: (signal: AbortSignal) => Promise<T>,
-): Promise<T | undefined> {
-  const stop = new AbortController();
-  const signal = AbortSignal.any([outer, stop.signal]);
-  return Promise.race([work(signal), sleep(ms, undefined, { signal })]).finally(() => stop.abort());
-}
-
-async function lookUntil(first: View, loan: TabLoan, options: Watch, restMs: number): Promise<JudgedLook> {
+async function pollUntilFinal(
+  first: View,
+  lease: TabLease,
+  options: Watch,
+  restMs: number,
+): Promise<JudgedSnapshot> {
   const { target, expect, timeoutMs, steadyMs, headers, reloads, signal } = options;
   const start = performance.now();
   let [expectation] = await Promise.all([expect(), first.tab.load(target.url, headers)]);
@@ -124,11 +122,11 @@ async function lookUntil(first: View, loan: TabLoan, options: Watch, restMs: num
   for (;;) {
     const views = [...new Set([newest, first])];
     for (const view of views) {
-      await lookAgain(view, target, expectation);
-      if (isFinal(view, steadyMs)) return judgedLookOf(view) ?? lastVerdict([view], target);
+      await refreshView(view, target, expectation);
+      if (isFinal(view, steadyMs)) return asJudged(view) ?? lastVerdict([view], target);
     }
     const now = performance.now();
-    const confirming = views.some(awaitsSecondLook);
+    const confirming = views.some(awaitsConfirmation);
     const undecided = newest.reading.kind === 'loading' || confirming;
     const limit = undecided ? restMs + (confirming ? LIVE_STEADY_MS.absence : 0) : timeoutMs;
     if (now - start >= limit) return lastVerdict(views, target);
@@ -137,8 +135,8 @@ async function lookUntil(first: View, loan: TabLoan, options: Watch, restMs: num
     if (newest === first) loadMs = first.since - start;
     const isDue = now - newest.since >= Math.max(reloadAfter, Math.min(loadMs, RELOAD_AFTER_MS.most));
     if (reloads && !undecided && isDue && now - start + loadMs < restMs) {
-      if (newest !== first) loan.giveBack(newest.tab);
-      newest = newView(await loan.take());
+      if (newest !== first) lease.giveBack(newest.tab);
+      newest = newView(await lease.take());
       [expectation] = await Promise.all([expect(), newest.tab.load(target.url, headers)]);
       reloadAfter = Math.min(reloadAfter * 1.5, RELOAD_AFTER_MS.most);
     } else {
@@ -147,13 +145,13 @@ async function lookUntil(first: View, loan: TabLoan, options: Watch, restMs: num
   }
 }
 
-function lastVerdict(views: View[], target: Target): JudgedLook {
+function lastVerdict(views: View[], target: Target): JudgedSnapshot {
   // A tab that was only just reloaded may not have drawn the page yet.
   const settled = views.filter(
     (view) =>
       view === views.at(-1) || view.reading.kind !== 'wrong_page' || view.latest - view.since >= START_UP_MS,
   );
-  const failed = settled.map(judgedLookOf).find((judged) => judged && judged.reading.kind !== 'holds');
+  const failed = settled.map(asJudged).find((judged) => judged && judged.reading.kind !== 'holds');
   if (failed) return failed;
   // The first tab has had the longest to load, so it knows the cause best.
   const doubt = views.flatMap(({ reading }) => ('reason' in reading ? reading : [])).at(-1);

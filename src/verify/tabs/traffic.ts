@@ -1,7 +1,7 @@
 import type { CDPSession } from 'playwright';
-import { matchesAny, originsOf, withoutQuery } from './addresses.js';
+import { allowedOrigins, matchesAny, withoutQuery } from '../addresses.js';
+import type { Site } from '../site.js';
 import { onlyReads } from './guard.js';
-import type { Site } from './site.js';
 
 export interface Sent {
   url: string;
@@ -69,7 +69,7 @@ export function followTraffic(cdp: CDPSession, mainFrame: string, site: Site): (
     const sent = { url, method: request.method, kind: KINDS[type] ?? 'other', frameId, since, ignored };
     // A redirect comes under the id of the request that it answers.
     traffic.open.delete(requestId);
-    if (!originsOf(site).includes(origin) || !onlyReads(request, site)) traffic.blocked.push(sent);
+    if (!allowedOrigins(site).includes(origin) || !onlyReads(request, site)) traffic.blocked.push(sent);
     else if (sent.kind !== 'other') traffic.open.set(requestId, sent);
   });
   // A document's request id is its loader's id.

@@ -1,15 +1,17 @@
 import type { CDPSession } from 'playwright';
-import { withoutQuery } from './addresses.js';
-import type { Notes } from './in-page/notes.js';
-import { type Found, type Probe, Snapshot, snapshotScript } from './in-page/snapshot.js';
+import { withoutQuery } from '../addresses.js';
+import type { Notes } from '../in-page/notes.js';
+import { DocumentSnapshot, type Found, type Probe, snapshotScript } from '../in-page/snapshot.js';
 import type { Sent, Traffic } from './traffic.js';
 
 /** One reading of a page with its frames, and the state of its network at that moment. */
-export interface Look extends Seen, Pick<Traffic, 'status' | 'error' | 'failed' | 'blocked'> {
+export interface Snapshot
+  extends FrameTreeSnapshot,
+    Pick<Traffic, 'status' | 'error' | 'failed' | 'blocked'> {
   open: Sent[];
 }
 
-interface Seen extends Omit<Snapshot, 'frames' | 'coveredFrames' | 'notes'> {
+interface FrameTreeSnapshot extends Omit<DocumentSnapshot, 'frames' | 'coveredFrames' | 'notes'> {
   /** Of each document that was read. */
   notes: Notes[];
   /** The addresses of visible frames that could not be read. */
@@ -20,14 +22,14 @@ interface Seen extends Omit<Snapshot, 'frames' | 'coveredFrames' | 'notes'> {
 
 export const NOTHING: Found = { shown: 0, hidden: 0, text: '', spellings: [], states: [], busy: false };
 
-export function foundBy({ found }: Pick<Look, 'found'>, key: string | number): Found {
+export function foundBy({ found }: Pick<Snapshot, 'found'>, key: string | number): Found {
   return found[key] ?? NOTHING;
 }
 
 const WHOLE_FRAME: Probe = { selector: ':root', chars: 1_000_000, frames: 'never' };
 
 /** A world of its own, where the page cannot have replaced the DOM's functions. */
-export async function worldOf(cdp: CDPSession, frameId: string): Promise<number> {
+export async function createIsolatedWorld(cdp: CDPSession, frameId: string): Promise<number> {
   return (await cdp.send('Page.createIsolatedWorld', { frameId, worldName: 'check' })).executionContextId;
 }
 
@@ -60,30 +62,30 @@ function combine(probe: Probe, own: Found, inFrames: Found[]): Found {
 }
 
 /** Reads a document and the frames that it shows. */
-export async function see(
+export async function snapshotFrameTree(
   cdp: CDPSession,
   frameId: string,
   probes: Record<string, Probe>,
   traffic: Traffic,
-): Promise<Seen> {
-  const world = await worldOf(cdp, frameId);
-  const take = async (frameTexts: string[]): Promise<Snapshot> =>
-    Snapshot.parse(await evaluate(cdp, world, snapshotScript(probes, frameTexts)));
+): Promise<FrameTreeSnapshot> {
+  const world = await createIsolatedWorld(cdp, frameId);
+  const take = async (frameTexts: string[]): Promise<DocumentSnapshot> =>
+    DocumentSnapshot.parse(await evaluate(cdp, world, snapshotScript(probes, frameTexts)));
 
-  async function seeFrame(address: string, index: number): Promise<Seen | undefined> {
+  async function snapshotFrame(address: string, index: number): Promise<FrameTreeSnapshot | undefined> {
     const id = await frameIdAt(cdp, world, index);
     const refused = [...traffic.blocked, ...traffic.failed].some(
       (sent) => sent.kind === 'frame' && sent.frameId === id,
     );
     if (!id || refused) return undefined;
-    const seen = await see(cdp, id, { ...probes, wholeFrame: WHOLE_FRAME }, traffic);
+    const seen = await snapshotFrameTree(cdp, id, { ...probes, wholeFrame: WHOLE_FRAME }, traffic);
     const neverLoaded = seen.url === 'about:blank' && /^https?:/.test(address);
     return neverLoaded || seen.url.startsWith('chrome-error:') ? undefined : seen;
   }
 
   const first = await take([]);
   const frames = await Promise.all(
-    first.frames.map((address, index) => seeFrame(address, index).catch(() => undefined)),
+    first.frames.map((address, index) => snapshotFrame(address, index).catch(() => undefined)),
   );
   const read = frames.filter((frame) => frame !== undefined);
   // A frame's text is part of the text of whatever holds it, so the page is read again with those filled in.

@@ -1,5 +1,5 @@
 /** What a person would see of one document. */
-export interface Sight {
+export interface Visibility {
   roots: (Document | ShadowRoot)[];
   /** Every element, those in shadow trees too. */
   elements: Element[];
@@ -8,21 +8,21 @@ export interface Sight {
   frames: Element[];
   isShown(element: Element): boolean;
   /** Like innerText, which however counts transparent, clipped and off-screen text. */
-  textOf(element: Element, chars?: number): string;
+  visibleText(element: Element, chars?: number): string;
   /** Its text as written and as CSS capitalises it, with U+200B where only a margin parts two words. */
-  spellingsOf(element: Element, chars?: number, struck?: Struck): string[];
+  readSpellings(element: Element, chars?: number, struck?: Struck): string[];
   /** The first texts and fields that it shows, but for those that are struck through. */
   textsIn(element: Element, most: number): (Text | Element)[];
   /** As the page is drawn: through slots and shadow trees. */
-  parentOf(node: Element | Text): Element | null;
-  childrenOf(element: Element): Iterable<Node>;
+  drawnParent(node: Element | Text): Element | null;
+  drawnChildren(element: Element): Iterable<Node>;
 }
 
 /** Text that is struck through still names a row, but is no value. A reader is told of it by ~~marks~~. */
 type Struck = 'kept' | 'dropped' | 'marked';
 
 /** Runs in the page. `frameTexts` holds the text of each of `frames`, once those have been read. */
-export function createSight(frameTexts: string[]): Sight {
+export function createVisibility(frameTexts: string[]): Visibility {
   const roots: (Document | ShadowRoot)[] = [document];
   const elements: Element[] = [];
   for (const root of roots) {
@@ -34,7 +34,7 @@ export function createSight(frameTexts: string[]): Sight {
   const select = (selector: string): Element[] =>
     roots.flatMap((root) => [...root.querySelectorAll(selector)]);
 
-  function parentOf(node: Element | Text): Element | null {
+  function drawnParent(node: Element | Text): Element | null {
     const { parentNode } = node;
     return node.assignedSlot ?? (parentNode instanceof ShadowRoot ? parentNode.host : node.parentElement);
   }
@@ -45,7 +45,7 @@ export function createSight(frameTexts: string[]): Sight {
     if (struck === undefined) {
       const { textDecorationLine, display } = getComputedStyle(element);
       // The line runs on through all within an element, but for boxes such as an inline block.
-      const parent = display.startsWith('inline-') ? null : parentOf(element);
+      const parent = display.startsWith('inline-') ? null : drawnParent(element);
       struck = textDecorationLine.includes('line-through') || (parent !== null && isStruck(parent));
       strikes.set(element, struck);
     }
@@ -70,7 +70,7 @@ export function createSight(frameTexts: string[]): Sight {
   function isConcealed(element: Element): boolean {
     let concealed = concealment.get(element);
     if (concealed === undefined) {
-      const parent = parentOf(element);
+      const parent = drawnParent(element);
       concealed = (parent !== null && isConcealed(parent)) || conceals(element, getComputedStyle(element));
       concealment.set(element, concealed);
     }
@@ -106,7 +106,7 @@ export function createSight(frameTexts: string[]): Sight {
     return isMeant || !echoesSearch(element, element.value) ? element.value : '';
   }
 
-  function childrenOf(element: Element): Iterable<Node> {
+  function drawnChildren(element: Element): Iterable<Node> {
     const slotted = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
     return slotted.length > 0 ? slotted : (element.shadowRoot ?? element).childNodes;
   }
@@ -128,7 +128,7 @@ export function createSight(frameTexts: string[]): Sight {
       : text;
   }
 
-  function spellingsOf(start: Element, chars = Infinity, struck: Struck = 'kept'): string[] {
+  function readSpellings(start: Element, chars = Infinity, struck: Struck = 'kept'): string[] {
     if (start instanceof HTMLOptionElement) return [start.label];
     let written = '';
     let drawn = '';
@@ -147,7 +147,7 @@ export function createSight(frameTexts: string[]): Sight {
       const field = fieldText(element, element === start);
       add(gap);
       if (field !== undefined && readable) add(field, style);
-      for (const child of field === undefined ? childrenOf(element) : []) {
+      for (const child of field === undefined ? drawnChildren(element) : []) {
         if (child instanceof Element) walk(child);
         else if (!(child instanceof Text && readable)) continue;
         else if (struck === 'kept' || !child.data.trim() || !isStruck(element)) add(child.data, style);
@@ -166,8 +166,8 @@ export function createSight(frameTexts: string[]): Sight {
     );
   }
 
-  function textOf(element: Element, chars = Infinity): string {
-    return (spellingsOf(element, chars)[0] ?? '').replaceAll('\u200b', '').slice(0, chars);
+  function visibleText(element: Element, chars = Infinity): string {
+    return (readSpellings(element, chars)[0] ?? '').replaceAll('\u200b', '').slice(0, chars);
   }
 
   function textsIn(element: Element, most: number): (Text | Element)[] {
@@ -176,7 +176,7 @@ export function createSight(frameTexts: string[]): Sight {
     const field = fieldText(element, true);
     if (field !== undefined) return field && readable ? [element] : [];
     const texts: (Text | Element)[] = [];
-    for (const child of childrenOf(element)) {
+    for (const child of drawnChildren(element)) {
       if (texts.length >= most) break;
       if (child instanceof Element) texts.push(...textsIn(child, most - texts.length));
       else if (child instanceof Text && readable && /[^\s\u200b]/.test(child.data) && !isStruck(element))
@@ -198,11 +198,22 @@ export function createSight(frameTexts: string[]): Sight {
     const isBox = element.matches('input:is([type=checkbox], [type=radio])');
     if (isBox && element.parentElement && element.checkVisibility({ visibilityProperty: true }))
       return isShown(element.parentElement);
-    return !isConcealed(element) && (hasBox(element, 0) || textOf(element, 1) !== '');
+    return !isConcealed(element) && (hasBox(element, 0) || visibleText(element, 1) !== '');
   }
 
   const frames = select('iframe, frame, object, embed').filter(
     (frame) => !isConcealed(frame) && hasBox(frame, 1) && !frame.matches('[type^="image/"]'),
   );
-  return { roots, elements, select, frames, isShown, textOf, spellingsOf, textsIn, parentOf, childrenOf };
+  return {
+    roots,
+    elements,
+    select,
+    frames,
+    isShown,
+    visibleText,
+    readSpellings,
+    textsIn,
+    drawnParent,
+    drawnChildren,
+  };
 }

@@ -1,12 +1,12 @@
 import { randomInt } from 'node:crypto';
 import { DateTime } from 'luxon';
-import { ShipwatchError } from '../domain/common/errors.js';
-import type { CheckTest, Verification } from '../domain/page-checks/verification.js';
-import { expectedValue, splitByIntended } from './assertions.js';
-import type { CheckOptions, PageChecker } from './checker.js';
-import { toCheckedState, toNumber, type Value } from './formats.js';
-import type { CheckRequest } from './plans.js';
-import type { Assertion } from './settings.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
+import type { CheckTest, Verification } from '../../domain/page-checks/verification.js';
+import { expectedValue, splitByIntended } from '../assertions/claims.js';
+import { toCheckedState, toNumber, type Value } from '../assertions/formats.js';
+import type { CheckOptions, PageChecker } from '../checker.js';
+import type { Assertion } from '../settings.js';
+import type { CheckRequest } from '../verdicts/plans.js';
 
 const OPPOSITE = {
   visible: 'hidden',
