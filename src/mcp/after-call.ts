@@ -64,17 +64,18 @@ function checkInput(
   function expandPointer(intended: string): [string, string][] {
     const [only] = values;
     if (only && values.length === 1 && Scalar.safeParse(at(intended)).success) return [[only, intended]];
-    const pointers = values
-      .map((name): [string, string] => [name, `${intended}/${name}`])
-      .filter(([, pointer]) => at(pointer) !== undefined);
-    if (pointers.length > 0) return pointers;
-    throw new ShipwatchError(
-      'BAD_SETTINGS',
-      `The call has none of the check's values at "${intended}". Correct the check's after.`,
-    );
+    return values.map((name) => [name, `${intended}/${name}`]);
   }
   const { business_id = '', intended } = after ?? {};
-  const pointers = typeof intended === 'string' ? expandPointer(intended) : Object.entries(intended ?? {});
+  const offered = typeof intended === 'string' ? expandPointer(intended) : Object.entries(intended ?? {});
+  // A call may change only some of a check's values. The verdict names the others as unchecked.
+  const pointers = offered.filter(([, pointer]) => at(pointer) !== undefined);
+  if (intended && pointers.length === 0) {
+    throw new ShipwatchError(
+      'BAD_SETTINGS',
+      `The call has none of the check's values at ${JSON.stringify(intended)}. Correct the check's after.`,
+    );
+  }
   return {
     business_id: String(scalarAt(business_id)),
     intended: Object.fromEntries(pointers.map(([name, pointer]) => [name, scalarAt(pointer)])),
@@ -93,9 +94,12 @@ export async function noteFor(
     const verification = await untilChecked((check_id) =>
       client('verifyAction', { ...asked, check_id }, { signal }),
     );
-    const { passed, failure_class } = verification;
+    const { passed, failure_class, unchecked } = verification;
+    const leftOut = unchecked
+      ? ` The call gave no value for ${unchecked.join(', ')}, which was not checked.`
+      : '';
     const message = passed
-      ? 'shipwatch: verified. The page shows the change.'
+      ? `shipwatch: verified. The page shows the change.${leftOut}`
       : `shipwatch: the page check failed (${failure_class}). ${WRITTEN} Follow verification.advice.`;
     return { check: check.name, status: passed ? 'verified' : 'failed', message, verification };
   } catch (error) {

@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { startShop } from '../../examples/price-change/shop.js';
+import { noteFor } from '../../src/mcp/after-call.js';
 import { connectMcp } from '../../src/mcp/connect.js';
 import { BUILT_CLI } from '../../src/rigs/acceptance/process.js';
 import { freePort } from '../../src/runtime/embedded/ports.js';
@@ -195,6 +196,30 @@ describe('wrap', () => {
     await wrapper;
     const failed = { result: { structuredContent: { shipwatch: [{ status: 'failed' }] } } };
     expect(replies).toMatchObject([[failed, { id: 2, result: {} }], exchanges[1][1], failed]);
+  });
+
+  test('a call that gives one of two values is checked for that one, and says so', async () => {
+    const intended = { price: '/arguments/price', stock: '/arguments/stock' };
+    writeSetting(shipwatch.environment, ['checks', 'two'], {
+      site: 'storefront',
+      path: '/products/{id}',
+      ready: 'main',
+      assert: Object.keys(intended).map((name) => ({ selector: `#${name}`, number: true, equals: { name } })),
+      after: { tool: 'edit', business_id: '/arguments/id', intended },
+    });
+    const two = (await shipwatch.agent('listChecks', {})).items.find(({ name }) => name === 'two');
+    const noteOn = (given) =>
+      noteFor(
+        shipwatch.agent,
+        two,
+        { arguments: { id: 'kettle', ...given }, result: {} },
+        new AbortController().signal,
+      );
+    expect(await noteOn({ price: 99 })).toMatchObject({
+      status: 'verified',
+      message: expect.stringContaining('stock'),
+    });
+    expect((await noteOn({})).status).toBe('not_verified');
   });
 
   test('with shipwatch away, the write is made once and the reply says that it is not verified', async () => {
