@@ -18,7 +18,7 @@ const long = [
   'test/console/{journey,forms,uploads,approvals,access,rights,today}.test.ts',
   'test/runtime/{revocations,traces,tls,proxies}.test.ts',
   'test/operations/{checks,delivery,blocked,doubt,sync,retention,races,status-table}.test.ts',
-  'test/verify/{whole-page,faults}.test.ts',
+  'test/verify/{whole-page,faults,seen}.test.ts',
   'test/notebook/page.test.ts',
   'test/upgrades/{data-folders,temporal-version}.test.ts',
 ];

@@ -13,6 +13,7 @@ const TABLE = `<table>${HEAD}${ROW}</table>`;
 const gridPart = (index, heading, cell) => `<div role="rowgroup">
   <div role="row" aria-rowindex="1"><div role="columnheader" aria-colindex="${index}">${heading}</div></div>
   <div role="row" aria-rowindex="2"><div role="gridcell" aria-colindex="${index}">${cell}</div></div></div>`;
+const gridHead = '<div role="row"><div role="columnheader">Sku</div></div>';
 const COOKIE_BAR =
   '<p style="position:fixed;inset:auto 0 0;height:200px;margin:0;background:#333">Cookies</p>';
 const gap = (px) => `<div style="height:${px}px"></div>`;
@@ -43,6 +44,11 @@ const PAGES = {
   twoTables: `<div><table width="300"><thead>${HEAD}</thead></table></div><div><div><table width="300">${ROW}</table></div></div>`,
   headless: `<table>${HEAD}${rowOf('td', 'SKU-1', '5')}</table><table>${ROW}</table>`,
   pinned: `<div role="grid" aria-rowcount="2" style="display:flex">${gridPart(1, 'Sku', 'SKU-2')}${gridPart(2, 'Price', '79')}</div>`,
+  maskedBody: `<style>tbody{position:relative} tbody::after{content:'';position:absolute;inset:0;background:#fff}</style>
+    <table><thead>${HEAD}</thead><tbody>${ROW}</tbody></table>`,
+  emptyLoading: `<div role="grid">${gridHead}<div role="progressbar">◌</div></div>`,
+  progressCell: `<table>${HEAD}${rowOf('td', 'SKU-2', '<div role="progressbar">◌</div>')}</table>`,
+  empty: `<table>${HEAD}</table>`,
   nextButton: `${TABLE}<button aria-label="Next page">›</button>`,
   range: `${TABLE}<p>1–1 of 2</p>`,
   numbers: `${TABLE}<p class="paginator"><b>1</b> <a href="?p=2">2</a></p>`,
@@ -133,6 +139,10 @@ describe("a row is found in its table, and its absence needs the table's word", 
     ['plain', { row: '{id}', absent: true }, 'no_table'],
     ['headless', absent('{id}'), 'no_table'],
     ['mask', absent('SKU-3'), 'covered'],
+    ['maskedBody', absent('SKU-3'), 'covered'],
+    ['emptyLoading', absent('SKU-3'), 'covered'],
+    ['progressCell', absent('SKU-3'), 'pass'],
+    ['empty', absent('SKU-3'), 'pass'],
     ['nextButton', absent('SKU-3'), 'more_pages'],
     ['range', absent('SKU-3'), 'more_pages'],
     ['numbers', absent('SKU-3'), 'more_pages'],

@@ -1,4 +1,4 @@
-import type { Row, Tables } from './tables.js';
+import type { Row, Table, Tables } from './tables.js';
 import type { Visibility } from './visibility.js';
 
 /** A locator, ready for the page. Each step that is given searches within the matches of the one before. */
@@ -21,7 +21,7 @@ export interface Located {
   shown: Element[];
   hidden: Element[];
   /** Of a search for a row: the tables that have its columns, and so could have shown it. */
-  tables?: Element[];
+  tables?: Table[];
   /** A column that none of the page's tables has. */
   noColumn?: string;
 }
@@ -160,7 +160,7 @@ export function createFinder(
     );
     return {
       rows: rows.filter((outer) => !rows.some((inner) => isAround(outer, inner))),
-      tables: hasStray ? [] : witnesses.map(({ element }) => element),
+      tables: hasStray ? [] : witnesses,
       noColumn: named.find((name) => tables.length > 0 && !tables.some(({ head }) => has(head, name))),
     };
   }

@@ -6,7 +6,7 @@ import { hasLongList } from './long-list.js';
 import { Notes } from './notes.js';
 import { hasMorePages } from './pager.js';
 import { callInPage } from './script.js';
-import { createTables } from './tables.js';
+import { createTables, type Table } from './tables.js';
 import { createVisibility } from './visibility.js';
 
 /** One question to the page: what matches this locator? */
@@ -122,9 +122,29 @@ function takeSnapshot(
     return first && elements.slice(0, 20).every(over) ? over(first) : undefined;
   }
 
+  /** A mask often leaves the head in view, and a table that is loading may have no rows to cover. */
+  function overTable({ element, rows }: Table): Obstacle | undefined {
+    const area = element.getBoundingClientRect();
+    const isOverTable = (sign: Element): boolean => {
+      const { left, right, top, bottom } = sign.getBoundingClientRect();
+      return left < area.right && right > area.left && top < area.bottom && bottom > area.top;
+    };
+    // A bar with a value, or a spinner in a cell, speaks of one record and not of the list.
+    const isLoading = visibility
+      .select(
+        '[role=progressbar]:not([aria-valuenow], td *, [role=cell] *, [role=gridcell] *), [class*=skeleton i]',
+      )
+      .some((sign) => visibility.isShown(sign) && isOverTable(sign));
+    if (isLoading) return 'covered';
+    const shownRows = rows
+      .flatMap(({ parts }) => parts)
+      .filter((row) => visibility.textsIn(row, 1).length > 0);
+    return overEach(shownRows.length > 0 ? shownRows : [element], cover.overAll);
+  }
+
   function obstacleTo({ inView }: Probe, { shown: [first], tables = [] }: Located): Obstacle | undefined {
     if (!inView) return undefined;
-    if (!first) return overEach(tables, cover.overAll);
+    if (!first) return tables.map(overTable).find(Boolean);
     if (inView === 'any') return cover.overAll(first);
     return overEach(
       inView === 'all' ? [first] : innermostShowing(new RegExp(inView.pattern, 'u'), first),
