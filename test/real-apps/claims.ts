@@ -1,7 +1,7 @@
 // What is true and false of the records in `apps.ts`. A claim is an id, and the values that are intended for it.
 export type App = 'django' | 'streamlit' | 'temporal' | 'redmine' | 'optuna' | (typeof KITS)[number];
 /** These show the same shop, each in its own components. */
-const KITS = ['nicegui', 'ag_grid', 'element_plus', 'ant_design'] as const;
+const KITS = ['nicegui', 'ag_grid', 'element_plus', 'ant_design', 'mui'] as const;
 const WITH_FORMS = KITS.filter((kit) => kit !== 'ag_grid');
 export type Claim = [id: string, intended?: Record<string, string | number | boolean>];
 

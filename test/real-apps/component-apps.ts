@@ -1,4 +1,4 @@
-// One small shop in each of three component kits, as their guides would have it written. See `kits/`.
+// One small shop in each of four component kits, as their guides would have it written. See `kits/`.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
@@ -11,11 +11,20 @@ const PACKAGES = [
   'element-plus@2.14.9',
   'vue@3.5.48',
   'antd@6.7.5',
+  '@mui/material@9.6.0',
+  '@mui/x-data-grid@9.19.0',
+  '@emotion/react@11.14.0',
+  '@emotion/styled@11.14.1',
   'react@19.3.1',
   'react-dom@19.3.1',
   'esbuild@0.27',
 ];
-const KITS = { ag_grid: 'ag-grid.js', element_plus: 'element-plus.js', ant_design: 'ant-design.jsx' };
+const KITS = {
+  ag_grid: 'ag-grid.js',
+  element_plus: 'element-plus.js',
+  ant_design: 'ant-design.jsx',
+  mui: 'mui.jsx',
+};
 const SHELL = `<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="/app.css">
   <div id="app"></div><script type="module" src="/app.js"></script>`;
 const TYPES = { '/app.js': 'text/javascript', '/app.css': 'text/css' };
