@@ -77,7 +77,7 @@ export async function largeShop(bench: Bench) {
       ours: millionMs,
       theirs: copyMs,
       unit: 'ms',
-      target: 1.75,
+      target: 1.5,
     },
     { work: 'the same', beside: '100,000 orders', ours: millionMs, theirs: tenthMs, unit: 'ms', target: 12 },
     {

@@ -1,8 +1,9 @@
-import { Kysely, Migrator, PostgresDialect, type RawBuilder, sql } from 'kysely';
+import { Kysely, Migrator, PostgresDialect, type PostgresPoolClient, type RawBuilder, sql } from 'kysely';
 import pg from 'pg';
 import { MIGRATIONS } from '../../migrations/index.js';
 import { messageOf, ShipwatchError } from '../domain/common/errors.js';
 import type { Changes } from './changes.js';
+import { ableToCopy } from './copy-from.js';
 import type { Tables } from './tables.js';
 
 export type Db = Kysely<Tables>;
@@ -26,10 +27,10 @@ export function openDb(
   // Without listeners, a connection that the server drops would end the process.
   pool.on('error', onLostConnection);
   pool.on('connect', (client) => client.on('error', onLostConnection));
-  async function connect(): Promise<pg.PoolClient> {
+  async function connect(): Promise<PostgresPoolClient> {
     const client = await pool.connect().catch((error: unknown) => Promise.reject(noteIfLost(error)));
     await changes?.listenIfNeeded(client);
-    return client;
+    return ableToCopy(client);
   }
   return new Kysely<Tables>({
     dialect: new PostgresDialect({ pool: { connect, end: () => pool.end() } }),

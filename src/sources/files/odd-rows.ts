@@ -72,11 +72,14 @@ export function oddRow(reader: RowReader): RemarkCode | undefined {
   return isFooter(reader) ? 'footer' : undefined;
 }
 
+const hasLines = (cell: Cell): cell is string => typeof cell === 'string' && cell.includes('\n');
+
 /** A cell of several lines whose last line, with the cells after it, is a whole row with an id like this row's. */
 function swallowedLines({ row: { cells }, layout }: RowReader, delimiter: string): number {
+  if (!cells.some(hasLines)) return 0;
   const idColumn = layout.columns.get('order_id') ?? layout.columns.get('sku') ?? 0;
   for (const [at, cell] of cells.entries()) {
-    if (typeof cell !== 'string' || !cell.includes('\n')) continue;
+    if (!hasLines(cell)) continue;
     const first = [...cells.slice(0, at), ...cell.slice(0, cell.indexOf('\n')).split(delimiter)];
     const last = [...cell.slice(cell.lastIndexOf('\n') + 1).split(delimiter), ...cells.slice(at + 1)];
     const [id = '', otherId = ''] = [first, last].map((each) => String(each[idColumn] ?? '').trim());

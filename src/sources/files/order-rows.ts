@@ -1,6 +1,13 @@
 import { DAY_MS, HOUR_MS } from '../../domain/common/time.js';
 import type { MarkName } from '../../domain/imports/export-format.js';
-import { mapFields, type OrderFields, type OrderRow, type RowBatch } from '../../domain/imports/records.js';
+import {
+  FIELD_NAMES,
+  mapFields,
+  type OrderField,
+  type OrderFields,
+  type OrderRow,
+  type RowBatch,
+} from '../../domain/imports/records.js';
 import { CLOCK_SLACK_HOURS } from '../../domain/orders/criteria.js';
 import { isByDates, type Layout } from './layout.js';
 import { holdsOneOf } from './marks.js';
@@ -34,6 +41,12 @@ function paymentTimeOf(row: RowReader, { order, hasPaymentHour }: Draft): number
   return created_at;
 }
 
+/** Most files have few of the fields, and asking each row for all of them would be slow. */
+const fieldsIn = (of: Layout): { of: Layout; names: OrderField[] } => ({
+  of,
+  names: FIELD_NAMES.filter((field) => of.columns.has(field)),
+});
+
 /** Folds the adjacent rows of one order into the order and its lines. */
 export function orderCollector(
   row: RowReader,
@@ -46,6 +59,7 @@ export function orderCollector(
   const isCorrected = holdsOneOf(correctedWords);
   const statesCauses = row.marks.some(({ as }) => isCause(as));
   let draft: Draft | undefined;
+  let fields = fieldsIn(row.layout);
 
   function finish(batch: RowBatch): void {
     if (!draft) return;
@@ -87,12 +101,15 @@ export function orderCollector(
   function orderOf(id: string, state: OrderState, marks: MarkName[]): ReadOrder {
     const sourceId = row.optional('source_id');
     const order: ReadOrder = {
+      ...BLANK,
       order_id: id,
-      ...mapFields<OrderFields<number>>((field) => row.optional(field)),
-      ...state,
       refund_requested: row.optional('refund') === 'requested',
       source_id: sourceId === id ? null : sourceId,
     };
+    if (fields.of !== row.layout) fields = fieldsIn(row.layout);
+    const plain: Record<OrderField, unknown> = order;
+    for (const field of fields.names) plain[field] = row.optional(field);
+    Object.assign(order, state);
     if (statesCauses) order.stated_causes = [...new Set(marks.filter(isCause))];
     if (correctedWords.length > 0 && [row.cell('status'), row.cell('fulfillment')].some(isCorrected))
       order.corrected = true;
@@ -152,6 +169,15 @@ const UNREAD: OrderState = {
   exemption: null,
   terms: null,
   payment_method: null,
+};
+
+/** Every order is a copy of this, so that they all have one shape, which keeps the engine quick. */
+const BLANK: ReadOrder = {
+  order_id: '',
+  ...mapFields<OrderFields<number>>(() => null),
+  ...UNREAD,
+  refund_requested: false,
+  source_id: null,
 };
 
 function addLines(

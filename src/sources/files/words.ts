@@ -44,7 +44,9 @@ export function fitsPattern(key: string, pattern: string): boolean {
 export function remembering<T>(work: (word: string) => T): (word: string) => T {
   const known = new Map<string, T>();
   return (word) => {
-    const result = known.get(word) ?? work(word);
+    const remembered = known.get(word);
+    if (remembered !== undefined) return remembered;
+    const result = work(word);
     if (known.size < 1000) known.set(word, result);
     return result;
   };

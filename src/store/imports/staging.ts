@@ -3,6 +3,7 @@ import { type RawBuilder, sql } from 'kysely';
 import { keysOf } from '../../domain/common/text.js';
 import { HOUR_MS } from '../../domain/common/time.js';
 import { ORDER_FIELDS, type RowBatch } from '../../domain/imports/records.js';
+import { copyFrom, copyValue } from '../copy-from.js';
 import type { Db } from '../db.js';
 
 type Part = keyof RowBatch;
@@ -33,11 +34,14 @@ type StagedTables = Partial<Record<Part, StagedTable>>;
 /** The table of each part that has rows, and how many they hold in all. */
 export type Staged = StagedTables & { rowCount: number };
 
-/** Most files fill few of the fields, and PostgreSQL takes as long to read a null as a value. */
-function asJson(rows: object[]): string {
+/** Most files fill few of the fields, so only those that some row fills are sent. */
+async function copyRows(db: Db, table: StagedTable, rows: object[]): Promise<void> {
   const filled = new Set<string>();
   for (const row of rows) for (const name in row) if (Reflect.get(row, name) !== null) filled.add(name);
-  return JSON.stringify(rows, [...filled]);
+  const names = [...filled];
+  const lines = rows.map((row) => names.map((name) => copyValue(Reflect.get(row, name))).join('\t'));
+  const columns = sql.join(names.map((name) => sql.id(name)));
+  await copyFrom(db, sql`copy ${table} (${columns}) from stdin`, `${lines.join('\n')}\n`);
 }
 
 /**
@@ -83,9 +87,7 @@ export class Staging {
       if (!this.staged[part]) await sql`create unlogged table ${table} (${columns})`.execute(this.db);
       this.staged[part] = table;
       this.rowCount += batch[part].length;
-      await sql`
-        insert into ${table} select * from json_to_recordset(${asJson(batch[part])}) as batch (${columns})
-      `.execute(this.db);
+      await copyRows(this.db, table, batch[part]);
     }
   }
 }
