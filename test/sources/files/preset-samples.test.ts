@@ -39,7 +39,7 @@ const EDITIONS = [...new Set(platformPresets().map(({ name }) => name))].flatMap
 
 test("the manual says what each preset's headers rest on, in each language", () => {
   const manual = readFileSync(new URL('../../../docs/mappings.md', import.meta.url), 'utf8');
-  const listed = [...manual.matchAll(/^\| `([\w-]+)` \|[^|]+\| ([^|]+: [^|]+) \|[^|]*\|$/gm)].flatMap(
+  const listed = [...manual.matchAll(/^\| `([\w-]+)` \|[^|]*\| ([^|]+: [^|]+) \|[^|]*\|$/gm)].flatMap(
     ([, name, groups]) =>
       groups.split('; ').flatMap((group) => {
         const [headers, languages] = group.split(': ');
