@@ -194,3 +194,12 @@ describe('orders that are left out', () => {
     expect(await listOf(shop)).toEqual(['3']);
   });
 });
+
+test('text that means something to the database is stored as it was written', async () => {
+  const shop = await shipwatch.addShop();
+  const names = ['a\tb', 'a\n\\.\nb', '\\N', 'C:\\new'];
+  const items = names.map((name, at) => ({ order_id: '1', sku: `S${at}`, name }));
+  await shipwatch.upload(shop.id, `order_id,status,paid_at\n1,paid,${DAY}\n`);
+  await shipwatch.upload(shop.id, JSON.stringify(items));
+  expect((await shop.agent('getEvidence', { order_id: '1' })).lines.map(({ name }) => name)).toEqual(names);
+});

@@ -150,7 +150,8 @@ test('the list, the report, the evidence and ticketing give one answer on which 
       await shipwatch.upload(each.id, exportOf(changed), {
         map: ['ship_by=Due', 'opens_at=Opens'],
         exported_at,
-        trust_dates: true,
+        // The times are drawn at random, and an order with no payment time is to keep none.
+        mapping_json: JSON.stringify({ trust_dates: true, paid_when_blank: false }),
       });
       for (const { id, snoozeDays } of changed.filter(({ snoozeDays }) => snoozeDays))
         await each.approver('snoozeOrder', { order_id: id, until: inDays(snoozeDays), reason: 'agreed' });
