@@ -49,6 +49,7 @@ function repeatsHeader({ layout: { header }, row: { cells } }: RowReader): boole
 /** Words, and not an id such as "PO 1234". */
 const isSentence = (cell: Cell | undefined): boolean =>
   typeof cell === 'string' &&
+  !/^[\w#-]*$/.test(cell) &&
   /\p{L}[^\s:：]*[ :：]+\S|\p{Script=Han}{3}/u.test(cell.slice(0, 200).trim()) &&
   !/^\s*[^\s:：]{1,8} ?#?[\d-]+\s*$/.test(cell);
 

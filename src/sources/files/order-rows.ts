@@ -99,17 +99,22 @@ export function orderCollector(
   }
 
   function orderOf(id: string, state: OrderState, marks: MarkName[]): ReadOrder {
+    const { status, partly_shipped, exemption, terms, payment_method } = state;
     const sourceId = row.optional('source_id');
     const order: ReadOrder = {
       ...BLANK,
       order_id: id,
+      status,
+      partly_shipped,
+      exemption,
+      terms,
       refund_requested: row.optional('refund') === 'requested',
       source_id: sourceId === id ? null : sourceId,
     };
     if (fields.of !== row.layout) fields = fieldsIn(row.layout);
     const plain: Record<OrderField, unknown> = order;
     for (const field of fields.names) plain[field] = row.optional(field);
-    Object.assign(order, state);
+    order.payment_method = payment_method;
     if (statesCauses) order.stated_causes = [...new Set(marks.filter(isCause))];
     if (correctedWords.length > 0 && [row.cell('status'), row.cell('fulfillment')].some(isCorrected))
       order.corrected = true;

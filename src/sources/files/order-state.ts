@@ -38,6 +38,11 @@ const TRAITS: Partial<Record<MarkName, Partial<OrderState>>> = {
   deposit: { terms: 'deposit' },
 };
 
+function addTraits(state: OrderState, said: MarkName | null): void {
+  const traits = said && TRAITS[said];
+  if (traits) Object.assign(state, traits);
+}
+
 /** These marks take the place of the status word. The others add to it. */
 const STATUS_MARKS: Meaning[] = [
   'unpaid',
@@ -49,6 +54,8 @@ const STATUS_MARKS: Meaning[] = [
   'authorized',
   'deposit',
 ];
+
+const isStatusMark = (mark: MarkName): mark is Meaning => STATUS_MARKS.some((meaning) => meaning === mark);
 
 const CAUSES: string[] = StatedCause.options;
 export const isCause = (mark: MarkName): mark is StatedCause => CAUSES.includes(mark);
@@ -81,7 +88,7 @@ function isPickup(row: RowReader): boolean {
 
 /** Null where the row's status has been reported as a problem. */
 export function stateOf(row: RowReader, marks: MarkName[]): OrderState | null {
-  const marked = marks.flatMap((mark) => STATUS_MARKS.filter((meaning) => meaning === mark))[0];
+  const marked = marks.find(isStatusMark);
   const word = marked ?? statusWordOf(row);
   const fulfillment = row.optional('fulfillment');
   const isCancelled =
@@ -102,7 +109,9 @@ export function stateOf(row: RowReader, marks: MarkName[]): OrderState | null {
   if (isPickup(row)) state.exemption = 'pickup';
   if (row.optional('tags')?.split(',').some(isPreorderTag)) state.exemption = 'preorder';
   if (row.optional('quantity_shipped')) state.partly_shipped = true;
-  for (const said of [...marks, fulfillment, meaning]) if (said) Object.assign(state, TRAITS[said]);
+  for (const mark of marks) addTraits(state, mark);
+  addTraits(state, fulfillment);
+  addTraits(state, meaning);
   const method = meaning === 'awaits_payment' ? null : row.optional('payment_method');
   const terms = method && termsOf(method);
   if (terms === 'cod') state.terms ??= terms;

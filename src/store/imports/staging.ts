@@ -35,11 +35,11 @@ type StagedTables = Partial<Record<Part, StagedTable>>;
 export type Staged = StagedTables & { rowCount: number };
 
 /** Most files fill few of the fields, so only those that some row fills are sent. */
-async function copyRows(db: Db, table: StagedTable, rows: object[]): Promise<void> {
-  const filled = new Set<string>();
-  for (const row of rows) for (const name in row) if (Reflect.get(row, name) !== null) filled.add(name);
+async function copyRows<Row extends object>(db: Db, table: StagedTable, rows: Row[]): Promise<void> {
+  const filled = new Set<keyof Row & string>();
+  for (const row of rows) for (const name in row) if (row[name] !== null) filled.add(name);
   const names = [...filled];
-  const lines = rows.map((row) => names.map((name) => copyValue(Reflect.get(row, name))).join('\t'));
+  const lines = rows.map((row) => names.map((name) => copyValue(row[name])).join('\t'));
   const columns = sql.join(names.map((name) => sql.id(name)));
   await copyFrom(db, sql`copy ${table} (${columns}) from stdin`, `${lines.join('\n')}\n`);
 }
@@ -87,7 +87,7 @@ export class Staging {
       if (!this.staged[part]) await sql`create unlogged table ${table} (${columns})`.execute(this.db);
       this.staged[part] = table;
       this.rowCount += batch[part].length;
-      await copyRows(this.db, table, batch[part]);
+      await copyRows<RowBatch[Part][number]>(this.db, table, batch[part]);
     }
   }
 }
