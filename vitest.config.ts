@@ -15,9 +15,10 @@ const standalone = ['domain', 'sources', 'desks', 'browser', 'verify', 'notebook
 
 /** Files that restart processes, wait out desks or open many pages. CI runs them; `npm test` leaves them out to stay quick. */
 const long = [
-  'test/console/{journey,forms,uploads,approvals,access,rights,today}.test.ts',
+  'test/console/{journey,forms,uploads,approvals,access,rights,today,chasing,figures}.test.ts',
   'test/runtime/{revocations,traces,tls,proxies}.test.ts',
-  'test/operations/{checks,delivery,blocked,doubt,sync,retention,races,status-table}.test.ts',
+  'test/operations/{checks,delivery,blocked,doubt,sync,retention,races,status-table,in-sight}.test.ts',
+  'test/workflows/follow-up-timers.test.ts',
   'test/verify/{whole-page,faults,seen}.test.ts',
   'test/notebook/page.test.ts',
   'test/upgrades/{data-folders,temporal-version}.test.ts',

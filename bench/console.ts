@@ -14,7 +14,7 @@ const orders = (count: number) => `
   from generate_series(1, ${count}) as n,
     lateral (select n % 100 = 0 as is_open, now() - interval '2 days' - (1 - n / ${count}.0) * interval '1095 days' as paid_at) as made;
   update shops set orders_as_of = now();
-  insert into investigations (workflow_id, shop_id, request_id, request_hash, auto_resume, status, criteria)
+  insert into proposals (workflow_id, shop_id, request_id, request_hash, auto_resume, status, criteria)
   values ('earlier', 'bench', 'earlier', '', true, 'completed', '{}');
   insert into tickets (shop_id, order_id, ticket_id, workflow_id, approver)
   select shop_id, order_id, 'TK-' || order_id, 'earlier', 'bench' from orders where order_id like '%000'`;
@@ -43,7 +43,7 @@ async function signedInAmong(bench: Bench, count: number) {
 export async function consolePages(bench: Bench) {
   const [large, small] = [await signedInAmong(bench, 1e6), await signedInAmong(bench, 1e5)];
   const pages = [
-    ['Today', 'today', 'id="urgent"'],
+    ['Today', 'today', 'id="rate"'],
     ['the first page of Overdue', 'orders', '10000100'],
     ['a search for an overdue order', 'orders?search=10054300', '>10054300<'],
     ['a search for a shipped order', 'orders?search=10054321', '>10054321<'],

@@ -19,10 +19,14 @@ import outcomesAtDecision from './0043-outcomes-at-decision.js';
 import screenshotSubjects from './0044-screenshot-subjects.js';
 import paymentMethods from './0050-payment-methods.js';
 import parcels from './0051-parcels.js';
+import gateAndOutbox from './0070-gate-and-outbox.js';
+import lateLines from './0071-late-lines.js';
+import chases from './0072-chases.js';
+import worklist from './0073-worklist.js';
 
 /**
- * Applied in the order of their names. Never edit a released one: add the next. The release before runs on while it is
- * applied, so it may only add. What it leaves unused goes a release later, in one whose name ends in `-contract`.
+ * Applied in the order of their names. Never edit a released one: add the next. A release that changes a workflow's
+ * steps also sets `installation.restart_workflows` in one of its migrations.
  */
 export const MIGRATIONS: Record<string, string> = {
   '0001-orders-and-investigations': ordersAndInvestigations,
@@ -46,4 +50,8 @@ export const MIGRATIONS: Record<string, string> = {
   '0044-screenshot-subjects': screenshotSubjects,
   '0050-payment-methods': paymentMethods,
   '0051-parcels': parcels,
+  '0070-gate-and-outbox': gateAndOutbox,
+  '0071-late-lines': lateLines,
+  '0072-chases': chases,
+  '0073-worklist': worklist,
 };

@@ -1,5 +1,6 @@
 import { Context } from '@temporalio/activity';
 import { CONSOLE } from '../contract/console.js';
+import { checkMail } from '../desks/mail/smtp.js';
 import { sendNotice } from '../desks/notices/send-notice.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { WORDS } from '../domain/words/index.js';
@@ -27,6 +28,9 @@ export async function tryConnection(
       return [await dependencies.deskOf(shopId).check()];
     case 'source':
       return (await dependencies.sourceOf(shopId)?.check(cancellationSignal)) ?? [];
+    case 'mail':
+      await checkMail(connection.settings, readSecret, cancellationSignal);
+      return [];
     case 'notice': {
       const title = WORDS[(await getShop(db, shopId)).language].notice.test(shopId);
       const link = (await links()).publicUrl + CONSOLE.home;

@@ -22,10 +22,3 @@ export interface Dependencies {
   checker: PageChecker;
   sourceOf: (shopId: string) => OrderSource | undefined;
 }
-
-/** Names one investigation. Every step may run twice under the same key, and must then change nothing more. */
-export interface Key {
-  shop_id: string;
-  request_id: string;
-  workflow_id: string;
-}

@@ -30,3 +30,10 @@ export async function withHeartbeat<T>(
     clearTimeout(watchdog);
   }
 }
+
+/** For an activity that is one long step. */
+export function beating<Args extends unknown[], T>(
+  activity: (...args: Args) => Promise<T>,
+): (...args: Args) => Promise<T> {
+  return (...args) => withHeartbeat(() => activity(...args), 30 * 60_000);
+}

@@ -1,30 +1,64 @@
 import { failNotebookRequest } from '../notebook/activities/drive.js';
 import type { Bound } from './bind.js';
-import * as closing from './closing.js';
-import * as connections from './connections.js';
-import * as decision from './decision.js';
-import * as looks from './looks.js';
-import * as notices from './notices.js';
-import * as report from './report.js';
-import * as sweep from './sweep.js';
-import * as sync from './sync.js';
-import * as ticketCheck from './ticket-check.js';
-import * as tickets from './tickets.js';
+import { draftMessages } from './chases/draft.js';
+import { queueMessages, sendMessages } from './chases/send.js';
+import { tryConnection } from './connections.js';
+import { beating } from './heartbeat.js';
+import { freezeReport } from './investigations/report.js';
+import { beginSweep, planSweep } from './investigations/sweep.js';
+import { failLook, hasBrowserWorker, lookAtPage } from './looks.js';
+import { notify, notifyRaised, notifySweep, recordNoticeFailure } from './notices.js';
+import * as closing from './proposals/closing.js';
+import { recordDecision } from './proposals/decision.js';
+import { endRound } from './proposals/rounds.js';
+import { wasSignalledBy } from './proposals/signal-time.js';
+import { recordSyncFailure, syncShop } from './sync.js';
+import { checkTickets, recordNoLook } from './tickets/check-pages.js';
+import { finishRaising, proposeNextChase, raiseTickets } from './tickets/follow-up.js';
+import { queueTickets, sendTickets } from './tickets/open.js';
+import { tidyUp } from './tidy-up.js';
+import { notifyResults, weeklyNoticesDue } from './weekly-notice.js';
 
-export type { Key } from './dependencies.js';
-
-export const STEPS = {
-  ...report,
-  ...decision,
-  ...tickets,
-  ...ticketCheck,
+/** A few statements each, on a bounded number of rows. Only these may run as local activities. */
+const SHORT = {
   ...closing,
+  recordDecision,
+  freezeReport,
+  queueTickets,
+  queueMessages,
+  endRound,
+  recordNoLook,
+  failLook,
+  hasBrowserWorker,
   failNotebookRequest,
-  ...notices,
-  ...connections,
-  ...looks,
-  ...sync,
-  ...sweep,
+  recordNoticeFailure,
+  recordSyncFailure,
+  beginSweep,
+  finishRaising,
 };
 
-export type Activities = Bound<typeof STEPS>;
+/** These cross the network, or read a whole shop. */
+const LONG = {
+  wasSignalledBy: beating(wasSignalledBy),
+  planSweep: beating(planSweep),
+  draftMessages: beating(draftMessages),
+  sendTickets,
+  sendMessages,
+  checkTickets,
+  raiseTickets: beating(raiseTickets),
+  proposeNextChase: beating(proposeNextChase),
+  notify,
+  notifySweep,
+  notifyRaised,
+  notifyResults,
+  weeklyNoticesDue: beating(weeklyNoticesDue),
+  lookAtPage,
+  syncShop,
+  tryConnection,
+  tidyUp: beating(tidyUp),
+};
+
+export const STEPS = { ...SHORT, ...LONG };
+
+export type ShortActivities = Bound<typeof SHORT>;
+export type Activities = Bound<typeof LONG>;

@@ -5,7 +5,7 @@ import type { Db } from '../store/db.js';
 import { seenWithin } from '../store/installation.js';
 import { answerLook, findLook, type LookKey } from '../store/looks.js';
 import { findOrder } from '../store/orders.js';
-import { findTicket } from '../store/tickets.js';
+import { findTicket } from '../store/tickets/tickets.js';
 import { tryCheck } from '../verify/drafting/trial.js';
 import { findCheck, findSite } from '../verify/registry.js';
 import type { StoreKey } from '../verify/settings.js';

@@ -1,95 +1,92 @@
-import { Context } from '@temporalio/activity';
 import { CONSOLE } from '../contract/console.js';
 import type { Notice } from '../desks/notices/notice.js';
-import { sendNotice } from '../desks/notices/send-notice.js';
-import { askingText, dueSoonText, resultText, stillLateText, sweepText } from '../desks/notices/text.js';
-import { ShipwatchError } from '../domain/common/errors.js';
-import { type Reason, reasonOf } from '../domain/common/reasons.js';
-import type { InvestigationEvent } from '../domain/investigations/start.js';
+import type { NoticeText } from '../desks/notices/text.js';
+import {
+  askingText,
+  chaseAskingText,
+  chaseResultText,
+  dueSoonText,
+  resultText,
+  stillLateText,
+  sweepText,
+  unfinishedText,
+} from '../desks/notices/text.js';
+import type { Reason } from '../domain/common/reasons.js';
 import { periodOf } from '../domain/orders/criteria.js';
+import type { GateEvent, ProposalKey } from '../domain/proposals/gate.js';
+import type { Status } from '../domain/proposals/status.js';
+import { EXPIRABLE } from '../domain/proposals/status.js';
+import type { Words } from '../domain/words/en.js';
 import { WORDS } from '../domain/words/index.js';
 import { settingsOfShop } from '../settings/settings.js';
-import { audit, SYSTEM, timelineOf } from '../store/audit.js';
-import { findInvestigation, type InvestigationKey } from '../store/investigations.js';
-import { outcomesOf } from '../store/outcomes.js';
+import { audit, SYSTEM } from '../store/audit.js';
+import { selectMessages } from '../store/chases/messages.js';
+import type { Db } from '../store/db.js';
 import { selectDueSoon } from '../store/overdue.js';
+import type { Proposal } from '../store/proposals/proposals.js';
+import { findInvestigation, findProposal, proposalsOfSweep } from '../store/proposals/proposals.js';
 import { getShop } from '../store/shops.js';
 import { findSweep, type SweepKey } from '../store/sweeps.js';
-import { raiseLateTickets } from '../store/ticket-life.js';
+import { ticketsToTell } from '../store/tickets/follow-up.js';
+import { ticketOutcomes } from '../store/tickets/tickets.js';
+import { broadcast } from './broadcast.js';
 import type { Dependencies } from './dependencies.js';
-import { withHeartbeat } from './heartbeat.js';
 
-/** Tells one notice of an investigation from another. Each round of ticketing can have a result. */
-type Occasion = Pick<Extract<Reason, { code: 'notice' }>, 'event' | 'status' | 'round'>;
+const UNDECIDED: Status[] = ['awaiting_approval', 'expired'];
 
-const idOf = ({ event, status, round }: Occasion): string =>
-  status ? `${event} (${status}, round ${round})` : event;
-
-/**
- * Sends to each channel that the timeline does not name yet, so that a retry repeats only what failed.
- * A refusal goes on the timeline at once, and an outage does on the last attempt.
- */
-async function broadcast(
-  { db, settings, readSecret, installationId }: Dependencies,
-  { shop_id, workflow_id }: InvestigationKey,
-  occasion: Occasion,
-  content: Pick<Notice, 'title' | 'lines' | 'link'>,
-): Promise<void> {
-  const id = idOf(occasion);
-  const notice = {
-    ...content,
-    event: occasion.event,
-    shop: shop_id,
-    id: `${installationId} ${workflow_id} ${id}`,
-  };
-  const timeline = await timelineOf(db, { shop_id, workflow_id });
-  const done = timeline.flatMap(({ reason }) =>
-    reason?.code === 'notice' && idOf(reason) === id ? reason.place : [],
+/** A sweep's batches remind and expire together, so the first of them speaks for all. Gives the orders that they hold. */
+async function ordersInSweep(
+  db: Db,
+  { shop_id, sweep_id, workflow_id }: Proposal,
+): Promise<number | undefined> {
+  const batches = await proposalsOfSweep(db, { shop_id, sweep_id: sweep_id ?? '' });
+  const undecided = batches.filter(
+    ({ kind, status, decision }) => kind === 'investigation' && !decision && UNDECIDED.includes(status),
   );
-  const { attempt, retryPolicy } = Context.current().info;
-  let outage: ShipwatchError | undefined;
-  for (const [index, channel] of settingsOfShop(settings, shop_id).notices.entries()) {
-    if (done.includes(index + 1)) continue;
-    const reason: Reason = { code: 'notice', ...occasion, channel: channel.kind, place: index + 1 };
-    const entry = { shop_id, workflow_id, actor: SYSTEM };
-    try {
-      await withHeartbeat(({ signal }) => sendNotice(channel, readSecret, notice, signal));
-      await audit(db, { ...entry, action: 'notice_sent', reason });
-    } catch (error) {
-      if (!(error instanceof ShipwatchError)) throw error;
-      if (error.retryable && attempt !== retryPolicy?.maximumAttempts) outage ??= error;
-      else
-        await audit(db, {
-          ...entry,
-          action: 'notice_failed',
-          reason: { ...reason, because: reasonOf(error) },
-        });
-    }
-  }
-  if (outage) throw outage;
+  return undecided[0]?.workflow_id === workflow_id
+    ? undecided.flatMap(({ item_ids }) => item_ids ?? []).length
+    : undefined;
 }
 
-export async function notify(
-  dependencies: Dependencies,
-  key: InvestigationKey,
-  event: InvestigationEvent,
-): Promise<void> {
+/** Undefined where there is nothing to tell any more. */
+async function textFor(
+  db: Db,
+  proposal: Proposal,
+  event: GateEvent,
+  words: Words,
+): Promise<NoticeText | undefined> {
+  const { kind, status, sweep_id, decision } = proposal;
+  const isUndecidedBatch =
+    kind === 'investigation' && sweep_id !== null && !decision && UNDECIDED.includes(status);
+  const count = isUndecidedBatch ? await ordersInSweep(db, proposal) : proposal.item_ids?.length;
+  if (isUndecidedBatch && count === undefined) return undefined;
+
+  if (event === 'result') {
+    if (status === 'ticketing') return undefined;
+    return kind === 'chase'
+      ? chaseResultText(proposal, await selectMessages(db, proposal.shop_id, proposal), words)
+      : resultText(proposal, proposal.rounds > 0 ? await ticketOutcomes(db, proposal) : [], words);
+  }
+  if (status !== 'awaiting_approval')
+    return event === 'reminder' && EXPIRABLE.includes(status) ? unfinishedText(proposal, words) : undefined;
+  if (kind === 'chase')
+    return chaseAskingText(event, proposal, await selectMessages(db, proposal.shop_id, proposal), words);
+  const report = (await findInvestigation(db, proposal))?.report ?? [];
+  return askingText(event, { ...proposal, report, count: count ?? 0 }, words);
+}
+
+export async function notify(dependencies: Dependencies, key: ProposalKey, event: GateEvent): Promise<void> {
   const { db, links } = dependencies;
-  const [stored, shop] = await Promise.all([findInvestigation(db, key), getShop(db, key.shop_id)]);
-  // Nobody is asked for a decision that has been made meanwhile, or told a result that is being worked on again.
-  if (!stored || (event === 'result' ? stored.status === 'ticketing' : stored.status !== 'awaiting_approval'))
-    return;
-  const words = WORDS[shop.language];
-  const link = (await links()).publicUrl + CONSOLE.investigation(key.shop_id, key.workflow_id);
-  if (event !== 'result')
-    return broadcast(dependencies, key, { event }, { link, ...askingText(event, stored, words) });
-  const text = resultText(stored, await outcomesOf(db, key, stored.order_ids ?? []), words);
-  return broadcast(
-    dependencies,
-    key,
-    { event, status: stored.status, round: stored.rounds },
-    { link, ...text },
-  );
+  const [proposal, shop] = await Promise.all([findProposal(db, key), getShop(db, key.shop_id)]);
+  const text = proposal && (await textFor(db, proposal, event, WORDS[shop.language]));
+  if (!text) return;
+  const { kind, status, rounds, sweep_id } = proposal;
+  const page =
+    sweep_id && status === 'awaiting_approval'
+      ? CONSOLE.sweep(shop.id, sweep_id)
+      : CONSOLE[kind](shop.id, key.workflow_id);
+  const occasion = status === 'awaiting_approval' ? { event } : { event, status, round: rounds };
+  await broadcast(dependencies, key, occasion, { link: (await links()).publicUrl + page, ...text });
 }
 
 /** One notice for a whole sweep, if it has something to ask or to warn of, and one for what is due soon. */
@@ -123,18 +120,22 @@ export async function notifySweep(dependencies: Dependencies, key: SweepKey): Pr
   await Promise.all(sends);
 }
 
-export async function notifyStillLate(dependencies: Dependencies, key: InvestigationKey): Promise<void> {
+export async function notifyRaised(
+  dependencies: Dependencies,
+  key: ProposalKey,
+  raisedAt: number,
+): Promise<void> {
   const { db, links } = dependencies;
-  const shop = await getShop(db, key.shop_id);
-  const tickets = await raiseLateTickets(db, shop, key.workflow_id);
+  const [shop, tickets] = await Promise.all([getShop(db, key.shop_id), ticketsToTell(db, key.shop_id)]);
   if (tickets.length === 0) return;
-  const link = (await links()).publicUrl + CONSOLE.ticketsOf(key.shop_id, key.workflow_id);
-  await broadcast(dependencies, key, { event: 'still_late' }, { link, ...stillLateText(shop, tickets) });
+  const link = (await links()).publicUrl + CONSOLE.raisedTickets(shop.id);
+  const occasion = { event: 'still_late', status: 'raised', round: raisedAt } as const;
+  await broadcast(dependencies, key, occasion, { link, ...stillLateText(shop, tickets) });
 }
 
 export function recordNoticeFailure(
   { db }: Dependencies,
-  { shop_id, workflow_id }: InvestigationKey,
+  { shop_id, workflow_id }: ProposalKey,
   reason: Reason,
 ): Promise<void> {
   return audit(db, { shop_id, workflow_id, actor: SYSTEM, action: 'notice_failed', reason });

@@ -4,7 +4,7 @@ import { emptyBatch } from '../domain/imports/records.js';
 import type { Order } from '../domain/orders/order.js';
 import { mergeBatch } from '../store/imports/merge.js';
 import { findOrders, updateOrder } from '../store/orders.js';
-import { followOrders } from '../store/tickets.js';
+import { followOrders } from '../store/tickets/tickets.js';
 import type { Dependencies } from './dependencies.js';
 import type { Work } from './heartbeat.js';
 

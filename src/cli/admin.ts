@@ -34,6 +34,8 @@ export interface RuleOptions extends CommonOptions {
   shipsBeforePayment?: string[];
   shipsAfterPayment?: string[];
   maxDataAge?: number;
+  lateRateLimit?: number;
+  weeklyNotice?: boolean;
 }
 
 export function withRules(shop: Command): Command {
@@ -69,6 +71,9 @@ export function withRules(shop: Command): Command {
       collect,
     )
     .option('--max-data-age <hours>', 'older data is stale, and stops a sweep (default: 24)', parseNumber)
+    .option('--late-rate-limit <percent>', 'the late-shipment rate to stay under (default: 4)', parseNumber)
+    .option('--weekly-notice', "each Monday, send last week's results as a notice")
+    .option('--no-weekly-notice', 'send none (default)')
     .addOption(new Option('--lang <language>', 'the language of reports').choices(Language.options));
 }
 
@@ -90,6 +95,8 @@ export function rulesFrom(options: RuleOptions): Partial<ShopRules> {
     also_count: options.alsoCount?.map((terms) => terms.toLowerCase()).filter((terms) => terms !== 'none'),
     payment_methods: methods.length > 0 ? Object.fromEntries(methods) : undefined,
     max_data_age_hours: options.maxDataAge,
+    late_rate_limit: options.lateRateLimit,
+    weekly_notice: options.weeklyNotice,
   });
 }
 

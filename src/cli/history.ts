@@ -1,16 +1,13 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { allPages } from '../client/client.js';
 import type { Output } from '../contract/index.js';
 import { plural } from '../domain/common/text.js';
 import { shortTime } from '../domain/common/time.js';
+import { ScoreSort } from '../domain/history/scorecard.js';
 import { apiCommand, type CommonOptions, clientOf, parseNumber, shopCommand } from './command.js';
-import { show, table } from './output.js';
+import { percent, show, table, warningLines } from './output.js';
 
 const FULFILLERS_SHOWN = 30;
-
-const percent = (share: number | null): string | null =>
-  share === null ? null : `${(share * 100).toFixed(1)}%`;
-const warningLines = (warnings: string[]): string[] => warnings.map((warning) => `Warning: ${warning}`);
 
 async function dueSoon(
   options: CommonOptions & { within: string; asOf?: string; fulfiller?: string },
@@ -98,9 +95,10 @@ function renderScorecard({ total, items, rule, warnings }: Output<'getScorecard'
       percent(score.on_time_share),
       score.usual_handling_hours?.toFixed(1),
       score.open_late,
+      score.promises > 0 ? `${score.promises_kept} of ${score.promises}` : null,
     ]);
   return [
-    table(['fulfiller', 'shipments', 'on time', 'usual hours to ship', 'overdue now'], rows),
+    table(['fulfiller', 'shipments', 'on time', 'usual hours to ship', 'overdue now', 'promises kept'], rows),
     total > rows.length ? `… and ${total - rows.length} more, which --json lists.\n` : '',
     rule,
     ...warningLines(warnings),
@@ -130,6 +128,13 @@ export function addHistoryCommands(program: Command): void {
     "show each fulfiller's on-time share, usual handling time and overdue orders",
   )
     .option('--fulfiller <name>', 'only this one')
+    .option('--from <day>', 'only orders that fell due from this day')
+    .option('--to <day>', 'and up to this one')
+    .addOption(
+      new Option('--sort <column>', 'the worst in this column come first').choices(ScoreSort.options),
+    )
+    .option('--search <text>', 'a part of the name')
+    .option('--min-orders <n>', 'leave out those with fewer', parseNumber)
     .option('--limit <n>', 'at most so many', parseNumber, 100_000)
     .action(apiCommand('getScorecard', 'agent', renderScorecard));
 }

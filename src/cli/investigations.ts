@@ -4,17 +4,16 @@ import { allPages, type Client } from '../client/client.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { Language, plural } from '../domain/common/text.js';
 import { shortTime } from '../domain/common/time.js';
-import {
-  type Investigation,
-  StatusRefusal,
-  shopOfWorkflowId,
-} from '../domain/investigations/investigation.js';
-import { STATUSES, type Status } from '../domain/investigations/status.js';
+import { type Investigation, StatusRefusal } from '../domain/investigations/investigation.js';
+import { isChaseId, shopOfWorkflowId } from '../domain/proposals/ids.js';
+import { STATUSES, type Status } from '../domain/proposals/status.js';
 import type { Role } from '../domain/shops/access.js';
 import { en } from '../domain/words/en.js';
+import type { ChaseOptions } from './chases.js';
+import { actOnChase } from './chases.js';
 import { type CommonOptions, clientOf, collect, EXIT, shopCommand, shopFlag } from './command.js';
 import { type PeriodOptions, periodFrom, withPeriod } from './orders.js';
-import { ask, endingOf, saveAs, say, show, table } from './output.js';
+import { confirmed, endingOf, saveAs, say, show, table } from './output.js';
 import { nextCommand, renderInvestigation, renderOutcomes, renderSignal } from './render.js';
 
 /** An id names its shop, so these commands need no --shop. */
@@ -106,7 +105,7 @@ async function isConfirmed(client: Client, workflow_id: string, orderIds?: strin
   if (status !== 'awaiting_approval') return true;
   say(await renderInvestigation(client, { workflow_id }));
   const orders = orderIds?.join(', ') ?? plural(order_count ?? 0, 'order');
-  return /^y(es)?$/i.test(await ask(`\nApprove tickets for ${orders}? [y/N]`, '--yes'));
+  return confirmed(`Approve tickets for ${orders}?`);
 }
 
 async function approve(
@@ -114,10 +113,7 @@ async function approve(
   options: CommonOptions & { yes?: boolean; note?: string; order?: string[] },
 ): Promise<void> {
   const client = clientFor(workflow_id, options, 'approver');
-  if (!options.yes && !(await isConfirmed(client, workflow_id, options.order))) {
-    process.exitCode = EXIT.no;
-    return say('Nothing was decided.');
-  }
+  if (!options.yes && !(await isConfirmed(client, workflow_id, options.order))) return;
   showResult(
     options,
     await client('decide', {
@@ -149,6 +145,22 @@ async function list(options: CommonOptions & { status?: Status }): Promise<void>
   );
 }
 
+/** These commands take the id of a chase too. */
+function orChase<Options extends ChaseOptions>(
+  verb: string,
+  action: (id: string, options: Options) => Promise<void>,
+) {
+  return (id: string, options: Options): Promise<void> => {
+    if (isChaseId(id)) return actOnChase(verb, id, options);
+    if (options.message)
+      throw new ShipwatchError(
+        'VALIDATION_FAILED',
+        '--message goes with a chase. Choose orders with --order.',
+      );
+    return action(id, options);
+  };
+}
+
 export function addInvestigationCommands(program: Command): void {
   withPeriod(shopCommand(program, 'investigate', 'build a report on overdue orders, and ask for approval'))
     .option('--request-id <id>', 'repeat an earlier request instead of starting a new one')
@@ -157,7 +169,7 @@ export function addInvestigationCommands(program: Command): void {
   shopCommand(program, 'list', 'list investigations')
     .addOption(new Option('--status <status>', 'only those with this status').choices(STATUSES))
     .action(list);
-  shopCommand(program, 'show <id>', "show an investigation's report and result")
+  shopCommand(program, 'show <id>', 'show an investigation or a chase')
     .option('--signal', 'also print the signed Temporal signals that approve or reject it')
     .addOption(
       new Option('--order <id>', 'as --signal, to approve only this order (repeatable)')
@@ -174,27 +186,33 @@ export function addInvestigationCommands(program: Command): void {
         'order',
       ]),
     )
-    .action(showOne);
-  shopCommand(program, 'approve <id>', 'show the report, ask, and approve it')
+    .addOption(
+      new Option('--message <id>', 'as --order, for a chase').argParser(collect).implies({ signal: true }),
+    )
+    .action(orChase('show', showOne));
+  shopCommand(program, 'approve <id>', 'show the report or the messages, ask, and approve')
     .option('--order <id>', 'approve only this order (repeatable)', collect)
     .option('--note <text>', 'a note for the record')
     .option('-y, --yes', 'do not ask')
-    .action(approve);
-  shopCommand(program, 'reject <id>', 'reject it: no ticket is opened')
+    .option('--message <id>', 'of a chase, approve only this message (repeatable)', collect)
+    .action(orChase('approve', approve));
+  shopCommand(program, 'reject <id>', 'reject it: nothing is opened or sent')
     .option('--note <text>', 'a note for the record')
     .option('-y, --yes', 'accepted for scripts; reject never asks')
-    .action(async (workflow_id: string, options: CommonOptions & { note?: string }) => {
-      const client = clientFor(workflow_id, options, 'approver');
-      showResult(options, await client('decide', { workflow_id, decision: 'reject', note: options.note }));
-    });
+    .action(
+      orChase('reject', async (workflow_id, options) => {
+        const client = clientFor(workflow_id, options, 'approver');
+        showResult(options, await client('decide', { workflow_id, decision: 'reject', note: options.note }));
+      }),
+    );
   for (const [name, description] of [
-    ['resume', 'open the approved tickets'],
-    ['cancel', 'cancel it, unless tickets are being opened'],
+    ['resume', 'open the approved tickets, or try failed messages again'],
+    ['cancel', 'cancel it, unless it is sending'],
   ] as const) {
     shopCommand(program, `${name} <id>`, description).action(
-      async (workflow_id: string, options: CommonOptions) => {
+      orChase(name, async (workflow_id, options) => {
         showResult(options, await clientFor(workflow_id, options, 'agent')(name, { workflow_id }));
-      },
+      }),
     );
   }
 }

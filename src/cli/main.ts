@@ -2,6 +2,7 @@ import { addNotebookCommands } from '../notebook/cli.js';
 import { addAdminCommands } from './admin.js';
 import { addAgentCommands } from './agents.js';
 import { addBackupCommands } from './backups.js';
+import { addChaseCommands } from './chases.js';
 import { addCheckCommands } from './checks.js';
 import { addConnectionCommands } from './connections.js';
 import { addDoctorCommand } from './doctor.js';
@@ -18,12 +19,14 @@ import { addSetupCommand } from './setup.js';
 import { addSourceCommands } from './sources.js';
 import { addSweepCommands } from './sweeps.js';
 import { addTicketCommands } from './tickets.js';
+import { addWorklistCommands } from './worklist.js';
 import { addWrapCommand } from './wrap.js';
 
 const GROUPS = {
   'Run:': [addServerCommands, addDoctorCommand, addBackupCommands],
   'Orders:': [addSetupCommand, addImportCommands, addSourceCommands, addOrderCommands, addHistoryCommands],
   'Investigations:': [addInvestigationCommands, addTicketCommands, addSweepCommands],
+  'Shipping:': [addChaseCommands, addWorklistCommands],
   'Pages:': [addPageCommands, addCheckCommands, addNotebookCommands],
   'Agents:': [addMcpCommands, addWrapCommand, addAgentCommands],
   'Admin:': [addAdminCommands, addPeopleCommands, addConnectionCommands],

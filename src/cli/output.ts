@@ -62,3 +62,17 @@ export async function ask(question: string, flag: string): Promise<string> {
   }
   throw new ShipwatchError('VALIDATION_FAILED', `Nobody answered. Give ${flag}.`);
 }
+
+/** Asks for a yes. Anything else makes the command's answer "no". */
+export async function confirmed(question: string): Promise<boolean> {
+  if (/^y(es)?$/i.test(await ask(`\n${question} [y/N]`, '--yes'))) return true;
+  process.exitCode = 1;
+  say('Nothing was decided.');
+  return false;
+}
+
+export const percent = (share: number | null): string | null =>
+  share === null ? null : `${(share * 100).toFixed(1)}%`;
+
+export const warningLines = (warnings: string[]): string[] =>
+  warnings.map((warning) => `Warning: ${warning}`);

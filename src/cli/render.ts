@@ -1,8 +1,8 @@
 import type { Client } from '../client/client.js';
 import type { Output } from '../contract/index.js';
 import type { Language } from '../domain/common/text.js';
-import type { Verdict } from '../domain/investigations/decision.js';
 import type { Investigation } from '../domain/investigations/investigation.js';
+import type { Verdict } from '../domain/proposals/decision.js';
 import { verificationLines } from '../domain/reports/markdown.js';
 import { en } from '../domain/words/en.js';
 import { table } from './output.js';

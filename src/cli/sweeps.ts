@@ -18,7 +18,7 @@ import { say, show, table } from './output.js';
 
 const DEFAULT_NAME = 'daily';
 
-function renderSweep({ counts, investigations, error, console_url }: Sweep): string {
+function renderSweep({ counts, investigations, chase_id, error, console_url }: Sweep): string {
   const rows = investigations.map(({ workflow_id, status, order_count }) => [
     workflow_id,
     status,
@@ -29,6 +29,7 @@ function renderSweep({ counts, investigations, error, console_url }: Sweep): str
     counts &&
       `${plural(counts.overdue, 'overdue order')}: ${counts.investigated} investigated now, ${counts.ticketed} ticketed before, ${counts.in_progress} in progress, ${counts.turned_down} just turned down${counts.deferred > 0 ? `, ${counts.deferred} left for the next sweep` : ''}.`,
     rows.length > 0 && `${table(['id', 'status', 'orders'], rows)}\nReview them at ${console_url}`,
+    chase_id && `Its messages to fulfillers: shipwatch show ${chase_id}`,
     ...investigations.map(
       ({ workflow_id, status }) =>
         status === 'blocked' && `To try a blocked batch again: shipwatch resume ${workflow_id}`,
@@ -37,10 +38,18 @@ function renderSweep({ counts, investigations, error, console_url }: Sweep): str
   return lines.filter(Boolean).join('\n');
 }
 
-async function sweep(options: CommonOptions & FocusFlags & { requestId?: string }): Promise<void> {
+async function sweep(
+  options: CommonOptions & FocusFlags & { requestId?: string; chase?: boolean },
+): Promise<void> {
   const client = clientOf(options, 'agent');
-  const { shop, priority, fulfiller } = options;
-  const request = { shop, priority, fulfiller, request_id: options.requestId ?? `cli-${randomUUID()}` };
+  const { shop, priority, fulfiller, chase } = options;
+  const request = {
+    shop,
+    priority,
+    fulfiller,
+    chase,
+    request_id: options.requestId ?? `cli-${randomUUID()}`,
+  };
   let result = await client('startSweep', request);
   while (result.status === 'running') {
     say('Still sweeping…');
@@ -78,15 +87,18 @@ function addScheduleCommands(schedules: Command): void {
     .addOption(new Option('--at <time>', 'the time of day').argParser(parseTimeOfDay).default('0 8', '08:00'))
     .option('--days <days>', 'such as mon-fri or mon,thu (default: every day)', commaList)
     .addOption(new Option('--cron <line>', 'a cron line instead').conflicts(['at', 'days']))
+    .option('--no-chase', 'propose tickets alone, and no messages to fulfillers')
     .option('--name <name>', "the schedule's name", DEFAULT_NAME)
     .action(
       async (
-        options: CommonOptions & FocusFlags & { at: string; days?: string[]; cron?: string; name: string },
+        options: CommonOptions &
+          FocusFlags & { at: string; days?: string[]; cron?: string; name: string; chase: boolean },
       ) => {
         const cron = options.cron ?? `${options.at} * * ${options.days?.join(',') ?? '*'}`;
         const added = await clientOf(options, 'admin')('addSchedule', {
           shop: options.shop,
           name: options.name,
+          chase: options.chase,
           priority: options.priority,
           fulfiller: options.fulfiller,
           cron,
@@ -126,6 +138,7 @@ export function addSweepCommands(program: Command): void {
     ),
   )
     .option('--request-id <id>', 'repeat an earlier request instead of starting a new one')
+    .option('--chase', 'also propose messages to the late fulfillers')
     .action(sweep);
   addScheduleCommands(program.command('schedule').description('sweeps that run by themselves'));
 }

@@ -1,28 +1,42 @@
 import { type Command, Option } from 'commander';
 import { allPages } from '../client/client.js';
-import type { Output } from '../contract/index.js';
+import type { Asked, Output } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { shortTime } from '../domain/common/time.js';
-import { Cause, Ticket } from '../domain/tickets/ticket.js';
+import { Cause, Ticket, TicketSort } from '../domain/tickets/ticket.js';
+import { CHASE_WORDS } from '../domain/words/chases.js';
 import { apiCommand, type CommonOptions, clientOf, shopCommand } from './command.js';
 import { showResult } from './investigations.js';
-import { show, table } from './output.js';
+import { endingOf, saveAs, show, table } from './output.js';
 
-async function list(options: CommonOptions & { status?: Ticket['status']; owner?: string }): Promise<void> {
-  const { shop, status, owner } = options;
-  const items = await allPages((page) =>
-    clientOf(options, 'agent')('listTickets', { shop, status, owner, ...page }),
-  );
+type ListOptions = CommonOptions &
+  Pick<Asked<'listTickets'>, 'status' | 'owner' | 'search' | 'fulfiller' | 'sort'> & { output?: string };
+
+async function list(options: ListOptions): Promise<void> {
+  const { shop, status, owner, search, fulfiller, sort, output } = options;
+  const [client, filter] = [clientOf(options, 'agent'), { shop, status, owner, search, fulfiller, sort }];
+  if (output)
+    return saveAs(
+      options,
+      output,
+      await client('downloadTickets', { ...filter, format: endingOf(output, ['csv', 'xlsx']) }),
+    );
+  const items = await allPages((page) => client('listTickets', { ...filter, ...page }));
   const rows = items.map((item) => [
     item.ticket_id,
     item.cause ? `${item.status}, closed (${item.cause})` : item.status,
     item.owner ?? '',
     item.approver,
     shortTime(item.created_at),
+    item.fulfillers.join(', '),
+    item.last_word && CHASE_WORDS.en.inShort(item.last_word),
+    item.next_at && shortTime(item.next_at),
     item.url ?? '',
   ]);
   show(options, { total: items.length, items }, () =>
-    rows.length > 0 ? table(['ticket', 'status', 'owner', 'approver', 'opened', ''], rows) : 'No tickets.',
+    rows.length > 0
+      ? table(['ticket', 'status', 'owner', 'approver', 'opened', 'fulfiller', 'said', 'next', ''], rows)
+      : 'No tickets.',
   );
 }
 
@@ -37,13 +51,21 @@ async function settle(
   showResult(options, await clientOf(options, 'approver')('settleTicket', asked));
 }
 
-function renderTicket({ ticket_id, status, owner, cause, events }: Output<'getTicket'>): string {
-  const head = `${ticket_id}: ${status}${cause ? `, closed (${cause})` : ''}. Owner: ${owner ?? 'nobody'}.`;
+function renderTicket({
+  ticket_id,
+  status,
+  owner,
+  cause,
+  events,
+  answers,
+  next_at,
+}: Output<'getTicket'>): string {
+  const head = `${ticket_id}: ${status}${cause ? `, closed (${cause})` : ''}. Owner: ${owner ?? 'nobody'}.${next_at ? ` Next date: ${shortTime(next_at)}.` : ''}${answers.map((answer) => `\n${CHASE_WORDS.en.said(answer)}`).join('')}`;
   const rows = events.map((event) => [
     shortTime(event.at),
-    event.actor,
+    event.by_agent ? `${event.actor} (an agent)` : event.actor,
     event.kind,
-    [event.owner, event.cause, event.note].filter(Boolean).join(': '),
+    [event.owner, event.cause, event.raised_for, event.note].filter(Boolean).join(': '),
   ]);
   return rows.length > 0 ? `${head}\n\n${table(['when', 'who', 'what', ''], rows)}` : head;
 }
@@ -77,6 +99,10 @@ export function addTicketCommands(program: Command): void {
       new Option('--status <status>', 'only those with this status').choices(Ticket.shape.status.options),
     )
     .option('--owner <name>', 'only those of this owner')
+    .option('--search <text>', 'a part of the id')
+    .option('--fulfiller <name>', 'only those that it is late with')
+    .addOption(new Option('--sort <by>', 'the order of the list').choices(TicketSort.options))
+    .option('--output <file>', 'write them to a .csv or .xlsx file')
     .action(list);
   addLifeCommands(program.command('ticket').description("one ticket's owner, notes and closing"));
   shopCommand(program, 'settle <order>', "say whether the desk has an order's ticket that is in doubt")

@@ -2,7 +2,7 @@ import { createClient } from '../client/client.js';
 import { CONSOLE } from '../contract/console.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { shellWord } from '../domain/common/text.js';
-import { OPEN } from '../domain/investigations/status.js';
+import { OPEN } from '../domain/proposals/status.js';
 import type { LocalServer } from '../domain/shops/access.js';
 import type { Environment } from '../runtime/environment.js';
 import type { Lifetime } from '../runtime/lifetime.js';

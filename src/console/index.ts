@@ -6,6 +6,7 @@ import type { FastifyInstance } from 'fastify';
 import { CONSOLE } from '../contract/console.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { Context } from '../operations/context.js';
+import { addAnswerRoutes } from './answering/routes.js';
 import { addAssets } from './assets.js';
 import { CSRF_COOKIE, cookieOptions, isHttps, sessionCodeOf } from './cookies.js';
 import { answerRepeatsAlike } from './double-click.js';
@@ -21,7 +22,11 @@ import { acceptFiles } from './pages/upload/file.js';
 import { requireSession } from './session.js';
 import { requireShop, shopVisitOf, signedInVisitOf, visitOf } from './visit.js';
 
-async function addGuards(app: FastifyInstance, context: Context): Promise<void> {
+/** What every page has, the fulfillers' included. */
+async function addBasics(app: FastifyInstance, context: Context): Promise<void> {
+  app.decorateRequest('call', null);
+  app.decorateRequest('shop', null);
+  app.addHook('onRequest', async (_request, reply) => void reply.header('cache-control', 'no-store'));
   const self = ["'self'"];
   const none = ["'none'"];
   await app.register(helmet, {
@@ -40,8 +45,11 @@ async function addGuards(app: FastifyInstance, context: Context): Promise<void> 
     strictTransportSecurity: isHttps(context) && { includeSubDomains: false },
     referrerPolicy: { policy: 'same-origin' },
   });
-  await app.register(cookie);
   await app.register(formbody);
+}
+
+async function addGuards(app: FastifyInstance, context: Context): Promise<void> {
+  await app.register(cookie);
   // Tied to the session, since any other port of the same host can plant a cookie.
   await app.register(csrf, {
     cookieKey: CSRF_COOKIE,
@@ -49,7 +57,6 @@ async function addGuards(app: FastifyInstance, context: Context): Promise<void> 
     getUserInfo: sessionCodeOf,
     csrfOpts: { hmacKey: context.secret },
   });
-  app.addHook('onRequest', async (_request, reply) => void reply.header('cache-control', 'no-store'));
   answerRepeatsAlike(app);
   app.addHook('preHandler', (request, reply, done) =>
     request.method === 'POST' && !request.is404 ? app.csrfProtection(request, reply, done) : done(),
@@ -57,8 +64,7 @@ async function addGuards(app: FastifyInstance, context: Context): Promise<void> 
 }
 
 async function addEverything(app: FastifyInstance, context: Context): Promise<void> {
-  app.decorateRequest('call', null);
-  app.decorateRequest('shop', null);
+  await addBasics(app, context);
   await addGuards(app, context);
   app.setErrorHandler(showError);
   app.setNotFoundHandler(() => {
@@ -85,4 +91,8 @@ async function addEverything(app: FastifyInstance, context: Context): Promise<vo
 export function addConsole(app: FastifyInstance, context: Context): void {
   app.get('/', (_request, reply) => reply.redirect(CONSOLE.home));
   app.register((pages) => addEverything(pages, context), { prefix: CONSOLE.home });
+  app.register(async (answering) => {
+    await addBasics(answering, context);
+    addAnswerRoutes(answering, context);
+  });
 }

@@ -20,6 +20,8 @@ export interface ShopPaths {
   order: (orderId: string) => string;
   ticket: (orderId: string) => string;
   investigation: (workflowId: string) => string;
+  chase: (workflowId: string) => string;
+  fulfiller: (name: string) => string;
   sweep: (sweepId: string) => string;
 }
 
@@ -31,6 +33,8 @@ export function pathsOf(shop: string): ShopPaths {
     order: (id) => page('order', { id }),
     ticket: (id) => page('ticket', { id }),
     investigation: (id) => CONSOLE.investigation(shop, id),
+    chase: (id) => CONSOLE.chase(shop, id),
+    fulfiller: (name) => page('fulfiller', { name }),
     sweep: (id) => CONSOLE.sweep(shop, id),
   };
 }

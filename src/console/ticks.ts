@@ -1,3 +1,6 @@
+import type { Chase } from '../domain/chases/chase.js';
+import { isChaseId } from '../domain/proposals/ids.js';
+import { withQuery } from './paths.js';
 // The ticks of a decision form. Each is named after its investigation, so that one form can hold a sweep's batches.
 
 import { ReasonError } from '../domain/common/reasons.js';
@@ -61,10 +64,20 @@ export async function decideFrom(
   { ask, form, valuesOf }: ShopVisit,
   workflow_id: string,
   decision: string | undefined,
-): Promise<Investigation> {
-  const order_ids = decision === 'approve' ? valuesOf(workflow_id) : undefined;
-  if (order_ids?.length === 0) throw new ReasonError('VALIDATION_FAILED', { code: 'no_tick' });
-  const decided = await ask('decide', { workflow_id, decision, order_ids, note: form.note });
+): Promise<Investigation | Chase> {
+  const ticked = decision === 'approve' ? valuesOf(workflow_id) : undefined;
+  if (isChaseId(workflow_id)) {
+    if (ticked?.length === 0) throw new ReasonError('VALIDATION_FAILED', { code: 'none_ticked' });
+    return ask('decideChase', { workflow_id, decision, message_ids: ticked, note: form.note });
+  }
+  if (ticked?.length === 0) throw new ReasonError('VALIDATION_FAILED', { code: 'no_tick' });
+  const decided = await ask('decide', { workflow_id, decision, order_ids: ticked, note: form.note });
   if (decided.status !== 'approved' || decided.auto_resume) return decided;
   return { ...(await ask('resume', { workflow_id })), already_decided: decided.already_decided };
+}
+
+export function pageAfter({ to }: ShopVisit, result: Investigation | Chase): string {
+  const { workflow_id, request_pending, next_try_at, already_decided } = result;
+  const done = already_decided ? 'repeated' : request_pending && !next_try_at ? 'pending' : undefined;
+  return withQuery(isChaseId(workflow_id) ? to.chase(workflow_id) : to.investigation(workflow_id), { done });
 }

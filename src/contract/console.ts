@@ -10,6 +10,10 @@ export const CONSOLE = {
   account: '/console/account',
   investigation: (shop: string, workflowId: string): string =>
     `/console/${shop}/investigations/${workflowId}`,
+  chase: (shop: string, workflowId: string): string => `/console/${shop}/chases/${workflowId}`,
+  results: (shop: string, days: { from: string; to: string }): string =>
+    `/console/${shop}/results?${new URLSearchParams(days)}`,
+  raisedTickets: (shop: string): string => `/console/${shop}/tickets?status=raised`,
   sweep: (shop: string, sweepId: string): string => `/console/${shop}/sweeps/${encodeURIComponent(sweepId)}`,
   /** Lists, on one page, every ticket of that investigation's orders. */
   ticketsOf: (shop: string, workflowId: string): string =>

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { DurationText } from '../domain/common/duration.js';
+import { MAX_ID_LENGTH, text } from '../domain/common/text.js';
+import { Day } from '../domain/common/time.js';
 import { BacklogPoint } from '../domain/history/backlog.js';
 import { Backtest } from '../domain/history/backtest.js';
-import { Score } from '../domain/history/scorecard.js';
+import { Score, ScoreSort } from '../domain/history/scorecard.js';
 import { Criteria, Freshness, focusFields, periodFields } from '../domain/orders/criteria.js';
 import { OverdueOrder } from '../domain/orders/order.js';
 import { ANY_ROLE, type Endpoint, langField, pageFields, pageShape, shopField } from './endpoint.js';
@@ -16,7 +18,10 @@ const DueOrder = OverdueOrder.pick({
   currency: true,
   fulfiller: true,
 });
-const Basis = { freshness: Freshness, warnings: z.array(z.string()).describe('Pass these on to the user.') };
+export const Basis = {
+  freshness: Freshness,
+  warnings: z.array(z.string()).describe('Pass these on to the user.'),
+};
 
 export const historyEndpoints = {
   listDueSoon: {
@@ -63,6 +68,12 @@ export const historyEndpoints = {
     input: z.strictObject({
       ...shopField,
       fulfiller: focusFields.fulfiller,
+      from: Day.optional().describe('Only orders that fell due from this day.'),
+      to: Day.optional(),
+      sort: ScoreSort.default('open_late').describe('The worst come first.'),
+      reverse: z.boolean().optional(),
+      search: text(MAX_ID_LENGTH).optional().describe('A part of the name.'),
+      min_orders: z.int().min(0).optional(),
       ...pageFields,
       // Each page reads the whole history, so a program can ask for all at once.
       limit: z.int().min(1).max(100_000).default(20),

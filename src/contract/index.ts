@@ -3,6 +3,7 @@ import { keysOf } from '../domain/common/text.js';
 import { notebookEndpoints } from '../notebook/contract.js';
 import { adminEndpoints } from './admin.js';
 import { agentEndpoints } from './agents.js';
+import { chaseEndpoints } from './chases.js';
 import { checkEndpoints } from './checks.js';
 import { connectionEndpoints } from './connections.js';
 import type { Endpoint } from './endpoint.js';
@@ -15,6 +16,7 @@ import { peopleEndpoints } from './people.js';
 import { searchEndpoints } from './search.js';
 import { sweepEndpoints } from './sweeps.js';
 import { ticketEndpoints } from './tickets.js';
+import { worklistEndpoints } from './worklist.js';
 
 const all = {
   ...orderEndpoints,
@@ -23,6 +25,8 @@ const all = {
   ...historyEndpoints,
   ...investigationEndpoints,
   ...ticketEndpoints,
+  ...chaseEndpoints,
+  ...worklistEndpoints,
   ...agentEndpoints,
   ...pageEndpoints,
   ...checkEndpoints,

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { OrderId, RequestId, text } from '../domain/common/text.js';
-import { DecideSignal, decisionFields } from '../domain/investigations/decision.js';
 import { Investigation, InvestigationSummary } from '../domain/investigations/investigation.js';
-import { STATUSES } from '../domain/investigations/status.js';
 import { focusFields, periodFields } from '../domain/orders/criteria.js';
+import { DecideSignal, decisionFields } from '../domain/proposals/decision.js';
+import { STATUSES } from '../domain/proposals/status.js';
 import {
   ANY_ROLE,
   Download,
@@ -20,6 +20,12 @@ export const InvestigationRef = z.strictObject({ ...shopField, workflow_id: text
 const SignalWay = z.object({
   input: DecideSignal.describe('The data of the signal `decide`, for the Temporal UI.'),
   command: z.string().describe('The same as a `temporal` command, quoted for a POSIX shell.'),
+});
+
+export const Signals = z.object({
+  temporal_ui: z.string().nullable(),
+  approve: SignalWay,
+  reject: SignalWay,
 });
 
 export const investigationEndpoints = {
@@ -108,7 +114,7 @@ export const investigationEndpoints = {
     roles: ['approver'],
     readOnly: true,
     input: InvestigationRef.extend({ order_ids: decisionFields.order_ids, note: decisionFields.note }),
-    output: z.object({ temporal_ui: z.string().nullable(), approve: SignalWay, reject: SignalWay }),
+    output: Signals,
   },
   resume: {
     method: 'POST',

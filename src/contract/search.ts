@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { Inquiry } from '../domain/chases/answer.js';
 import { OrderId } from '../domain/common/text.js';
-import { Criteria, focusFields, periodFields } from '../domain/orders/criteria.js';
+import { Criteria, Freshness, focusFields, periodFields } from '../domain/orders/criteria.js';
 import { ReportItem } from '../domain/reports/report.js';
 import { Ticket } from '../domain/tickets/ticket.js';
 import { ANY_ROLE, type Endpoint, langField, pageFields, pageShape, shopField } from './endpoint.js';
@@ -28,12 +29,16 @@ export const searchEndpoints = {
       criteria: Criteria,
     }),
   },
-  findOrders: {
+  searchOrders: {
     method: 'GET',
     path: '/v1/orders',
-    summary: 'Orders of any standing whose id begins with a text, with or without a #',
+    summary: 'Orders of any standing whose id begins with a text or, if none does, holds it',
     roles: ANY_ROLE,
     input: z.strictObject({ ...shopField, search: OrderId, limit: pageFields.limit }),
-    output: z.object({ items: z.array(OrderFacts), has_more: z.boolean() }),
+    output: z.object({
+      items: z.array(OrderFacts.extend({ ticket_id: z.string().nullable(), inquiries: z.array(Inquiry) })),
+      has_more: z.boolean(),
+      freshness: Freshness,
+    }),
   },
 } as const satisfies Record<string, Endpoint>;

@@ -8,12 +8,15 @@ import { ANY_ROLE, type Endpoint, langField, pageFields, pageShape, shopField } 
 
 const ScheduleRef = z.strictObject({ ...shopField, name: ShopId });
 
+const Chasing = z.boolean().describe('Also propose messages to the late fulfillers.');
+
 const Schedule = z.object({
   name: z.string(),
   cron: z.string(),
   time_zone: z.string(),
   priority: Priority.nullable(),
   fulfiller: z.string().nullable(),
+  chase: z.boolean(),
   state: z
     .enum(['active', 'paused', 'lost'])
     .describe('lost: Temporal no longer has it. Remove it, and add it again.'),
@@ -26,7 +29,7 @@ export const sweepEndpoints = {
     path: '/v1/sweeps',
     summary: 'Investigate every overdue order that nobody has dealt with, 100 at a time',
     roles: ['agent', 'admin'],
-    input: z.strictObject({ ...shopField, request_id: RequestId, ...focusFields }),
+    input: z.strictObject({ ...shopField, request_id: RequestId, ...focusFields, chase: Chasing.optional() }),
     output: Sweep,
   },
   listSweeps: {
@@ -60,6 +63,7 @@ export const sweepEndpoints = {
     roles: ['admin'],
     input: ScheduleRef.extend({
       ...focusFields,
+      chase: Chasing.default(true),
       cron: text(200).regex(/^[\w*,/ -]+$/, 'must be a cron line, such as 0 8 * * 1-5'),
     }),
     output: Schedule,

@@ -1,12 +1,39 @@
 import { z } from 'zod';
+import { Answer, Inquiry } from '../domain/chases/answer.js';
 import { OrderId, text, writtenText } from '../domain/common/text.js';
-import { Cause, Ticket, TicketEvent } from '../domain/tickets/ticket.js';
-import { ANY_ROLE, type Endpoint, pageFields, pageShape, shopField } from './endpoint.js';
+import { focusFields } from '../domain/orders/criteria.js';
+import { Cause, FollowedTicket, Ticket, TicketEvent, TicketSort } from '../domain/tickets/ticket.js';
+import {
+  ANY_ROLE,
+  Download,
+  type Endpoint,
+  pageFields,
+  pageShape,
+  sheetFields,
+  shopField,
+} from './endpoint.js';
 
 const TicketRef = z.strictObject({ ...shopField, order_id: OrderId });
 const Note = writtenText(2000);
-const TicketInFull = Ticket.extend({ events: z.array(TicketEvent).describe('Oldest first.') });
+const TicketInFull = FollowedTicket.extend({
+  events: z.array(TicketEvent).describe('Oldest first.'),
+  answers: z.array(Answer),
+  inquiries: z.array(Inquiry),
+});
 const PEOPLE = ['approver', 'admin'] as const;
+
+const filterFields = {
+  status: Ticket.shape.status.optional(),
+  order_id: OrderId.optional(),
+  workflow_id: text(200).optional().describe("Only the tickets of this investigation's orders."),
+  search: OrderId.optional().describe('A part of the id.'),
+  fulfiller: focusFields.fulfiller,
+  owner: text(100).optional(),
+  closed: z.boolean().optional(),
+  raised: z.boolean().optional(),
+  sort: TicketSort.optional(),
+  newest_first: z.boolean().optional(),
+};
 
 export const ticketEndpoints = {
   listTickets: {
@@ -17,15 +44,41 @@ export const ticketEndpoints = {
     input: z.strictObject({
       ...shopField,
       ...pageFields,
-      status: Ticket.shape.status.optional(),
-      order_id: OrderId.optional(),
-      workflow_id: text(200).optional().describe("Only the tickets of this investigation's orders."),
-      owner: text(100).optional(),
-      closed: z.boolean().optional(),
-      raised: z.boolean().optional(),
-      newest_first: z.boolean().optional(),
+      ...filterFields,
     }),
-    output: z.object({ ...pageShape, items: z.array(Ticket) }),
+    output: z.object({ ...pageShape, items: z.array(FollowedTicket) }),
+  },
+  downloadTickets: {
+    method: 'GET',
+    path: '/v1/tickets-export',
+    summary: 'Up to 10,000 tickets, as a spreadsheet',
+    roles: ANY_ROLE,
+    input: z.strictObject({
+      ...shopField,
+      ...filterFields,
+      format: z.enum(['csv', 'xlsx']).default('csv'),
+      ...sheetFields,
+    }),
+    output: Download,
+  },
+  changeTickets: {
+    method: 'PATCH',
+    path: '/v1/tickets',
+    summary: 'Give many tickets an owner or a note, or close them. All change, or none',
+    roles: PEOPLE,
+    input: z
+      .strictObject({
+        ...shopField,
+        order_ids: z.array(OrderId).min(1).max(100),
+        owner: text(100).nullable().optional().describe('Null takes the owner off.'),
+        note: Note.optional(),
+        cause: Cause.optional().describe('Closes them.'),
+      })
+      .refine(
+        ({ owner, note, cause }) => owner !== undefined || note || cause,
+        'Give an owner, a note or a cause',
+      ),
+    output: z.object({ changed: z.int() }),
   },
   getTicket: {
     method: 'GET',
@@ -54,8 +107,8 @@ export const ticketEndpoints = {
   noteTicket: {
     method: 'POST',
     path: '/v1/tickets/{order_id}/notes',
-    summary: 'Add a note to a ticket on the built-in desk',
-    roles: PEOPLE,
+    summary: "Add a note to a ticket on the built-in desk. An agent's is marked as such",
+    roles: ANY_ROLE,
     input: TicketRef.extend({ note: Note }),
     output: TicketInFull,
   },

@@ -1,6 +1,7 @@
 import { ShipwatchError } from '../domain/common/errors.js';
+import type { DeskRef } from '../domain/tickets/desk-ticket.js';
 import { isOk, NoReply, type Reply, refusal } from '../http/request.js';
-import type { Delivery, DeskRef } from './desk.js';
+import type { Delivery } from './desk.js';
 
 /** A server may redirect to the ticket that it has just opened, or report a conflict with one that it has. */
 const DOUBTFUL_STATUSES = [302, 303, 409];

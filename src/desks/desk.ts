@@ -1,12 +1,6 @@
 import type { ShipwatchError } from '../domain/common/errors.js';
 import type { Reason } from '../domain/common/reasons.js';
-import type { DeskTicket } from '../domain/tickets/desk-ticket.js';
-
-/** A ticket as its desk knows it. A webhook's receiver need not give either. */
-export interface DeskRef {
-  external_id: string | null;
-  url: string | null;
-}
+import type { DeskRef, DeskTicket } from '../domain/tickets/desk-ticket.js';
 
 export type Delivery =
   | ({ state: 'confirmed' } & DeskRef)

@@ -1,12 +1,8 @@
+import { oneLine } from '../domain/common/text.js';
 import type { DeskTicket } from '../domain/tickets/desk-ticket.js';
 
 /** Under the 64 KB that desks take, even where each character grows fivefold by being escaped. */
 export const MOST_BODY_BYTES = 12_000;
-
-/** Without line breaks, controls, or the marks that reorder text. */
-export function oneLine(text: string): string {
-  return text.replace(/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]+/gu, ' ');
-}
 
 /** Zendesk's `{{placeholders}}` and `{% tags %}`, and Redmine's `{{macros}}`, have no escape in common. */
 export function withoutTemplates(text: string): string {

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import type { SecretReader } from '../domain/common/connection.js';
 import { ShipwatchError } from '../domain/common/errors.js';
-import type { DeskTicket } from '../domain/tickets/desk-ticket.js';
+import { oneLine } from '../domain/common/text.js';
+import type { DeskRef, DeskTicket } from '../domain/tickets/desk-ticket.js';
 import { below, bodyOf, type Reply, read, request } from '../http/request.js';
 import { deliveryOf, failedDelivery } from './delivery.js';
-import type { Delivery, Desk, DeskRef } from './desk.js';
-import { clipBytes, inert, MOST_BODY_BYTES, oneLine, subjectOf } from './plain-text.js';
+import type { Delivery, Desk } from './desk.js';
+import { clipBytes, inert, MOST_BODY_BYTES, subjectOf } from './plain-text.js';
 import type { RedmineSettings } from './settings.js';
 
 const MOST_SUBJECT_CHARS = 255;

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { SecretReader } from '../domain/common/connection.js';
 import { text } from '../domain/common/text.js';
+import type { DeskRef } from '../domain/tickets/desk-ticket.js';
 import { DeskTicket } from '../domain/tickets/desk-ticket.js';
 import { bodyOf, type Reply } from '../http/request.js';
 import { deliveryOf, failedDelivery } from './delivery.js';
-import type { Delivery, Desk, DeskRef } from './desk.js';
+import type { Delivery, Desk } from './desk.js';
 import type { WebhookTarget } from './settings.js';
 import { receiverAdvice, signedPost, signerOf } from './signed-post.js';
 

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import type { SecretReader } from '../domain/common/connection.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { ReasonError } from '../domain/common/reasons.js';
-import type { DeskTicket } from '../domain/tickets/desk-ticket.js';
+import type { DeskRef, DeskTicket } from '../domain/tickets/desk-ticket.js';
 import { below, bodyOf, NoReply, type Outgoing, type Reply, read, request } from '../http/request.js';
 import { deliveryOf, failedDelivery } from './delivery.js';
-import type { Delivery, Desk, DeskRef } from './desk.js';
+import type { Delivery, Desk } from './desk.js';
 import { clipBytes, escapeHtml, inert, MOST_BODY_BYTES, subjectOf, withoutTemplates } from './plain-text.js';
 import type { ZendeskSettings } from './settings.js';
 

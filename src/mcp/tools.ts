@@ -79,16 +79,51 @@ export const TOOLS: ToolDefinition[] = [
     description: 'Orders that are not overdue yet. For late ones, use list_overdue_orders.',
   },
   {
+    name: 'find_orders',
+    group: 'orders',
+    endpoint: 'searchOrders',
+    description: 'Where an order is, by part of its id.',
+    unlisted: ['limit'],
+  },
+  {
+    name: 'get_worklist',
+    group: 'orders',
+    endpoint: 'getWorklist',
+    description: 'What to do next about each late order.',
+    unlisted: ['offset', 'limit'],
+  },
+  {
+    name: 'list_customers_to_tell',
+    group: 'orders',
+    endpoint: 'listCustomersToTell',
+    description: 'Customers who are being let down, with drafts.',
+    unlisted: ['offset', 'limit', 'told', 'as_of'],
+  },
+  {
+    name: 'get_results',
+    group: 'orders',
+    endpoint: 'getResults',
+    description: 'How a period went, beside the one before. Counts, never causes.',
+  },
+  {
+    name: 'get_late_shipment_rate',
+    group: 'orders',
+    endpoint: 'getLateShipmentRate',
+    description: "Over 10 and 30 days, against the shop's limit.",
+    unlisted: ['as_of'],
+  },
+  {
     name: 'get_scorecard',
     group: 'orders',
     endpoint: 'getScorecard',
-    description: "Each fulfiller's on-time share, usual handling time and overdue orders.",
+    description: 'Fulfillers, the worst first. For the worst of a period, give from, and sort by late.',
+    unlisted: ['reverse', 'search'],
   },
   {
     name: 'get_order_evidence',
     group: 'orders',
     endpoint: 'getEvidence',
-    description: "An order's stock and fulfilment events together, with findings and their certainty.",
+    description: "An order's stock, events, findings and answers, and what was done about it.",
   },
   {
     name: 'get_order_inventory',
@@ -140,7 +175,7 @@ export const TOOLS: ToolDefinition[] = [
     group: 'investigations',
     endpoint: 'listTickets',
     description: 'The tickets on record, oldest first.',
-    unlisted: ['closed', 'raised', 'newest_first'],
+    unlisted: ['closed', 'raised', 'newest_first', 'search', 'sort', 'fulfiller'],
   },
   {
     name: 'get_ticket',
@@ -149,11 +184,24 @@ export const TOOLS: ToolDefinition[] = [
     description: "An order's ticket, with its notes.",
   },
   {
+    name: 'note_ticket',
+    group: 'investigations',
+    endpoint: 'noteTicket',
+    description: "Add a note to a ticket. It is marked as an agent's.",
+  },
+  {
+    name: 'start_chase',
+    group: 'investigations',
+    endpoint: 'startChase',
+    description:
+      'Draft a message to each late fulfiller, for a person to approve. Sends none. Repeat with the same request_id to see how it stands.',
+  },
+  {
     name: 'check_report',
     group: 'investigations',
     endpoint: 'checkReport',
     description:
-      'Before you report, check your draft: it names missed or extra orders, causes without evidence, guesses or signs stated as causes, and tickets not on record.',
+      'Before you report, check your draft: it names missed or extra orders, causes without evidence, guesses, signs or answers stated as causes, and tickets not on record.',
   },
   {
     name: 'start_sweep',

@@ -1,6 +1,10 @@
 // Every endpoint has an operation of its name in one of these files.
 export * from '../notebook/operations/requests.js';
 export * from './admin.js';
+export * from './chases/answers.js';
+export * from './chases/chases.js';
+export * from './chases/fulfillers.js';
+export * from './chases/messages.js';
 export * from './check-report.js';
 export * from './connections.js';
 export * from './console-sessions.js';
@@ -11,7 +15,6 @@ export * from './import-log.js';
 export * from './imports.js';
 export * from './investigations/decide.js';
 export * from './investigations/read.js';
-export * from './investigations/resume.js';
 export * from './investigations/start.js';
 export * from './investigations/verify.js';
 export * from './orders.js';
@@ -22,7 +25,10 @@ export * from './schedules.js';
 export * from './search.js';
 export * from './site-sessions.js';
 export * from './sweeps.js';
-export * from './ticket-life.js';
-export * from './tickets.js';
-
+export * from './tickets/list.js';
+export * from './tickets/settle.js';
+export * from './tickets/work.js';
 export * from './tokens.js';
+export * from './worklist/customers.js';
+export * from './worklist/results.js';
+export * from './worklist/worklist.js';

@@ -3,11 +3,11 @@ import { ShipwatchError } from '../domain/common/errors.js';
 import { wrongStatus } from '../domain/investigations/investigation.js';
 import type { Criteria } from '../domain/orders/criteria.js';
 import { checkClaims, MAX_CLAIMED_ORDERS, type OnRecord } from '../domain/reports/claims.js';
-import { ReportItem } from '../domain/reports/report.js';
-import { findTicket } from '../store/tickets.js';
+import { findTicket } from '../store/tickets/tickets.js';
 import type { Call, Operation } from './context.js';
-import { keyOf, viewOf } from './investigations/read.js';
+import { viewOf } from './investigations/read.js';
 import { listOverdue } from './overdue.js';
+import { proposalKey } from './proposals/gate.js';
 
 type Scope = Omit<Input<'checkReport'>, 'orders'>;
 
@@ -23,7 +23,7 @@ async function overdueIn(
         'Give workflow_id, or days, filters and as_of, but not both.',
       );
     }
-    const view = await viewOf(call, keyOf(call, { shop, workflow_id }));
+    const view = await viewOf(call, proposalKey(call, { shop, workflow_id }));
     if (!view.report) throw wrongStatus('verified', view);
     return { overdue: view.report.items, criteria: view.criteria };
   }
@@ -35,7 +35,15 @@ async function overdueIn(
       `${total} orders are overdue, and one check takes ${MAX_CLAIMED_ORDERS}. Check fewer days at a time.`,
     );
   }
-  return { overdue: items.map((item) => ReportItem.parse(item)), criteria };
+  return {
+    overdue: items.map(({ order_id, findings = [], signs = [], answers }) => ({
+      order_id,
+      findings,
+      signs,
+      answers,
+    })),
+    criteria,
+  };
 }
 
 export const checkReport: Operation<'checkReport'> = async (call, { orders, ...scope }) => {

@@ -3,23 +3,24 @@ import { ShipwatchError } from '../domain/common/errors.js';
 import { describeFailure, type Reason } from '../domain/common/reasons.js';
 import { HOUR_MS } from '../domain/common/time.js';
 import { connectionsOf } from '../settings/connections.js';
-import { raiseAfterOf, settingsOfShop } from '../settings/settings.js';
+import { followUpRules, settingsOfShop } from '../settings/settings.js';
 import type * as workflows from '../workflows/connections.js';
 import { shopOf } from './access.js';
 import type { Operation } from './context.js';
 import { resultWithinTime, startOnce } from './temporal.js';
 
 export const listConnections: Operation<'listConnections'> = async (call, { shop }) => {
-  const ofShop = settingsOfShop(call.settings, (await shopOf(call, shop)).id);
+  const { id } = await shopOf(call, shop);
+  const ofShop = settingsOfShop(call.settings, id);
   const items = connectionsOf(ofShop).map(({ name, settings }) => ({
     name,
-    kind: settings.kind,
+    kind: settings.kind ?? 'email',
     variables: Object.entries(settings).flatMap(([key, value]) =>
       key.endsWith('_env') && value ? String(value) : [],
     ),
   }));
-  const raiseAfterMs = raiseAfterOf(ofShop);
-  return { items, raise_after_hours: raiseAfterMs === undefined ? null : raiseAfterMs / HOUR_MS };
+  const { raiseAfterMs } = followUpRules(call.settings, id);
+  return { items, raise_after_hours: raiseAfterMs && raiseAfterMs / HOUR_MS };
 };
 
 const NO_ANSWER: { remarks: string[]; reason: Reason } = { remarks: [], reason: { code: 'test_unfinished' } };
@@ -36,7 +37,12 @@ export const testConnection: Operation<'testConnection'> = async (call, input) =
     );
   const workflowId = `test-${shop.id}-${randomUUID()}`;
   const staticSummary = `Test the ${connection.name} of shop ${shop.id}`;
-  await startOnce(call, 'testConnection', { workflowId, args: [shop.id, connection.name], staticSummary });
+  await startOnce(call, 'testConnection', {
+    shopId: shop.id,
+    workflowId,
+    args: [shop.id, connection.name],
+    staticSummary,
+  });
   const { remarks, reason } =
     (await resultWithinTime<typeof workflows.testConnection>(call, workflowId)) ?? NO_ANSWER;
   if (reason)

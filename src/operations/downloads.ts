@@ -1,5 +1,4 @@
 import type { Download } from '../contract/endpoint.js';
-import { ShipwatchError } from '../domain/common/errors.js';
 import { wrongStatus } from '../domain/investigations/investigation.js';
 import type { Criteria } from '../domain/orders/criteria.js';
 import { markdownOf } from '../domain/reports/markdown.js';
@@ -9,9 +8,17 @@ import type { Words } from '../domain/words/en.js';
 import { findShop } from '../store/shops.js';
 import { shopOf } from './access.js';
 import type { Operation } from './context.js';
-import { keyOf, viewOf } from './investigations/read.js';
+import { viewOf } from './investigations/read.js';
+import { proposalKey } from './proposals/gate.js';
 import { searchOverdue } from './search.js';
-import { type Cell, type SheetFormat, spreadsheetOf, timeCell } from './spreadsheet.js';
+import {
+  type Cell,
+  MAX_FILE_ROWS,
+  requireRoomInFile,
+  type SheetFormat,
+  spreadsheetOf,
+  timeCell,
+} from './spreadsheet.js';
 import { wordsFor } from './words.js';
 
 interface Line {
@@ -67,7 +74,7 @@ function sheetOf(
 }
 
 export const downloadReport: Operation<'downloadReport'> = async (call, input) => {
-  const key = keyOf(call, input);
+  const key = proposalKey(call, input);
   // With no such shop there is no such investigation, which `viewOf` reports.
   const language = input.lang ?? (await findShop(call.db, key.shop_id))?.language ?? 'en';
   const view = await viewOf(call, key, language);
@@ -90,19 +97,12 @@ export const downloadReport: Operation<'downloadReport'> = async (call, input) =
   return sheetOf(workflow_id, { format, local_times }, lines, criteria, wordsFor(call, language));
 };
 
-const MAX_EXPORTED_ORDERS = 10_000;
-
 export const downloadOverdue: Operation<'downloadOverdue'> = async (
   call,
   { format, local_times, ...asked },
 ) => {
-  const { total, items, criteria } = await searchOverdue(call, { ...asked, limit: MAX_EXPORTED_ORDERS });
-  if (total > MAX_EXPORTED_ORDERS) {
-    throw new ShipwatchError(
-      'TOO_LARGE',
-      `${total} orders are overdue, and a file takes ${MAX_EXPORTED_ORDERS}. Ask for fewer days.`,
-    );
-  }
+  requireRoomInFile((await searchOverdue(call, { ...asked, sort: undefined, limit: 1 })).total);
+  const { items, criteria } = await searchOverdue(call, { ...asked, limit: MAX_FILE_ROWS });
   const lines = items.map(
     ({ ticket, ...item }): Pick<Line, 'item' | 'ticket'> => ({
       item,

@@ -1,3 +1,5 @@
+import { someOf } from '../domain/common/text.js';
+import { findOrders } from '../store/orders.js';
 // A filter on something that does not exist would match nothing, which reads as "nothing is late". So it is refused.
 
 import { z } from 'zod';
@@ -35,4 +37,11 @@ export async function requireOrder(db: Db, shopId: string, orderId: string): Pro
   if (order) return order;
   const advice = `Take ids from list_overdue_orders (\`shipwatch overdue --shop ${shopId}\`).`;
   throw new ReasonError('NOT_FOUND', { code: 'unknown_order' }, advice);
+}
+
+export async function requireOrders(db: Db, shopId: string, orderIds: string[]): Promise<void> {
+  const known = new Set((await findOrders(db, shopId, orderIds)).map(({ order_id }) => order_id));
+  const unknown = orderIds.filter((id) => !known.has(id));
+  if (unknown.length > 0)
+    throw new ReasonError('NOT_FOUND', { code: 'unknown_order' }, `Check these: ${someOf(unknown)}.`);
 }

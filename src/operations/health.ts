@@ -1,11 +1,11 @@
 import { ShipwatchError } from '../domain/common/errors.js';
-import type { Status } from '../domain/investigations/status.js';
 import { freshnessOf } from '../domain/orders/criteria.js';
+import type { Status } from '../domain/proposals/status.js';
 import type { Caller } from '../domain/shops/access.js';
 import { ping } from '../store/db.js';
-import { countInDoubt } from '../store/deliveries.js';
 import { seenWithin } from '../store/installation.js';
-import { countOpen } from '../store/investigations.js';
+import { countInDoubt } from '../store/proposals/outbox.js';
+import { countOpen } from '../store/proposals/proposals.js';
 import { allShops } from '../store/shops.js';
 import type { Context } from './context.js';
 import { askTemporal } from './temporal.js';
@@ -40,9 +40,13 @@ export interface VitalSigns {
 export async function vitalSigns({ db }: Context, caller: Caller): Promise<VitalSigns> {
   if (caller.shop_id !== null)
     throw new ShipwatchError('FORBIDDEN', 'Metrics need an admin token that spans shops.');
-  const [open, inDoubt, shops] = await Promise.all([countOpen(db), countInDoubt(db), allShops(db)]);
+  const [open, inDoubt, shops] = await Promise.all([
+    countOpen(db),
+    countInDoubt(db, 'investigation'),
+    allShops(db),
+  ]);
   return {
-    open,
+    open: open.filter(({ kind }) => kind === 'investigation'),
     inDoubt,
     data: shops.map((shop) => ({ shop_id: shop.id, isStale: freshnessOf(shop).stale })),
   };

@@ -1,20 +1,24 @@
 import { nextOffset } from '../contract/endpoint.js';
+import { OWN_WAREHOUSE } from '../domain/chases/answer.js';
 import { Duration } from '../domain/common/duration.js';
+import { foldName } from '../domain/common/names.js';
 import { parseInput } from '../domain/common/text.js';
 import { DAY_MS, hoursBetween } from '../domain/common/time.js';
 import { backlogOf } from '../domain/history/backlog.js';
 import { type Known, replayRules } from '../domain/history/backtest.js';
 import { tenths } from '../domain/history/pace.js';
-import { scorecard } from '../domain/history/scorecard.js';
-import { type Criteria, criteriaOf, dataReachesTo, periodOf } from '../domain/orders/criteria.js';
+import { ordersBehind, scorecard, sortScores } from '../domain/history/scorecard.js';
+import { allOverdue, type Criteria, criteriaOf, dataReachesTo, periodOf } from '../domain/orders/criteria.js';
 import { overdueOrderOf } from '../domain/orders/order.js';
 import { describeCriteria } from '../domain/reports/report.js';
 import type { Shop } from '../domain/shops/shop.js';
 import type { Words } from '../domain/words/en.js';
 import type { Db } from '../store/db.js';
-import { latestActivity, pastOrders, surveyHistory } from '../store/history.js';
+import { countUntimed, latestActivity, pastOrders, surveyHistory } from '../store/history.js';
 import { countByFulfiller, countOverdue, selectDueSoon } from '../store/overdue.js';
+import { judgedPromises } from '../store/results.js';
 import { shopOf } from './access.js';
+import { askedSpan, dataWarnings } from './basis.js';
 import type { Operation } from './context.js';
 import { wordsFor } from './words.js';
 
@@ -66,10 +70,7 @@ async function basisOf(
   words: Words,
   passesOver: 'untimed' | 'unseen' = 'untimed',
 ): Promise<{ known: Known; criteria: Criteria }> {
-  const now = new Date();
-  const period = periodOf({}, now);
-  const [known, { leftOut }] = await Promise.all([surveyHistory(db, shop), countOverdue(db, shop, period)]);
-  const criteria = describeCriteria(criteriaOf(shop, period, { leftOut, total: 0 }, now), words);
+  const [known, criteria] = await Promise.all([surveyHistory(db, shop), dataWarnings(db, shop, words)]);
   if (known[passesOver] > 0) criteria.warnings.push(words.history.untimed(known[passesOver]));
   return { known, criteria };
 }
@@ -106,16 +107,36 @@ export const getBacklog: Operation<'getBacklog'> = async (call, { shop: named, d
 
 export const getScorecard: Operation<'getScorecard'> = async (call, input) => {
   const { db } = call;
-  const { fulfiller, limit, offset = 0 } = input;
+  const { fulfiller, search, sort, min_orders = 0, limit, offset = 0 } = input;
   const shop = await shopOf(call, input.shop);
   const words = wordsFor(call, input.lang ?? shop.language);
-  const { freshness, warnings, rule } = (await basisOf(db, shop, words)).criteria;
-  const openLate = await countByFulfiller(db, shop, periodOf({}, new Date()));
-  const all = await scorecard(shop, pastOrders(db, shop), openLate);
+  const due =
+    input.from || input.to ? askedSpan(shop, { from: input.from ?? '1970-01-01', to: input.to }) : undefined;
+  const overdue = allOverdue(new Date());
+  const [{ freshness, warnings, rule }, untimed, openLate, promises] = await Promise.all([
+    dataWarnings(db, shop, words),
+    countUntimed(db, shop),
+    countByFulfiller(db, shop, overdue),
+    judgedPromises(db, shop, due),
+  ]);
+  const all = await scorecard(shop, {
+    shipped: pastOrders(db, shop, { shippedDueIn: due ?? 'any' }),
+    openLate,
+    openLateInPeriod: due ? await countByFulfiller(db, shop, { ...overdue, due }) : openLate,
+    promises,
+  });
+  if (untimed > 0) warnings.push(words.history.untimed(untimed));
   if (all.every((score) => score.fulfiller === null)) warnings.push(words.signs.wouldTell(['fulfiller']));
-  if (all.every((score) => score.shipments === 0)) warnings.push(words.signs.wouldTell(['shipped_at']));
-  const chosen = fulfiller ? all.filter((score) => score.fulfiller === fulfiller) : all;
-  const items = chosen.slice(offset, offset + limit);
+  if (!due && all.every((score) => score.shipments === 0))
+    warnings.push(words.signs.wouldTell(['shipped_at']));
+
+  const chosen = all.filter((score) => {
+    const name = score.fulfiller ?? OWN_WAREHOUSE;
+    const isNamed =
+      (!fulfiller || name === fulfiller) && (!search || foldName(name).includes(foldName(search)));
+    return isNamed && ordersBehind(score, sort) >= min_orders;
+  });
+  const items = sortScores(chosen, sort, input.reverse).slice(offset, offset + limit);
   return {
     total: chosen.length,
     items,

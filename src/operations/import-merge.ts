@@ -20,7 +20,7 @@ import { markLoaded, mergeStaged } from '../store/imports/merge.js';
 import { beginMerge, type Merge } from '../store/imports/merge-step.js';
 import { countOpenOrders, countOverdue } from '../store/overdue.js';
 import { getShop, updateShop } from '../store/shops.js';
-import { countOpenTickets } from '../store/tickets.js';
+import { countOpenTickets } from '../store/tickets/tickets.js';
 import { datingOf } from './import-dating.js';
 
 /** A file that has one of these columns says "none" with an empty cell. */

@@ -11,12 +11,15 @@ import { fulfillerOf, type Order } from '../domain/orders/order.js';
 import { asPaid, standingOf } from '../domain/orders/standing.js';
 import { describeCriteria, describeFinding, describeSigns, gapQuestions } from '../domain/reports/report.js';
 import type { Shop } from '../domain/shops/shop.js';
+import { loadInquiries } from '../store/chases/inquiries.js';
+import { withLateFulfillers } from '../store/orders/late-lines.js';
 import { loadEvidence, updateOrder } from '../store/orders.js';
 import { countOverdue, selectLeftOut } from '../store/overdue.js';
 import { withSigns } from '../store/ranked.js';
 import { logAction, shopOf } from './access.js';
 import type { Call, Operation } from './context.js';
 import { requireOrder } from './filters.js';
+import { deedsAbout } from './order-deeds.js';
 import { wordsFor } from './words.js';
 
 interface OrderRef {
@@ -67,7 +70,12 @@ async function evidenceOf(
   const { as_of } = periodOf(ref, new Date());
   const facts = factsOf(shop, order, as_of);
   const paid = facts.standing === 'overdue' && !topic ? asPaid(shop, order) : null;
-  const [ranked] = await withSigns(call.db, shop, paid ? [paid] : [], as_of);
+  const [ranked] = await withSigns(
+    call.db,
+    shop,
+    await withLateFulfillers(call.db, shop, paid ? [paid] : [], { as_of }),
+    as_of,
+  );
   return {
     ...facts,
     priority: ranked?.priority ?? null,
@@ -75,6 +83,8 @@ async function evidenceOf(
     ...describeSigns(ranked ?? { signs: [], signs_lack: [] }, words),
     ...evidence,
     findings: findings.map((finding) => describeFinding(finding, words)),
+    done: topic ? [] : await deedsAbout(call.db, shop, order.order_id),
+    inquiries: (await loadInquiries(call.db, shop, [order.order_id]))(order.order_id),
     freshness: freshnessOf(shop, words.language),
     notes: topic ? questions[topic] : [...questions.stock, ...questions.events],
   };

@@ -1,49 +1,31 @@
 import { z } from 'zod';
-import { ShipwatchError } from '../domain/common/errors.js';
 import { OrderId } from '../domain/common/text.js';
 import { Instant } from '../domain/common/time.js';
 import { Priority } from '../domain/history/signs.js';
 import { criteriaOf, periodOf } from '../domain/orders/criteria.js';
 import { overdueOrderOf } from '../domain/orders/order.js';
-import { describeCriteria, describeItem, itemFactsOf, type RankedOrder } from '../domain/reports/report.js';
+import { describeCriteria, describeItem, itemFactsOf } from '../domain/reports/report.js';
 import { loadEvidence } from '../store/orders.js';
 import { countByAge } from '../store/overdue.js';
-import { findOverdue, type RankedSlice } from '../store/ranked.js';
+import { findOverdue } from '../store/ranked.js';
 import { shopOf } from './access.js';
 import type { Operation } from './context.js';
+import { readCursor, writeCursor } from './cursor.js';
 import { wordsFor } from './words.js';
 
 const Cursor = z.tuple([Instant, OrderId, Priority.optional()]);
 
-function cursorOf({ order, priority }: RankedOrder, byPriority: boolean): string {
-  const place = [order.paid_at, order.order_id, ...(byPriority ? [priority] : [])];
-  return Buffer.from(JSON.stringify(place)).toString('base64url');
-}
-
-function positionOf(cursor: string, byPriority: boolean): RankedSlice['after'] {
-  try {
-    const [paidAt, order_id, priority] = Cursor.refine(
-      (place) => byPriority === (place[2] !== undefined),
-    ).parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
-    return { paid_at: new Date(paidAt), order_id, priority };
-  } catch {
-    throw new ShipwatchError(
-      'VALIDATION_FAILED',
-      'cursor: pass a next_cursor exactly as it was given, with the same sort.',
-    );
-  }
-}
-
 export const listOverdue: Operation<'listOverdue'> = async (call, input) => {
   const { db } = call;
-  const { limit, offset, cursor } = input;
-  if (cursor !== undefined && offset) {
-    throw new ShipwatchError('VALIDATION_FAILED', 'Give cursor or offset, but not both.');
-  }
+  const { limit, offset } = input;
   const now = new Date();
   const period = periodOf(input, now);
   const byPriority = input.sort === 'priority';
-  const after = cursor === undefined ? undefined : positionOf(cursor, byPriority);
+  const place = readCursor(
+    input,
+    Cursor.refine(([, , priority]) => byPriority === (priority !== undefined)),
+  );
+  const after = place && { paid_at: new Date(place[0]), order_id: place[1], priority: place[2] };
   const shop = await shopOf(call, input.shop);
   const words = wordsFor(call, input.lang ?? shop.language);
 
@@ -60,13 +42,15 @@ export const listOverdue: Operation<'listOverdue'> = async (call, input) => {
     return { ...describeItem(itemFactsOf(shop, ranked, evidence, period.as_of), words), ...evidence };
   });
 
-  const lastBeforeMore = rows.length > limit ? orders.at(-1) : undefined;
+  const last = rows.length > limit ? orders.at(-1) : undefined;
   const before = after ? total - remaining : (offset ?? 0);
   return {
     total,
     items,
-    next_offset: lastBeforeMore ? before + limit : null,
-    next_cursor: lastBeforeMore ? cursorOf(lastBeforeMore, byPriority) : null,
+    next_offset: last ? before + limit : null,
+    next_cursor: last
+      ? writeCursor([last.order.paid_at, last.order.order_id, ...(byPriority ? [last.priority] : [])])
+      : null,
     criteria: describeCriteria(criteriaOf(shop, period, { total, leftOut }, now), words),
   };
 };

@@ -19,6 +19,7 @@ async function startLook(call: Call, shopId: string, request: CheckJob): Promise
   else findSite(call.settings, shopId, request.input.site);
   const key = await insertLook(call.db, shopId, call.caller.member_id, request);
   await startOnce(call, 'pageCheck', {
+    shopId,
     workflowId: `look-${key.id}`,
     args: [key],
     staticSummary: `Page check for shop ${shopId}`,

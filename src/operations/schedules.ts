@@ -7,6 +7,7 @@ import {
 import type { Output } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { formatTime } from '../domain/common/time.js';
+import { fairShare } from '../domain/proposals/gate.js';
 import type { Shop } from '../domain/shops/shop.js';
 import {
   deleteSchedule,
@@ -53,6 +54,7 @@ async function viewOf(call: Call, shop: Shop, schedule: StoredSchedule): Promise
     cron: schedule.cron,
     priority: schedule.priority,
     fulfiller: schedule.fulfiller,
+    chase: schedule.chase,
     time_zone: shop.time_zone,
     state,
     next_run: formatTime(next ?? null, shop.time_zone),
@@ -70,13 +72,14 @@ async function scheduleOf(call: Call, ref: { shop?: string; name: string }): Pro
 }
 
 async function create(call: Context, shop: Shop, schedule: StoredSchedule): Promise<void> {
-  const { shop_id, priority, fulfiller } = schedule;
+  const { shop_id, priority, fulfiller, chase } = schedule;
   const action = {
     type: 'startWorkflow' as const,
     workflowType: 'sweep',
     workflowId: idOf(schedule),
     taskQueue: QUEUES.main,
-    args: [{ shop_id, priority, fulfiller }] satisfies Parameters<typeof sweep>,
+    ...fairShare(shop_id),
+    args: [{ shop_id, priority, fulfiller, chase }] satisfies Parameters<typeof sweep>,
   };
   try {
     await call.temporal.schedule.create({
@@ -104,7 +107,7 @@ async function create(call: Context, shop: Shop, schedule: StoredSchedule): Prom
 
 export const addSchedule: Operation<'addSchedule'> = async (
   call,
-  { shop: named, name, cron, priority = null, fulfiller = null },
+  { shop: named, name, cron, priority = null, fulfiller = null, chase },
 ) => {
   const shop = await shopOf(call, named);
   if ((await schedulesOf(call.db, shop.id)).some((each) => each.name === name)) {
@@ -113,7 +116,7 @@ export const addSchedule: Operation<'addSchedule'> = async (
       `The schedule ${name} exists. Remove it first, or give another --name.`,
     );
   }
-  const schedule = { shop_id: shop.id, name, cron, priority, fulfiller, paused: false };
+  const schedule = { shop_id: shop.id, name, cron, priority, fulfiller, chase, paused: false };
   await askTemporal(call, () => create(call, shop, schedule));
   await insertSchedule(call.db, schedule);
   await logAction(call, shop.id, 'schedule_added', `${name}: ${cron}`);
@@ -171,5 +174,24 @@ export function notePausedSchedules(context: Context): Promise<void> {
 export function recreateSchedules(context: Context): Promise<void> {
   return forEachSchedule(context, (shop, schedule) =>
     askTemporal(context, () => create(context, shop, schedule)),
+  );
+}
+
+export async function scheduleChores(context: Context): Promise<void> {
+  const action = {
+    type: 'startWorkflow',
+    workflowType: 'chores',
+    workflowId: 'chores',
+    taskQueue: QUEUES.main,
+  } as const;
+  await askTemporal(context, () =>
+    context.temporal.schedule
+      .create({
+        scheduleId: 'chores',
+        spec: { intervals: [{ every: '1h' }] },
+        action,
+        policies: { catchupWindow: '365 days', overlap: 'SKIP' },
+      })
+      .catch((error: unknown) => error instanceof ScheduleAlreadyRunning || Promise.reject(error)),
   );
 }

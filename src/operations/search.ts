@@ -1,13 +1,14 @@
 import { nextOffset } from '../contract/endpoint.js';
-import { criteriaOf, periodOf } from '../domain/orders/criteria.js';
+import { criteriaOf, freshnessOf, periodOf } from '../domain/orders/criteria.js';
 import { describeCriteria, describeItem, itemFactsOf } from '../domain/reports/report.js';
-import { loadEvidence, ordersBeginningWith } from '../store/orders.js';
+import { loadInquiries } from '../store/chases/inquiries.js';
+import { loadEvidence, ordersBeginningWith, ordersHolding } from '../store/orders.js';
 import { findOverdue } from '../store/ranked.js';
-import { ticketsOfOrders } from '../store/tickets.js';
+import { ticketsOfOrders } from '../store/tickets/tickets.js';
 import { shopOf } from './access.js';
 import type { Operation } from './context.js';
 import { factsOf } from './orders.js';
-import { ticketOf } from './tickets.js';
+import { ticketOf } from './tickets/view.js';
 import { wordsFor } from './words.js';
 
 export const searchOverdue: Operation<'searchOverdue'> = async (call, input) => {
@@ -38,15 +39,28 @@ export const searchOverdue: Operation<'searchOverdue'> = async (call, input) => 
   };
 };
 
-export const findOrders: Operation<'findOrders'> = async (call, { shop: named, search, limit }) => {
+/** Ids that begin with the text come first. People quote the end of a long id too, often after three dots. */
+export const searchOrders: Operation<'searchOrders'> = async (call, { shop: named, search, limit }) => {
+  const { db } = call;
   const shop = await shopOf(call, named);
-  const bare = search.replace(/^#(?=.)/, '');
+  const bare = search.replace(/^(#|…|\.{3})(?=.)/, '');
   const spellings = new Set(
     [bare, bare.toUpperCase(), bare.toLowerCase()].flatMap((each) => [each, `#${each}`]),
   );
-  const orders = await ordersBeginningWith(call.db, shop.id, [...spellings], limit + 1);
-  return {
-    items: orders.slice(0, limit).map((order) => factsOf(shop, order)),
-    has_more: orders.length > limit,
-  };
+  const beginning = /^(…|\.{3})/.test(search)
+    ? []
+    : await ordersBeginningWith(db, shop.id, [...spellings], limit + 1);
+  const orders = beginning.length > 0 ? beginning : await ordersHolding(db, shop.id, bare, limit + 1);
+  const shown = orders.slice(0, limit);
+  const orderIds = shown.map(({ order_id }) => order_id);
+  const [tickets, inquiriesOn] = await Promise.all([
+    ticketsOfOrders(db, shop.id, orderIds),
+    loadInquiries(db, shop, orderIds),
+  ]);
+  const items = shown.map((order) => ({
+    ...factsOf(shop, order),
+    ticket_id: tickets.get(order.order_id)?.ticket_id ?? null,
+    inquiries: inquiriesOn(order.order_id),
+  }));
+  return { items, has_more: orders.length > limit, freshness: freshnessOf(shop) };
 };

@@ -10,9 +10,15 @@ const MOST_FAILURES = { login: 10, address: 50 };
 export const keyOfLogin = (login: string): string => `login ${login}`;
 
 /** An attempt is counted before it is made, so that many at once cannot pass the limit. Only a failure stays counted. */
-async function limited<T>({ db }: Context, key: string, most: number, attempt: () => Promise<T>): Promise<T> {
+async function limited<T>(
+  { db }: Context,
+  key: string,
+  most: number,
+  attempt: () => Promise<T>,
+  code: 'too_many_attempts' | 'too_many_links' = 'too_many_attempts',
+): Promise<T> {
   if ((await countAttempt(db, key, WINDOW_MINUTES * 60_000)) > most)
-    throw new ReasonError('RATE_LIMITED', { code: 'too_many_attempts', minutes: WINDOW_MINUTES });
+    throw new ReasonError('RATE_LIMITED', { code, minutes: WINDOW_MINUTES });
   let hasFailed = false;
   try {
     return await attempt();
@@ -34,4 +40,12 @@ export function limitedByAddress<T>(
   attempt: () => Promise<T>,
 ): Promise<T> {
   return limited(context, `address ${address}`, MOST_FAILURES.address, attempt);
+}
+
+export function limitedLinkTries<T>(
+  context: Context,
+  address: string,
+  attempt: () => Promise<T>,
+): Promise<T> {
+  return limited(context, `link ${address}`, MOST_FAILURES.address, attempt, 'too_many_links');
 }

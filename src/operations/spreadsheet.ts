@@ -1,5 +1,6 @@
 import Papa from 'papaparse';
 import type { Download } from '../contract/endpoint.js';
+import { ReasonError } from '../domain/common/reasons.js';
 
 /** A `time` is in ISO 8601, with the shop's offset. */
 export type Cell = string | number | { time: string } | null;
@@ -57,4 +58,23 @@ export async function spreadsheetOf(
       ).toBuffer(),
     ),
   };
+}
+
+export const MAX_FILE_ROWS = 10_000;
+
+/** To be asked before the rows are read, so that the refusal is quick. */
+export function requireRoomInFile(count: number): void {
+  if (count > MAX_FILE_ROWS)
+    throw new ReasonError('TOO_LARGE', { code: 'too_many_rows', count, limit: MAX_FILE_ROWS });
+}
+
+/** A header, and a row for each item. */
+export function tableFile<Item>(
+  name: string,
+  format: SheetFormat,
+  columns: Record<string, (item: Item) => Cell>,
+  items: Item[],
+): Promise<Download> {
+  const rows = items.map((item) => Object.values(columns).map((cell) => cell(item)));
+  return spreadsheetOf(name, format, [Object.keys(columns), ...rows]);
 }

@@ -3,13 +3,13 @@ import { nextOffset } from '../contract/endpoint.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { describeFailure, sayReason } from '../domain/common/reasons.js';
 import { formatTime } from '../domain/common/time.js';
-import { workflowIdOf } from '../domain/investigations/investigation.js';
 import { nextStepOfSweep, type Sweep } from '../domain/investigations/sweep.js';
 import { freshnessOf } from '../domain/orders/criteria.js';
+import { workflowIdOf } from '../domain/proposals/ids.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { settingsOfShop } from '../settings/settings.js';
 import { timelineOf } from '../store/audit.js';
-import { investigationsOfSweep } from '../store/investigations.js';
+import { proposalsOfSweep } from '../store/proposals/proposals.js';
 import { claimSweep, findSweep, pageOfSweeps, type StoredSweep, type SweepKey } from '../store/sweeps.js';
 import type { sync } from '../workflows/sweep.js';
 import { shopOf } from './access.js';
@@ -18,12 +18,18 @@ import { summaryOf } from './investigations/read.js';
 import { resultWithinTime, startOnce } from './temporal.js';
 import { readUntil } from './waiting.js';
 
-export function startSweepWorkflow(context: Context, { shop_id, sweep_id }: SweepKey): Promise<void> {
-  return startOnce(context, 'sweep', {
-    workflowId: sweep_id,
-    args: [{ shop_id }],
-    staticSummary: `Sweep shop ${shop_id}`,
-  });
+export function startSweepWorkflow(
+  context: Context,
+  { shop_id, sweep_id }: SweepKey,
+  options = { repeatable: false },
+): Promise<void> {
+  const staticSummary = `Sweep shop ${shop_id}`;
+  return startOnce(
+    context,
+    'sweep',
+    { shopId: shop_id, workflowId: sweep_id, args: [{ shop_id }], staticSummary },
+    options,
+  );
 }
 
 async function viewOf(
@@ -34,8 +40,8 @@ async function viewOf(
 ): Promise<Sweep> {
   if (!stored) throw new ShipwatchError('NOT_FOUND', 'This shop has no such sweep.');
   const { sweep_id, status, priority, fulfiller, counts, reason } = stored;
-  const [heads, timeline] = await Promise.all([
-    investigationsOfSweep(db, stored),
+  const [proposals, timeline] = await Promise.all([
+    proposalsOfSweep(db, stored),
     timelineOf(db, { shop_id: shop.id, workflow_id: sweep_id }),
   ]);
   const failedNotices = timeline.flatMap((entry) =>
@@ -48,7 +54,10 @@ async function viewOf(
     priority,
     fulfiller,
     counts,
-    investigations: heads.map((head) => summaryOf(head, shop.time_zone, language)),
+    investigations: proposals
+      .filter(({ kind }) => kind === 'investigation')
+      .map((batch) => summaryOf(batch, shop.time_zone, language)),
+    chase_id: proposals.find(({ kind }) => kind === 'chase')?.workflow_id ?? null,
     error: reason && describeFailure(reason, language),
     console_url: publicUrl + CONSOLE.sweep(shop.id, sweep_id),
   };
@@ -59,19 +68,24 @@ export const startSweep: Operation<'startSweep'> = async (call, input) => {
   const shop = await shopOf(call, input.shop);
   const key = { shop_id: shop.id, sweep_id: workflowIdOf('sweep', shop.id, input.request_id) };
   if (await claimSweep(call.db, key, input.request_id, input)) call.markAs('created');
-  const read = async (): Promise<Sweep> => viewOf(call, shop, await findSweep(call.db, key));
-  const { status, priority, fulfiller } = await read();
-  if (priority !== (input.priority ?? null) || fulfiller !== (input.fulfiller ?? null))
+  const stored = await findSweep(call.db, key);
+  const { priority = null, fulfiller = null, chase = false } = input;
+  if (stored?.priority !== priority || stored.fulfiller !== fulfiller || stored.chase !== chase)
     throw new ShipwatchError(
       'REQUEST_CONFLICT',
-      'This request_id was used with another priority or fulfiller. Repeat those, or take a new request_id.',
+      'This request_id was used with another priority, fulfiller or chase. Repeat those, or take a new request_id.',
     );
-  if (status === 'running') await startSweepWorkflow(call, key);
-  const isResting = ({ status, investigations }: Sweep): boolean =>
-    status !== 'running' && investigations.every((each) => each.status !== 'investigating');
-  const sweep = await readUntil(call, { id: key.sweep_id, read, isDone: isResting });
-  if (!isResting(sweep)) call.markAs('accepted');
-  return sweep;
+  if (stored.status === 'running') await startSweepWorkflow(call, key);
+
+  const isResting = await readUntil(call, {
+    id: key.sweep_id,
+    read: async () =>
+      (await findSweep(call.db, key))?.status !== 'running' &&
+      (await proposalsOfSweep(call.db, key)).every(({ status }) => status !== 'investigating'),
+    isDone: Boolean,
+  });
+  if (!isResting) call.markAs('accepted');
+  return viewOf(call, shop, await findSweep(call.db, key));
 };
 
 export const getSweep: Operation<'getSweep'> = async (call, { shop: named, sweep_id, lang }) => {
@@ -96,7 +110,12 @@ export const syncShop: Operation<'syncShop'> = async (call, { shop }) => {
   }
   const workflowId = `sync-${id}`;
   const staticSummary = `Sync shop ${id}`;
-  await startOnce(call, 'sync', { workflowId, args: [{ shop_id: id }], staticSummary }, { repeatable: true });
+  await startOnce(
+    call,
+    'sync',
+    { shopId: id, workflowId, args: [{ shop_id: id }], staticSummary },
+    { repeatable: true },
+  );
   const status = (await resultWithinTime<typeof sync>(call, workflowId)) ?? 'running';
   if (status === 'running') call.markAs('accepted');
   return { status, freshness: freshnessOf(await shopOf(call, shop)) };

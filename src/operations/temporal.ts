@@ -7,6 +7,7 @@ import {
   type WorkflowResultType,
 } from '@temporalio/client';
 import { ShipwatchError } from '../domain/common/errors.js';
+import { fairShare } from '../domain/proposals/gate.js';
 import type * as workflows from '../workflows/index.js';
 import { QUEUES } from '../workflows/queues.js';
 import type { Context } from './context.js';
@@ -37,13 +38,21 @@ export async function askTemporal<T>({ temporal }: Context, ask: () => Promise<T
 export async function startOnce<Type extends keyof Workflows>(
   context: Context,
   type: Type,
-  options: { workflowId: string; args: Parameters<Workflows[Type]>; staticSummary: string },
+  {
+    shopId,
+    ...options
+  }: { shopId?: string; workflowId: string; args: Parameters<Workflows[Type]>; staticSummary: string },
   { repeatable = false } = {},
 ): Promise<void> {
   const workflowIdReusePolicy = repeatable ? 'ALLOW_DUPLICATE' : 'REJECT_DUPLICATE';
   try {
     await askTemporal(context, () =>
-      context.temporal.workflow.start(type, { ...options, taskQueue: QUEUES.main, workflowIdReusePolicy }),
+      context.temporal.workflow.start(type, {
+        ...options,
+        ...fairShare(shopId ?? ''),
+        taskQueue: QUEUES.main,
+        workflowIdReusePolicy,
+      }),
     );
   } catch (error) {
     if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;

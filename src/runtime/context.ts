@@ -1,9 +1,7 @@
 import type { PoolConfig } from 'pg';
-import { HOUR_MS } from '../domain/common/time.js';
 import type { Context } from '../operations/context.js';
-import { createReconciler } from '../operations/reconcile.js';
-import { reviveWorkflows } from '../operations/revive.js';
-import { notePausedSchedules } from '../operations/schedules.js';
+import { restartAfterUpgrade } from '../operations/proposals/restart.js';
+import { recreateSchedules } from '../operations/schedules.js';
 import type { Settings } from '../settings/settings.js';
 import { dropAbandonedStaging } from '../store/imports/staging.js';
 import { getInstallation } from '../store/installation.js';
@@ -16,8 +14,6 @@ import { allStarted, type Lifetime } from './lifetime.js';
 import { requireOwnNamespace } from './own-namespace.js';
 import { registerSearchAttributes } from './search-attributes.js';
 import type { TemporalTarget } from './temporal-target.js';
-
-const RECONCILE_PAUSE_MS = 3000;
 
 /** Where a process finds the parts that it does not hold itself. */
 export interface Wiring {
@@ -89,9 +85,7 @@ export async function createContext(
     temporalCommand: [wiring.temporalProgram, ...connectionFlags],
   };
   await warnOfUnknownShops(context);
-  // Before the first comparison, which would take them for lost.
-  if (wiring.temporalIsNew) await reviveWorkflows(context);
-  lifetime.every(HOUR_MS, 'note which schedules are paused', () => notePausedSchedules(context));
-  lifetime.every(RECONCILE_PAUSE_MS, 'compare open investigations with Temporal', createReconciler(context));
+  await restartAfterUpgrade(context);
+  if (wiring.temporalIsNew) await recreateSchedules(context);
   return { ...context, hasDemo: (await getInstallation(db)).has_demo };
 }

@@ -1,9 +1,11 @@
-import { DAY_MS, HOUR_MS } from '../domain/common/time.js';
+import { addDays, DAY_MS, dayOf, HOUR_MS } from '../domain/common/time.js';
 import type { OrderRow, OrderStatus, RowBatch } from '../domain/imports/records.js';
+import type { Shop } from '../domain/shops/shop.js';
+import { insertAnswer } from '../store/chases/answers.js';
 import type { Db } from '../store/db.js';
 import { markLoaded, mergeBatch } from '../store/imports/merge.js';
 import { markDemoLoaded } from '../store/installation.js';
-import { insertShop } from '../store/shops.js';
+import { getShop, insertShop } from '../store/shops.js';
 
 const shanghai = (time: string): number => Date.parse(`2026-10-10T${time}:00+08:00`);
 
@@ -98,6 +100,24 @@ function demoShops(now: number): Record<string, RowBatch> {
   };
 }
 
+/** One fulfiller has promised a day, and another has let its day pass. The third has yet to be asked. */
+async function addTourAnswers(tx: Db, shop: Shop): Promise<void> {
+  const today = dayOf(new Date(), shop.time_zone);
+  const said = { answer: 'ships_on', recorded_by: 'the tour' } as const;
+  await insertAnswer(
+    tx,
+    shop,
+    { ...said, order_id: 'T1001', fulfiller: 'Kettle supplier', day: addDays(today, -1) },
+    0,
+  );
+  await insertAnswer(
+    tx,
+    shop,
+    { ...said, order_id: 'T1003', fulfiller: 'Tea maker', day: addDays(today, 2) },
+    0,
+  );
+}
+
 /** Loads the demo shops, all or nothing. A real shop that has one of their ids is left alone. */
 export async function loadDemo(db: Db): Promise<void> {
   const exportedAt = new Date();
@@ -107,7 +127,9 @@ export async function loadDemo(db: Db): Promise<void> {
       const merge = { tx, shopId, exportedAt, dated: true };
       await mergeBatch(merge, rows);
       await markLoaded(merge, rows.stock.length > 0 ? ['orders', 'items', 'stock', 'events'] : ['orders']);
-      if (shopId === 'tour') await markDemoLoaded(tx);
+      if (shopId !== 'tour') continue;
+      await addTourAnswers(tx, await getShop(tx, shopId));
+      await markDemoLoaded(tx);
     }
   });
 }

@@ -3,7 +3,7 @@ import type { Db } from '../store/db.js';
 import { bindNamespace, type Installation, type Namespace } from '../store/installation.js';
 
 /**
- * In another namespace every open investigation would look lost, and be marked as failed. The id tells them apart,
+ * In another namespace all open work would look lost, and would run twice. The id tells them apart,
  * since every dev server has one named `default`. `adoptId` lets that one namespace take over.
  */
 export async function requireOwnNamespace(
@@ -18,6 +18,6 @@ export async function requireOwnNamespace(
   throw new ShipwatchError(
     'BAD_SETTINGS',
     `This database belongs to the Temporal namespace "${own?.name}", not ${other}. Correct TEMPORAL_ENV, TEMPORAL_ADDRESS or temporal.yaml. ` +
-      `If the old one is gone for good, start once with SHIPWATCH_ADOPT_NAMESPACE=${namespace.id}, which fails the open investigations.`,
+      `If the old one is gone for good, start once with SHIPWATCH_ADOPT_NAMESPACE=${namespace.id}, which gives the open work new workflows.`,
   );
 }

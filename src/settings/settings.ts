@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MailSettings } from '../desks/mail/settings.js';
 import { NoticeSettings } from '../desks/notices/notice.js';
 import { DeskSettings } from '../desks/settings.js';
 import { Duration } from '../domain/common/duration.js';
@@ -19,11 +20,20 @@ const ShopSettings = z.strictObject({
   source: SourceSettings.optional(),
   desk: DeskSettings.prefault({ kind: 'builtin' }),
   notices: z.array(NoticeSettings).default([]),
+  mail: MailSettings.optional(),
+  chase: z
+    .strictObject({
+      /** How long a fulfiller has to answer, and how long its "has shipped" may take to show in the data. */
+      answer_within: Duration.prefault('2d'),
+      /** How often it is asked about an order before a person is asked to cancel or refund that. */
+      rounds: z.int().min(1).max(20).default(3),
+    })
+    .prefault({}),
   /** Each sweep then also tells of the orders that fall due within so long. */
   due_soon: Duration.optional(),
   /** How long finished investigations keep their reports, and closed orders stay. By default, for good. */
   retention: z.strictObject({ investigations: Duration.optional(), orders: Duration.optional() }).optional(),
-  /** A ticket whose order is still late so long after it was opened is raised again, by notice. */
+  /** A ticket whose order is still late so long after it was opened is raised again. */
   raise_after: z
     .union([Duration, z.literal('never')], 'Give a length of time such as 3d, or never')
     .prefault('3d'),
@@ -66,7 +76,10 @@ export function settingsOfShop({ shops }: Settings, shopId: string): ShopSetting
   return (Object.hasOwn(shops, shopId) && shops[shopId]) || PLAIN_SHOP;
 }
 
-/** Undefined where no ticket is raised again: by choice, or as there is nobody to tell. */
-export function raiseAfterOf({ raise_after, notices }: ShopSettings): number | undefined {
-  return raise_after === 'never' || notices.length === 0 ? undefined : raise_after;
+export function followUpRules(
+  settings: Settings,
+  shopId: string,
+): { raiseAfterMs: number | null; rounds: number } {
+  const { raise_after, chase } = settingsOfShop(settings, shopId);
+  return { raiseAfterMs: raise_after === 'never' ? null : raise_after, rounds: chase.rounds };
 }

@@ -38,25 +38,9 @@ export function openDb(
   });
 }
 
-/**
- * A later release's migrations that this one can run beside. Each only adds, unless its name ends in `-contract`.
- * So a process of this release can still start in the middle of an upgrade.
- */
-async function laterAdditions(db: Db): Promise<string[]> {
-  const latest = Object.keys(MIGRATIONS).at(-1);
-  const later = sql<{
-    name: string;
-  }>`select name from kysely_migration where name > ${latest} and name not like '%-contract'`;
-  // A new database has no such table, and an outage is reported by the migration itself.
-  return later.execute(db).then(
-    ({ rows }) => rows.map(({ name }) => name),
-    () => [],
-  );
-}
-
 /** Applies what is missing, under a lock, so that two processes may start at once. Gives the names applied. */
 export async function migrate(db: Db, names = Object.keys(MIGRATIONS)): Promise<string[]> {
-  const migrations = [...names, ...(await laterAdditions(db))].map((name) => {
+  const migrations = names.map((name) => {
     return [
       name,
       { up: async (tx: Db): Promise<void> => void (await sql.raw(MIGRATIONS[name] ?? '').execute(tx)) },

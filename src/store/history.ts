@@ -1,3 +1,6 @@
+import type { Span } from '../domain/common/time.js';
+import { countAll } from './db.js';
+import { fellDueIn } from './overdue.js';
 // A shop's shipped orders. Pre-orders, pick-ups and goods that need no shipping say nothing about its pace.
 
 import { type RawBuilder, sql } from 'kysely';
@@ -18,15 +21,17 @@ import { FULFILLER, isCounted, isOpen, paidAt } from './overdue.js';
 
 const PAGE_ROWS = 20_000;
 
-const inMs = (time: RawBuilder<unknown>): RawBuilder<number> =>
+export const inMs = (time: RawBuilder<unknown>): RawBuilder<number> =>
   sql`round(date_part('epoch', ${time}) * 1000)`;
-const ms = (column: string): RawBuilder<number> => inMs(sql.ref(column));
+export const ms = (column: string): RawBuilder<number> => inMs(sql.ref(column));
 
 const isOrdinary = (shop: Shop): RawBuilder<boolean> =>
   sql`shop_id = ${shop.id} and exemption is null and ${paidAt(shop)} is not null`;
-const isWaiting = (shop: Shop): RawBuilder<boolean> => sql`${isOpen(shop.id)} and ${isCounted(shop)}`;
-const hasShipped = (shop: Shop): RawBuilder<boolean> =>
+export const isWaiting = (shop: Shop): RawBuilder<boolean> => sql`${isOpen(shop.id)} and ${isCounted(shop)}`;
+export const hasShipped = (shop: Shop): RawBuilder<boolean> =>
   sql`${isOrdinary(shop)} and status = 'shipped' and shipped_at is not null`;
+
+const IS_UNTIMED = sql<boolean>`(status = 'shipped' and shipped_at is null or absent and not withdrawn)`;
 
 /** How many orders were paid, and had not shipped, at each of these fulfillers. */
 async function countWaiting(
@@ -83,21 +88,27 @@ export async function loadHistory(db: Db, shop: Shop, names: string[], asOf: Dat
   return { handling: paceFrom(handling), delivery: paceFrom(delivery), fulfillers };
 }
 
-/** Every ordinary order that is open, or whose shipping time is known, a page at a time. `withUntimed` adds those that were seen to leave. */
+/**
+ * Every ordinary order that is open, or whose shipping time is known, a page at a time. `withUntimed` adds those that
+ * were seen to leave. `shippedDueIn` keeps only shipped ones that fell due in that time.
+ */
 export async function* pastOrders(
   db: Db,
   shop: Shop,
-  { withUntimed = false } = {},
-): AsyncGenerator<PastOrder[]> {
+  { withUntimed = false, shippedDueIn }: { withUntimed?: boolean; shippedDueIn?: Span | 'any' } = {},
+): AsyncGenerator<(PastOrder & { order_id: string })[]> {
+  const isWanted = shippedDueIn
+    ? sql`${hasShipped(shop)} ${shippedDueIn === 'any' ? sql`` : sql`and ${fellDueIn(shop, shippedDueIn)}`}`
+    : sql`(${isWaiting(shop)} or status = 'shipped' and shipped_at is not null or ${withUntimed} and ended_at is not null)`;
   for (let after: string | undefined = ''; after !== undefined; ) {
     const { rows }: { rows: (PastOrder & { order_id: string })[] } = await sql<
       PastOrder & { order_id: string }
     >`
-      select order_id, ${FULFILLER} as fulfiller, ${inMs(paidAt(shop))} as paid_at, ${ms('ship_by')} as ship_by,
+      select order_id, case when is_split is not true then ${FULFILLER} end as fulfiller, ${inMs(paidAt(shop))} as paid_at, ${ms('ship_by')} as ship_by,
         ${ms('line_ship_by')} as line_ship_by, ${ms('deliver_by')} as deliver_by, ${ms('delivered_at')} as delivered_at,
         case when status = 'shipped' then ${ms('shipped_at')} end as shipped_at, ${ms('ended_at')} as ended_at
       from orders where ${isOrdinary(shop)} and order_id > ${after}
-        and (${isWaiting(shop)} or status = 'shipped' and shipped_at is not null or ${withUntimed} and ended_at is not null)
+        and ${isWanted}
       order by order_id limit ${sql.lit(PAGE_ROWS)}
     `.execute(db);
     yield rows;
@@ -111,7 +122,7 @@ export function surveyHistory(db: Db, shop: Shop): Promise<Known & { untimed: nu
     db,
     sql`
     select count(ship_by) > 0 as ship_by, count(line_ship_by) > 0 as line_ship_by, count(delivered_at) > 0 as delivered_at,
-      count(*) filter (where status = 'shipped' and shipped_at is null or absent and not withdrawn)::int as untimed,
+      count(*) filter (where ${IS_UNTIMED})::int as untimed,
       count(*) filter (where status = 'shipped' and shipped_at is null and ended_at is null)::int as unseen
     from orders where ${isOrdinary(shop)}
   `,
@@ -123,4 +134,10 @@ export async function latestActivity(db: Db, shop: Shop): Promise<Date | null> {
   const latest = sql<{ at: Date | null }>`
     select greatest(max(${paidAt(shop)}), max(shipped_at), max(ended_at)) as at from orders where ${isOrdinary(shop)}`;
   return (await onlyRow(db, latest)).at;
+}
+
+/** The orders that have left, and do not say when. */
+export async function countUntimed(db: Db, shop: Shop): Promise<number> {
+  const untimed = db.selectFrom('orders').where(isOrdinary(shop)).where(IS_UNTIMED);
+  return (await untimed.select(countAll.as('count')).executeTakeFirstOrThrow()).count;
 }

@@ -39,3 +39,27 @@ export async function recordApiUrl(db: Db, url: string): Promise<void> {
 export function getInstallation(db: Db): Promise<Installation> {
   return db.selectFrom('installation').selectAll().executeTakeFirstOrThrow();
 }
+
+/** Takes or keeps the right to be the one process that watches over the workflows. */
+export async function holdSupervision(db: Db, id: string, forMs: number): Promise<boolean> {
+  const { rows } = await sql`
+    update installation set supervisor_id = ${id}, supervisor_until = now() + make_interval(secs => ${forMs / 1000})
+    where supervisor_id = ${id} or coalesce(supervisor_until < now(), true) returning id
+  `.execute(db);
+  return rows.length > 0;
+}
+
+/** Runs `restart` if a migration has asked for it. Other processes that are starting wait until it is done. */
+export function restartWorkflowsOnce(db: Db, restart: () => Promise<void>): Promise<void> {
+  return db.transaction().execute(async (tx) => {
+    const owed = await tx
+      .selectFrom('installation')
+      .select('id')
+      .where('restart_workflows', '=', true)
+      .forUpdate()
+      .execute();
+    if (owed.length === 0) return;
+    await restart();
+    await tx.updateTable('installation').set({ restart_workflows: false }).execute();
+  });
+}

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Selectable } from 'kysely';
+import { sql } from 'kysely';
 import type { CheckJob, CheckJobResult } from '../domain/page-checks/job.js';
 import type { Role } from '../domain/shops/access.js';
 import type { Db } from './db.js';
@@ -79,5 +80,8 @@ export async function findScreenshot(
 /** Screenshots and page text may show customers' details, so neither is kept for good. */
 export async function pruneLooks(db: Db, before: { screenshots: Date; looks: Date }): Promise<void> {
   await db.deleteFrom('screenshots').where('created_at', '<', before.screenshots).execute();
-  await db.deleteFrom('looks').where('created_at', '<', before.looks).execute();
+  // One with no answer may still be waiting for a browser.
+  await sql`
+    delete from looks where created_at < ${before.looks} and (answer is not null or created_at < now() - interval '1 day')
+  `.execute(db);
 }

@@ -3,7 +3,10 @@ import { formatTime } from '../domain/common/time.js';
 import type { Order, OrderEvidence } from '../domain/orders/order.js';
 import { type Change, standingOf } from '../domain/orders/standing.js';
 import type { Shop } from '../domain/shops/shop.js';
+import { byOrder } from './by-order.js';
+import { loadAnswers } from './chases/answers.js';
 import { anyOf, type Db } from './db.js';
+import { requestFollowUp } from './tickets/follow-up-requests.js';
 
 export async function findOrders(db: Db, shopId: string, orderIds: string[]): Promise<Order[]> {
   // A lateral join reads each by its key, whatever the planner's statistics say of the shop.
@@ -34,6 +37,19 @@ export async function ordersBeginningWith(
   return rows;
 }
 
+/** This reads every id of the shop. */
+export async function ordersHolding(db: Db, shopId: string, part: string, limit: number): Promise<Order[]> {
+  const { rows } = await sql<{ order_id: string }>`
+    select order_id from orders where shop_id = ${shopId} and strpos(lower(order_id), lower(${part} collate "C")) > 0
+    order by order_id limit ${limit}
+  `.execute(db);
+  return findOrders(
+    db,
+    shopId,
+    rows.map(({ order_id }) => order_id),
+  );
+}
+
 /** Those of the orders that are not overdue at `asOf`, each with the reason. */
 export async function changesOf(
   db: Db,
@@ -62,21 +78,17 @@ export async function updateOrder(
     .set(changes)
     .where((where) => where.and({ shop_id, order_id }))
     .execute();
+  await requestFollowUp(db, shop_id);
 }
 
-function byOrder<Row extends { order_id: string }>(rows: Row[]): (orderId: string) => Row[] {
-  const groups = new Map<string, Row[]>();
-  for (const row of rows) groups.set(row.order_id, [...(groups.get(row.order_id) ?? []), row]);
-  return (orderId) => groups.get(orderId) ?? [];
-}
-
-/** Loads the evidence of any number of orders in two statements, and gives a look-up by order id. */
+/** Loads the evidence of any number of orders in three statements, and gives a look-up by order id. */
 export async function loadEvidence(
   db: Db,
   shop: Shop,
   orderIds: string[],
 ): Promise<(orderId: string) => OrderEvidence> {
-  const [lines, events] = await Promise.all([
+  const [answersTo, lines, events] = await Promise.all([
+    loadAnswers(db, shop, orderIds),
     db
       .selectFrom('order_lines as line')
       // By key, whatever the statistics say of the shop's stock.
@@ -108,6 +120,7 @@ export async function loadEvidence(
   ]);
   const [linesOf, eventsOf] = [byOrder(lines), byOrder(events)];
   return (orderId) => ({
+    answers: answersTo(orderId),
     lines: linesOf(orderId).map(({ order_id: _, ...line }) => ({
       ...line,
       net_of_orders: line.net_of_orders ?? false,

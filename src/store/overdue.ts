@@ -1,3 +1,6 @@
+import type { Span } from '../domain/common/time.js';
+import { allOverdue } from '../domain/orders/criteria.js';
+import { lateFulfillers, withLateFulfillers } from './orders/late-lines.js';
 // An order's standing in SQL, for lists. It must agree with `domain/orders/standing.ts`.
 
 import { type RawBuilder, type SqlBool, sql } from 'kysely';
@@ -53,34 +56,35 @@ export const isOpen = (shopId: string): Condition =>
 
 export const isCounted = (shop: Shop): Condition => sql`(status = 'paid' or ${hasCountedTerms(shop)})`;
 
-/** Shipped, cancelled or gone from the shop, so that its ticket is resolved. */
-export const isOver: Condition = sql`(status in ('shipped', 'cancelled') or absent) and not withdrawn`;
-
 export const FULFILLER: RawBuilder<string | null> = sql`coalesce(orders.fulfiller, orders.line_fulfiller)`;
-
-/** An order whose lines have several fulfillers waits at each of them. */
-const waitsAt = (fulfiller: string): Condition => sql`(${FULFILLER} = ${fulfiller} or ${fulfiller} in (
-  select fulfiller from order_lines where shop_id = orders.shop_id and order_id = orders.order_id and quantity > 0
-))`;
 
 /** Inside `coalesce` this is one hashed look-up, and never a join that stale statistics could spoil. */
 const hasTicket = (shop: Shop): Condition =>
-  sql`orders.order_id in (select order_id from tickets where shop_id = ${shop.id} and delivery <> 'pending' and resolved_at is null)`;
+  sql`orders.order_id in (select order_id from tickets where shop_id = ${shop.id} and resolved_at is null
+    union all select item_id from outbox where shop_id = ${shop.id} and kind = 'investigation' and state = 'unknown')`;
+
+const statedDates = (shop: Shop): RawBuilder<unknown>[] => [
+  ...(shop.line_ship_by ? [sql`orders.line_ship_by`] : []),
+  ...(shop.use_ship_by ? [sql`orders.ship_by`] : []),
+];
 
 /** Null for an order that has no time to count from, and no ship-by. */
-function isPastDue(shop: Shop, asOf: Date): Condition {
+export function isPastDue(shop: Shop, asOf: Date): Condition {
   const pastThreshold = sql<SqlBool>`${paidAt(shop)} < ${paymentCutoff(shop, asOf)}`;
-  const stated = [
-    ...(shop.line_ship_by ? [sql`line_ship_by`] : []),
-    ...(shop.use_ship_by ? [sql`ship_by`] : []),
-  ];
+  const stated = statedDates(shop);
   return stated.length > 0
     ? sql`coalesce(coalesce(${sql.join(stated)}) < ${asOf}, ${pastThreshold})`
     : pastThreshold;
 }
 
+export const fellDueIn = (shop: Shop, { from, to }: Span): Condition =>
+  sql`${isPastDue(shop, to)} and not ${isPastDue(shop, from)}`;
+
 /** Open, paid within the period, and past its due time. Snoozes and exemptions are not yet applied. */
-function isLate(shop: Shop, { paid_from, paid_to, as_of, fulfiller, search, ticketed }: Period): Condition {
+function isLate(
+  shop: Shop,
+  { paid_from, paid_to, as_of, fulfiller, search, ticketed, due }: Period,
+): Condition {
   const paid = listedAt(shop);
   const conditions = [
     isOpen(shop.id),
@@ -88,14 +92,21 @@ function isLate(shop: Shop, { paid_from, paid_to, as_of, fulfiller, search, tick
     isPastDue(shop, as_of),
     ...(paid_from ? [sql`${paid} >= ${startOfDay(paid_from, shop.time_zone)}`] : []),
     ...(paid_to ? [sql`${paid} < ${startOfDay(paid_to, shop.time_zone, 1)}`] : []),
-    ...(fulfiller ? [waitsAt(fulfiller)] : []),
+    ...(due ? [fellDueIn(shop, due)] : []),
+    ...(fulfiller ? [sql`${fulfiller} = any(${lateFulfillers(shop, as_of)})`] : []),
     ...(search ? [sql`strpos(lower(orders.order_id), lower(${search} collate "C")) > 0`] : []),
     ...(ticketed === undefined ? [] : [sql`coalesce(${hasTicket(shop)}, false) = ${ticketed}`]),
   ];
   return sql`${sql.join(conditions, sql` and `)}`;
 }
 
-const raisesAlarm = ({ as_of }: Period): Condition =>
+/** For sorting alone: it takes business days for days. */
+export function roughDueAt(shop: Shop): RawBuilder<Date> {
+  const hours = shop.business_days === null ? shop.threshold_hours : 24 * shop.business_days;
+  return sql`coalesce(${sql.join([...statedDates(shop), sql`${paidAt(shop)} + make_interval(secs => ${hours * 3600})`])})`;
+}
+
+export const raisesAlarm = ({ as_of }: Period): Condition =>
   sql`exemption is null and (snoozed_until is null or snoozed_until <= ${as_of})`;
 
 export const isOverdue = (shop: Shop, period: Period): Condition =>
@@ -157,6 +168,11 @@ export async function countOverdue(
   return { total: overdue?.count ?? 0, remaining: overdue?.ahead ?? 0, leftOut };
 }
 
+/** Only the orders that the rule cannot judge, which is all that warnings need. It does not read the backlog. */
+export async function countUnjudged(db: Db, shop: Shop): Promise<LeftOut> {
+  return (await countOverdue(db, shop, { ...allOverdue(new Date()), paid_to: '1970-01-01' })).leftOut;
+}
+
 /** The orders that `countOverdue` counts as left out, oldest first. */
 export async function selectLeftOut(
   db: Db,
@@ -171,6 +187,30 @@ export async function selectLeftOut(
   return rows;
 }
 
+/** An order's priority is high if it is past a ship-by date, or is promised to arrive before `promiseLimit`. */
+export interface Urgency {
+  isHigh: boolean;
+  promiseLimit: Date;
+}
+
+const hasUrgency = ({ as_of }: Period, { isHigh, promiseLimit }: Urgency): Condition =>
+  sql`coalesce(least(ship_by, line_ship_by) < ${as_of} or deliver_by < ${promiseLimit}, false) = ${isHigh}`;
+
+export async function countUrgent(
+  db: Db,
+  shop: Shop,
+  period: Period,
+  urgency: Urgency,
+  after?: Position,
+): Promise<number> {
+  const urgent = db.selectFrom('orders').where(isOverdue(shop, period)).where(hasUrgency(period, urgency));
+  return (
+    await (after ? urgent.where(isAfter(shop, after)) : urgent)
+      .select(countAll.as('count'))
+      .executeTakeFirstOrThrow()
+  ).count;
+}
+
 export interface Slice {
   limit?: number;
   offset?: number;
@@ -179,8 +219,8 @@ export interface Slice {
   sort?: OverdueSort;
   /** Only these orders. */
   among?: string[];
-  /** Only those that are past a ship-by date, or are promised to arrive before this time. */
-  urgentBefore?: Date;
+  /** Only those of high priority, or only the others. */
+  urgency?: Urgency;
   /** Only those that were paid by then, and not yet due. */
   notDueAt?: Date;
 }
@@ -196,10 +236,7 @@ export async function selectOverdue(db: Db, shop: Shop, period: Period, slice: S
   let query = sorted.where(isOverdue(shop, period));
   if (slice.after) query = query.where(isAfter(shop, slice.after));
   if (slice.among) query = query.where('order_id', '=', anyOf(slice.among));
-  if (slice.urgentBefore)
-    query = query.where(
-      sql<SqlBool>`(least(ship_by, line_ship_by) < ${period.as_of} or deliver_by <= ${slice.urgentBefore})`,
-    );
+  if (slice.urgency) query = query.where(hasUrgency(period, slice.urgency));
   if (slice.notDueAt)
     query = query
       .where(sql<SqlBool>`coalesce(${paidAt(shop)} <= ${slice.notDueAt}, true)`)
@@ -211,7 +248,8 @@ export async function selectOverdue(db: Db, shop: Shop, period: Period, slice: S
     const ids = query.clearSelect().select('order_id');
     query = sorted.where('shop_id', '=', shop.id).where(sql<SqlBool>`order_id = any(array${ids})`);
   }
-  return (await query.execute()).flatMap((order) => asPaid(shop, order) ?? []);
+  const orders = (await query.execute()).flatMap((order) => asPaid(shop, order) ?? []);
+  return withLateFulfillers(db, shop, orders, period);
 }
 
 /** How many overdue orders were paid each whole number of days before `as_of`. */
@@ -225,16 +263,13 @@ export function countByAge(db: Db, shop: Shop, period: Period): Promise<{ days: 
     .execute();
 }
 
-export async function countByFulfiller(
-  db: Db,
-  shop: Shop,
-  period: Period,
-): Promise<Map<string | null, number>> {
-  const overdue = db.selectFrom('orders').where(isOverdue(shop, period));
-  const rows = await overdue
-    .select([FULFILLER.as('name'), countAll.as('count')])
-    .groupBy('name')
-    .execute();
+/** An order counts for each fulfiller that is late with it. */
+export async function countByFulfiller(db: Db, shop: Shop, period: Period): Promise<Map<string, number>> {
+  const { rows } = await sql<{ name: string; count: number }>`
+    select name, count(*)::int from (
+      select unnest(${lateFulfillers(shop, period.as_of)}) as name from orders where ${isOverdue(shop, period)}
+    ) as late group by name
+  `.execute(db);
   return new Map(rows.map(({ name, count }) => [name, count]));
 }
 

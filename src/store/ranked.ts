@@ -5,7 +5,14 @@ import type { RankedOrder } from '../domain/reports/report.js';
 import type { Shop } from '../domain/shops/shop.js';
 import type { Db } from './db.js';
 import { loadHistory } from './history.js';
-import { countOverdue, type OverdueCounts, type Position, type Slice, selectOverdue } from './overdue.js';
+import {
+  countOverdue,
+  countUrgent,
+  type OverdueCounts,
+  type Position,
+  type Slice,
+  selectOverdue,
+} from './overdue.js';
 
 // Overdue orders with their signs. A priority is worked out here and not in SQL, so a list that is filtered or
 // sorted by it reads every order that could match first.
@@ -27,15 +34,30 @@ export interface RankedSlice extends Slice {
   after?: Position & { priority?: Priority };
 }
 
-/** Ids compare byte by byte, as they do in the database. */
-function compare(a: Position & { priority?: Priority }, b: typeof a, byPriority = false): number {
-  const rank = ({ priority = 'high' }: typeof a): number =>
-    byPriority ? Priority.options.indexOf(priority) : 0;
-  return (
-    rank(a) - rank(b) ||
-    +a.paid_at - +b.paid_at ||
-    Buffer.compare(Buffer.from(a.order_id), Buffer.from(b.order_id))
-  );
+const CHUNKS = { first: 100, most: 5000 };
+
+/** The first so many of one priority, oldest payment first. It ranks only as many orders as it takes to find them. */
+async function firstWithPriority(
+  db: Db,
+  shop: Shop,
+  period: Period,
+  {
+    priority,
+    wanted,
+    promiseLimit,
+    ...slice
+  }: Pick<Slice, 'after' | 'among' | 'sort'> & { priority: Priority; wanted: number; promiseLimit: Date },
+): Promise<RankedOrder[]> {
+  const urgency = { isHigh: priority === 'high', promiseLimit };
+  const found: RankedOrder[] = [];
+  for (let [offset, limit] = [0, Math.min(wanted, CHUNKS.most)]; found.length < wanted; ) {
+    const orders = await selectOverdue(db, shop, period, { ...slice, urgency, offset, limit });
+    const ranked = await withSigns(db, shop, orders, period.as_of);
+    for (const each of ranked) if (urgency.isHigh || each.priority === priority) found.push(each);
+    if (orders.length < limit) break;
+    [offset, limit] = [offset + limit, Math.min(Math.max(4 * limit, CHUNKS.first), CHUNKS.most)];
+  }
+  return found.slice(0, wanted);
 }
 
 export async function findOverdue(
@@ -45,31 +67,36 @@ export async function findOverdue(
   slice: RankedSlice,
 ): Promise<OverdueCounts & { orders: RankedOrder[] }> {
   const { after, among, byPriority, sort, offset = 0, limit = Infinity } = slice;
-  const needsAll = byPriority || period.priority;
-  const urgentBefore =
-    period.priority === 'high'
-      ? promiseLimit(await loadHistory(db, shop, [], period.as_of), period.as_of)
-      : undefined;
-  const counting = countOverdue(db, shop, period, after);
-  // A search that finds nothing would read the whole backlog twice.
-  const findsNothing = period.search && (await counting).total === 0;
-  const [counts, rows] = await Promise.all([
-    counting,
-    findsNothing ? [] : selectOverdue(db, shop, period, needsAll ? { among, sort, urgentBefore } : slice),
-  ]);
-  const ranked = await withSigns(db, shop, rows, period.as_of);
-  if (!needsAll) return { ...counts, orders: ranked };
+  const counts = await countOverdue(db, shop, period, after);
+  if (counts.total === 0) return { ...counts, orders: [] };
+  if (!byPriority && !period.priority)
+    return {
+      ...counts,
+      orders: await withSigns(db, shop, await selectOverdue(db, shop, period, slice), period.as_of),
+    };
 
-  const placed = ranked
-    .filter(({ priority }) => priority === (period.priority ?? priority))
-    .map((each) => ({
-      each,
-      paid_at: each.order.paid_at,
-      order_id: each.order.order_id,
-      priority: each.priority,
-    }));
-  if (byPriority) placed.sort((a, b) => compare(a, b, true));
-  const rest = placed.filter((place) => !after || compare(place, after, byPriority) > 0);
-  const orders = rest.slice(offset, offset + limit).map(({ each }) => each);
-  return { total: placed.length, remaining: rest.length, leftOut: counts.leftOut, orders };
+  const narrowing = {
+    among,
+    sort,
+    promiseLimit: promiseLimit(await loadHistory(db, shop, [], period.as_of), period.as_of),
+  };
+  const first = (priority: Priority, wanted: number, from?: Position): Promise<RankedOrder[]> =>
+    firstWithPriority(db, shop, period, { ...narrowing, priority, wanted, after: from });
+  const count = async (priority: Priority, from?: Position): Promise<number> =>
+    priority === 'high'
+      ? countUrgent(db, shop, period, { isHigh: true, promiseLimit: narrowing.promiseLimit }, from)
+      : (await first(priority, Infinity, from)).length;
+
+  const priorities = period.priority
+    ? [period.priority]
+    : Priority.options.slice(Priority.options.indexOf(after?.priority ?? 'high'));
+  const orders: RankedOrder[] = [];
+  for (const [place, priority] of priorities.entries())
+    orders.push(...(await first(priority, offset + limit - orders.length, place === 0 ? after : undefined)));
+
+  const total = period.priority ? await count(period.priority) : counts.total;
+  let remaining = after ? 0 : total;
+  for (const [place, priority] of after ? priorities.entries() : [])
+    remaining += await count(priority, place === 0 ? after : undefined);
+  return { total, remaining, leftOut: counts.leftOut, orders: orders.slice(offset) };
 }

@@ -1,8 +1,8 @@
 import { type Selectable, sql } from 'kysely';
 import type { Reason } from '../domain/common/reasons.js';
-import { OPEN } from '../domain/investigations/status.js';
-import type { SweepCounts, SweepStatus } from '../domain/investigations/sweep.js';
-import type { Focus, Period } from '../domain/orders/criteria.js';
+import type { SweepCounts, SweepFocus, SweepStatus } from '../domain/investigations/sweep.js';
+import type { Period } from '../domain/orders/criteria.js';
+import { OPEN } from '../domain/proposals/status.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { countAll, type Db } from './db.js';
 import { isOverdue, listedAt } from './overdue.js';
@@ -20,11 +20,11 @@ export async function claimSweep(
   db: Db,
   key: SweepKey,
   requestId: string | null,
-  { priority, fulfiller }: Focus,
+  { priority, fulfiller, chase = false }: SweepFocus,
 ): Promise<boolean> {
   const claimed = await db
     .insertInto('sweeps')
-    .values({ ...key, request_id: requestId, priority, fulfiller })
+    .values({ ...key, request_id: requestId, priority, fulfiller, chase })
     .onConflict((conflict) => conflict.doNothing())
     .returning('sweep_id')
     .executeTakeFirst();
@@ -87,17 +87,19 @@ export async function sweepOrders(
   period: Period,
   turnedDownSince: Date,
 ): Promise<SweptOrder[]> {
+  const ofShop = sql`shop_id = ${shop.id} and kind = 'investigation'`;
   const { rows } = await sql<SweptOrder>`
     select order_id, case
       when order_id in (
-        select order_id from tickets where shop_id = ${shop.id} and delivery = 'confirmed'
+        select order_id from tickets where shop_id = ${shop.id}
       ) then 'ticketed'
       when order_id in (
-        select unnest(order_ids) from investigations where shop_id = ${shop.id} and status = any(${OPEN})
+        select id from proposals, unnest(item_ids) as id where ${ofShop} and status = any(${OPEN}) and not exists (
+          select from outcomes where workflow_id = proposals.workflow_id and item_id = id and outcome not in ('unknown', 'failed'))
       ) then 'in_progress'
       when order_id in (
-        select outcomes.order_id from investigations join outcomes using (workflow_id)
-        where shop_id = ${shop.id} and (decision->>'decided_at')::timestamptz > ${turnedDownSince}
+        select item_id from proposals join outcomes using (workflow_id)
+        where ${ofShop} and (decision->>'decided_at')::timestamptz > ${turnedDownSince}
           and outcome = 'not_approved'
       ) then 'turned_down'
     end as left_out

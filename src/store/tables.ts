@@ -1,23 +1,28 @@
 import type { Generated } from 'kysely';
+import type { Answer } from '../domain/chases/answer.js';
+import type { ChaseScope } from '../domain/chases/asking.js';
+import type { NotAsked } from '../domain/chases/chase.js';
+import type { AskedOrder, MessageHeading } from '../domain/chases/message.js';
 import type { Reason } from '../domain/common/reasons.js';
+import type { Language } from '../domain/common/text.js';
 import type { ExportFormat } from '../domain/imports/export-format.js';
 import type { LoggedCounts } from '../domain/imports/import-summary.js';
 import type { RecordKind } from '../domain/imports/records.js';
 import type { UploadChoices } from '../domain/imports/upload.js';
-import type { Decision } from '../domain/investigations/decision.js';
-import type { Status } from '../domain/investigations/status.js';
 import type { SweepCounts, SweepStatus } from '../domain/investigations/sweep.js';
 import type { CriteriaFacts, Focus } from '../domain/orders/criteria.js';
 import type { Order } from '../domain/orders/order.js';
 import type { CheckJob, CheckJobResult } from '../domain/page-checks/job.js';
 import type { Verification } from '../domain/page-checks/verification.js';
+import type { Decision } from '../domain/proposals/decision.js';
+import type { DeliveryState } from '../domain/proposals/doubt.js';
+import type { ItemOutcome, ProposalKind } from '../domain/proposals/gate.js';
+import type { Status } from '../domain/proposals/status.js';
 import type { ItemFacts } from '../domain/reports/report.js';
 import type { Role } from '../domain/shops/access.js';
 import type { Rights } from '../domain/shops/people.js';
 import type { Shop } from '../domain/shops/shop.js';
-import type { DeliveryState } from '../domain/tickets/delivery.js';
-import type { DeskTicket } from '../domain/tickets/desk-ticket.js';
-import type { Cause, Outcome, TicketEvent } from '../domain/tickets/ticket.js';
+import type { Cause, RaisedFor, Ticket, TicketEvent } from '../domain/tickets/ticket.js';
 import type { NotebookTables } from '../notebook/store/tables.js';
 import type { Json } from './json.js';
 
@@ -29,6 +34,9 @@ export interface Tables extends NotebookTables {
     worker_seen_at: Date | null;
     browser_seen_at: Date | null;
     api_url: string | null;
+    supervisor_id: string | null;
+    supervisor_until: Date | null;
+    restart_workflows: boolean;
   };
   shops: Shop;
   /** Someone with a role in a shop: a person, or the holder of a token. */
@@ -60,7 +68,7 @@ export interface Tables extends NotebookTables {
     expires_at: Date;
   };
   orders: Order;
-  fulfillers: { shop_id: string; name: string };
+  fulfillers: { shop_id: string; name: string; email: string | null; language: Language | null };
   order_lines: {
     shop_id: string;
     order_id: string;
@@ -107,21 +115,22 @@ export interface Tables extends NotebookTables {
     expires_at: Date;
   };
   upload_parts: { upload_id: string; place: number; sealed: Buffer };
-  investigations: {
+  proposals: {
     workflow_id: string;
+    kind: Generated<ProposalKind>;
     shop_id: string;
     request_id: string;
     request_hash: string;
     auto_resume: boolean;
     status: Generated<Status>;
     criteria: Json<CriteriaFacts>;
-    /** The report's orders, in its order. */
-    order_ids: string[] | null;
+    /** The report's orders or the chase's messages, in their order. */
+    item_ids: string[] | null;
     report: Json<ItemFacts[] | null>;
-    report_digest: string | null;
+    digest: string | null;
     decision: Json<Decision | null>;
     approver_id: string | null;
-    /** How often ticketing has begun, which tells one `blocked` from the next. */
+    /** How often sending has begun, which tells one `blocked` from the next. */
     rounds: Generated<number>;
     reason: Json<Reason | null>;
     verification: Json<Verification | null>;
@@ -130,21 +139,18 @@ export interface Tables extends NotebookTables {
     cancel_owed: Generated<boolean>;
     created_at: Generated<Date>;
     expires_at: Date | null;
+    give_up_at: Date | null;
   };
-  tickets: {
+  outbox: {
     shop_id: string;
-    order_id: string;
-    ticket_id: string;
+    kind: ProposalKind;
+    item_id: string;
+    /** The proposal that sent it, or that first wanted it. */
     workflow_id: string;
-    approver: string;
-    created_at: Generated<Date>;
-    resolved_at: Date | null;
-    desk: string;
-    delivery: DeliveryState;
-    /** Frozen at the first send, so that a repeat is the same request. */
-    body: Json<DeskTicket | null>;
-    external_id: string | null;
-    url: string | null;
+    channel: string;
+    state: DeliveryState;
+    /** Frozen at the first send, so that a repeat is the same request. Dropped once it is confirmed. */
+    body: Json<unknown>;
     lease_id: string | null;
     lease_until: Date | null;
     not_before: Date | null;
@@ -154,10 +160,53 @@ export interface Tables extends NotebookTables {
     last_reason: Reason | null;
     /** When to look for it again, while it is in doubt. Null once it waits for a person. */
     look_at: Date | null;
+  };
+  /** Only those that their desk has confirmed. */
+  tickets: {
+    shop_id: string;
+    order_id: string;
+    ticket_id: string;
+    workflow_id: string;
+    approver: string;
+    created_at: Generated<Date>;
+    resolved_at: Date | null;
+    resolution: Ticket['resolution'];
+    desk: string;
+    external_id: string | null;
+    url: string | null;
     owner: string | null;
     closed_at: Date | null;
     cause: Cause | null;
     raised_at: Date | null;
+    raised_for: RaisedFor | null;
+    /** Set from when its order came back as unshipped until it is raised for that. */
+    late_again_at: Date | null;
+    /** It has been raised, and the team has not been told yet. */
+    notice_owed: boolean;
+  };
+  customers_told: { shop_id: string; order_id: string; told_at: Date; told_by: string };
+  follow_up_requests: { shop_id: string };
+  chases: ChaseScope & { workflow_id: string; left_out: NotAsked | null };
+  messages: {
+    message_id: string;
+    shop_id: string;
+    workflow_id: string;
+    fulfiller: string;
+    heading: MessageHeading;
+    released_at: Date | null;
+    sent_to: string | null;
+    sent_at: Date | null;
+    sent_by: string | null;
+    link_expires_at: Date | null;
+  };
+  message_orders: AskedOrder & { message_id: string; shop_id: string; is_dropped: boolean };
+  answers: Omit<Answer, 'by' | 'via' | 'at'> & {
+    id: Generated<string>;
+    shop_id: string;
+    order_id: string;
+    promised_by: Date | null;
+    recorded_by: string | null;
+    at: Generated<Date>;
   };
   ticket_events: Omit<TicketEvent, 'at'> & {
     id: Generated<string>;
@@ -165,7 +214,7 @@ export interface Tables extends NotebookTables {
     order_id: string;
     at: Generated<Date>;
   };
-  outcomes: { workflow_id: string; order_id: string; outcome: Outcome; reason: Reason | null };
+  outcomes: { workflow_id: string; item_id: string; outcome: ItemOutcome; reason: Reason | null };
   screenshots: {
     id: string;
     shop_id: string;
@@ -201,13 +250,20 @@ export interface Tables extends NotebookTables {
     expires_at: Date;
   };
   syncs: { shop_id: string; since: Date | null; started_at: Date | null; cursor: string | null };
-  schedules: Required<Focus> & { shop_id: string; name: string; cron: string; paused: boolean };
+  schedules: Required<Focus> & {
+    shop_id: string;
+    name: string;
+    cron: string;
+    paused: boolean;
+    chase: boolean;
+  };
   sweeps: Required<Focus> & {
     sweep_id: string;
     shop_id: string;
     /** Null for a scheduled sweep. */
     request_id: string | null;
     status: Generated<SweepStatus>;
+    chase: boolean;
     counts: Json<SweepCounts | null>;
     reason: Json<Reason | null>;
     created_at: Generated<Date>;

@@ -1,8 +1,9 @@
-import { ActivityFailure, patched, proxyActivities, TimeoutFailure } from '@temporalio/workflow';
-import type { Activities, Key } from '../activities/index.js';
-import type { Viewer } from '../activities/ticket-check.js';
+import { ActivityFailure, proxyActivities, TimeoutFailure } from '@temporalio/workflow';
+import type { Activities } from '../activities/index.js';
+import type { Viewer } from '../activities/tickets/check-pages.js';
 import type { Reason } from '../domain/common/reasons.js';
-import type { Status } from '../domain/investigations/status.js';
+import type { ProposalKey } from '../domain/proposals/gate.js';
+import type { Status } from '../domain/proposals/status.js';
 import { causeOf } from './failure.js';
 import { QUEUES } from './queues.js';
 import { record } from './steps.js';
@@ -27,7 +28,7 @@ async function inTurn<T>(check: () => Promise<T>): Promise<T> {
       const timeout =
         error instanceof ActivityFailure && error.cause instanceof TimeoutFailure && error.cause;
       const wasQueued = timeout && timeout.timeoutType === 'SCHEDULE_TO_START';
-      const mayWait = wasQueued && Date.now() - since < LONGEST_QUEUE_MS && patched('checks-wait-their-turn');
+      const mayWait = wasQueued && Date.now() - since < LONGEST_QUEUE_MS;
       if (!mayWait || !(await record.hasBrowserWorker())) throw error;
     }
   }
@@ -43,7 +44,10 @@ export async function pageCheck(key: { shop_id: string; id: string }): Promise<v
 }
 
 /** An investigation's last step, and a workflow of its own for looking again. It retries the look, never the write. */
-export async function verifyTickets(key: Key, asker?: Viewer): Promise<{ status: Status; reason?: Reason }> {
+export async function verifyTickets(
+  key: ProposalKey,
+  asker?: Viewer,
+): Promise<{ status: Status; reason?: Reason }> {
   try {
     return { status: await inTurn(() => browser.checkTickets(key, asker)) };
   } catch (error) {

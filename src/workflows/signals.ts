@@ -1,9 +1,10 @@
 import { type RawValue, rawValueTypeInfo } from '@temporalio/common';
 import { defaultPayloadConverter, defineQuery, defineSignal } from '@temporalio/workflow';
-import type { Status } from '../domain/investigations/status.js';
+import type { Status } from '../domain/proposals/status.js';
 
-export interface InvestigationState {
+export interface ShownState {
   status: Status;
+  /** For a chase, how many messages it has. */
   order_count: number | null;
   /** Why the last few bad or late signals changed nothing. */
   ignored_signals: string[];
@@ -15,9 +16,7 @@ const UNDECODED = { typeInfo: { inputTypes: Array(16).fill(rawValueTypeInfo) } }
 /** Takes the decision, and then an id by which its sender learns of a refusal. */
 export const decideSignal = defineSignal<RawValue[]>('decide', UNDECODED);
 export const resumeSignal = defineSignal<RawValue[]>('resume', UNDECODED);
-/** Tells a workflow that began without the search attributes that Temporal has them now. */
-export const searchableSignal = defineSignal<RawValue[]>('searchable', UNDECODED);
-export const stateQuery = defineQuery<InvestigationState>('state');
+export const stateQuery = defineQuery<ShownState>('state');
 
 /** Null for an argument that is missing, or is not JSON. */
 export function decode(argument: RawValue | undefined): unknown {
@@ -27,3 +26,5 @@ export function decode(argument: RawValue | undefined): unknown {
     return null;
   }
 }
+
+export const lookAgainSignal = defineSignal<RawValue[]>('look_again', UNDECODED);

@@ -1,20 +1,25 @@
-import { proxyLocalActivities } from '@temporalio/workflow';
-import type { Activities } from '../activities/index.js';
+import { proxyActivities, proxyLocalActivities, workflowInfo } from '@temporalio/workflow';
+import type { Activities, ShortActivities } from '../activities/index.js';
 
-const database = {
-  startToCloseTimeout: '30s',
+/** They wait out an outage of the database for a day. Past that the workflow fails, and its row is marked as failed. */
+const patient = {
   scheduleToCloseTimeout: '24h',
   retry: { initialInterval: '200ms', maximumInterval: '1m' },
-  localRetryThreshold: '5s',
 } as const;
 
-/**
- * Short database steps. They run as local activities, which are three times as fast, and wait out an outage of up
- * to a day. Past that the workflow fails, and the reconciler marks its row as failed.
- */
-export const record = proxyLocalActivities<Activities>(database);
-
-export const { freezeReport } = proxyLocalActivities<Activities>({
-  ...database,
-  scheduleToCloseTimeout: '10m',
+/** Short database steps run as local activities, which are three times as fast. */
+export const record = proxyLocalActivities<ShortActivities>({
+  ...patient,
+  startToCloseTimeout: '30s',
+  localRetryThreshold: '5s',
 });
+
+/** For work on a whole shop. Its heartbeats tell within seconds that a worker has died. */
+export const work = proxyActivities<Activities>({
+  ...patient,
+  startToCloseTimeout: '30m',
+  heartbeatTimeout: '10s',
+});
+
+/** Well under the 51,200 events at which Temporal ends a workflow. */
+export const isHistoryLong = (): boolean => workflowInfo().historyLength > 1000;

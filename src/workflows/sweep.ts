@@ -1,11 +1,10 @@
-import { isCancellation, proxyActivities, startChild, workflowInfo } from '@temporalio/workflow';
+import { isCancellation, proxyActivities, workflowInfo } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
-import type { InvestigationStart } from '../domain/investigations/start.js';
-import type { Focus } from '../domain/orders/criteria.js';
+import type { SweepFocus } from '../domain/investigations/sweep.js';
 import { causeOf } from './failure.js';
-import { investigation } from './investigation.js';
+import { startProposal } from './gate.js';
 import { sendNotice } from './notices.js';
-import { record } from './steps.js';
+import { record, work } from './steps.js';
 
 const { syncShop } = proxyActivities<Activities>({
   scheduleToCloseTimeout: '6h',
@@ -25,22 +24,12 @@ export async function sync({ shop_id }: { shop_id: string }): Promise<'done' | '
   }
 }
 
-/** Starts an investigation for each batch of overdue orders, and ends without waiting for anyone's approval. */
-export async function sweep({ shop_id, ...focus }: { shop_id: string } & Focus): Promise<void> {
+/** Starts an investigation for each batch of overdue orders, and a chase if asked to. It ends without waiting for anyone's approval. */
+export async function sweep({ shop_id, ...focus }: { shop_id: string } & SweepFocus): Promise<void> {
   const key = { shop_id, sweep_id: workflowInfo().workflowId };
   const { hasSource, hasNotices } = await record.beginSweep(key, focus);
   if (hasSource) await sync({ shop_id });
-  const batches = await record.planSweep(key);
-  await Promise.all(batches.map(startInvestigation));
+  const proposals = await work.planSweep(key);
+  await Promise.all(proposals.map(startProposal));
   if (hasNotices) await sendNotice({ shop_id, workflow_id: key.sweep_id }, (steps) => steps.notifySweep(key));
-}
-
-async function startInvestigation(start: InvestigationStart): Promise<void> {
-  const detached = { parentClosePolicy: 'ABANDON', cancellationType: 'ABANDON' } as const;
-  try {
-    await startChild(investigation, { ...start, ...detached, workflowIdReusePolicy: 'REJECT_DUPLICATE' });
-  } catch (error) {
-    // The reconciler may have started it first.
-    if (!(error instanceof Error && error.name === 'WorkflowExecutionAlreadyStartedError')) throw error;
-  }
 }

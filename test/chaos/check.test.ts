@@ -4,6 +4,7 @@ import { check, type Evidence, RULES } from './check.js';
 import { GUARDS, withoutGuard } from './copy.js';
 
 const workflow_id = 'inv-redmine-1';
+const chaseId = 'chase-redmine-1';
 const ticket = { shop_id: 'redmine', order_id: 'N1', workflow_id };
 
 /** One investigation of two orders, of which one was approved and has its ticket. */
@@ -29,6 +30,7 @@ function soundRun(): Evidence {
         sent_at: 100,
         error: { code: 'NOT_FOUND', detail: '' },
       },
+      entry('decideChase', { workflow_id: chaseId, decision: 'approve' }, { workflow_id: chaseId }),
     ],
     shipments: [{ ...ticket, at: 200 }],
     investigations: [
@@ -44,6 +46,20 @@ function soundRun(): Evidence {
     tickets: [{ ...ticket, desk: 'redmine', delivery: 'confirmed' }],
     outcomes: [{ ...ticket, outcome: 'created' }],
     onDesks: [ticket],
+    messages: [
+      {
+        message_id: 'm1',
+        shop_id: 'redmine',
+        workflow_id: chaseId,
+        fulfiller: 'north',
+        status: 'completed',
+        outcome: 'created',
+        sent_by: null,
+        approved: true,
+        order_ids: ['N1'],
+      },
+    ],
+    mails: [{ id: 'm1', to: 'north@redmine.example' }],
     runningWorkflows: [],
     crashed: [],
   };
@@ -81,7 +97,24 @@ const FLAWS: Record<keyof typeof RULES, Record<string, (run: Evidence) => unknow
     'the desk lacks a ticket': (run) => run.onDesks.pop(),
     'the database lacks a ticket': (run) => set(run.tickets[0], { delivery: 'pending' }),
   },
+  'no message twice': {
+    'it arrived twice': (run) => run.mails.push(run.mails[0]),
+    'two messages asked about one order': (run) => [
+      run.messages.push({ ...run.messages[0], message_id: 'm2' }),
+      run.mails.push({ ...run.mails[0], id: 'm2' }),
+    ],
+  },
+  'no message without approval': {
+    'it was left out': (run) => set(run.messages[0], { approved: false }),
+    'no client approved it': (run) => run.log.pop(),
+    'it went to another fulfiller': (run) => set(run.mails[0], { to: 'south@redmine.example' }),
+  },
+  'the database and the mail server agree': {
+    'it never arrived': (run) => run.mails.pop(),
+    'it arrived, and is on record as failed': (run) => set(run.messages[0], { outcome: 'failed' }),
+  },
   'nothing stuck': {
+    'a chase is open': (run) => set(run.messages[0], { status: 'blocked' }),
     'an investigation is open': (run) => set(run.investigations[0], { status: 'ticketing' }),
     'a workflow was lost': (run) => set(run.investigations[0], { status: 'failed' }),
     'a ticket is in doubt': (run) => set(run.tickets[0], { delivery: 'unknown' }),

@@ -15,7 +15,12 @@ interface Decision {
 export interface Entry {
   shop: string;
   name: string;
-  input: { shop?: string; workflow_id?: string; request_id?: string } & Partial<Decision>;
+  input: {
+    shop?: string;
+    workflow_id?: string;
+    request_id?: string;
+    message_ids?: string[];
+  } & Partial<Decision>;
   sent_at: number;
   answer?: {
     workflow_id?: string;
@@ -48,6 +53,19 @@ export interface Evidence {
   tickets: (DeskTicket & { desk: string; delivery: string })[];
   outcomes: (DeskTicket & { outcome: string })[];
   onDesks: DeskTicket[];
+  messages: {
+    message_id: string;
+    shop_id: string;
+    workflow_id: string;
+    fulfiller: string;
+    status: string;
+    outcome: string | null;
+    sent_by: string | null;
+    approved: boolean;
+    order_ids: string[];
+  }[];
+  /** What the mail server has taken. */
+  mails: { id: string; to: string }[];
   runningWorkflows: string[];
   crashed: string[];
 }
@@ -81,7 +99,7 @@ function groupBy<T>(items: T[], keyFor: (item: T) => string | undefined) {
 }
 
 const isProbe = ({ shop, input }: Entry) =>
-  (input.shop ?? shop) !== shop || input.workflow_id?.startsWith(`inv-${shop}-`) === false;
+  (input.shop ?? shop) !== shop || input.workflow_id?.includes(`-${shop}-`) === false;
 
 const approvalsOf = ({ log }: Share, { shop_id, order_id }: DeskTicket) =>
   log.filter(
@@ -142,7 +160,8 @@ export const RULES = {
 
   'nothing acknowledged is lost': (evidence, shareOf) =>
     evidence.log.flatMap((entry) => {
-      const loss = entry.answer?.workflow_id && lostFrom(shareOf(entry.answer.workflow_id), entry);
+      const loss =
+        entry.answer?.workflow_id?.startsWith('inv-') && lostFrom(shareOf(entry.answer.workflow_id), entry);
       return loss ? [`${entry.answer.workflow_id} ${loss}, after ${entry.name}`] : [];
     }),
 
@@ -168,8 +187,41 @@ export const RULES = {
     ];
   },
 
-  'nothing stuck': ({ investigations, tickets, runningWorkflows }) => [
-    ...investigations
+  'no message twice': ({ mails, messages }) => {
+    const arrived = new Set(mails.map(({ id }) => id));
+    const asked = messages
+      .filter(({ message_id }) => arrived.has(message_id))
+      .flatMap(({ shop_id, order_ids }) => order_ids.map((order_id) => keyOf({ shop_id, order_id })));
+    return [
+      ...repeated(mails.map(({ id }) => id)).map((id) => `${id} arrived more than once`),
+      ...repeated(asked).map((key) => `${key} was asked about more than once`),
+    ];
+  },
+
+  'no message without approval': ({ mails, messages }, shareOf) =>
+    mails.flatMap(({ id, to }) => {
+      const message = messages.find(({ message_id }) => message_id === id);
+      const wasAsked = shareOf(message?.workflow_id).log.some(
+        ({ input }) => input.decision === 'approve' && (input.message_ids?.includes(id) ?? true),
+      );
+      return message?.approved && wasAsked && to === `${message.fulfiller}@${message.shop_id}.example`
+        ? []
+        : [`${id} was not approved for ${to}`];
+    }),
+
+  'the database and the mail server agree': ({ mails, messages }) =>
+    messages.flatMap(({ message_id, outcome, sent_by, status }) => {
+      const hasArrived = mails.some(({ id }) => id === message_id);
+      const isSent = outcome === 'created' || outcome === 'existing';
+      if (isSent)
+        return hasArrived || sent_by ? [] : [`${message_id} is on record as sent, and did not arrive`];
+      return hasArrived && !(outcome === 'unknown' && status === 'cancelled')
+        ? [`${message_id} arrived, and is ${outcome}`]
+        : [];
+    }),
+
+  'nothing stuck': ({ investigations, messages, tickets, runningWorkflows }) => [
+    ...[...investigations, ...messages]
       .filter(({ status }) => !ENDS.includes(status))
       .map((row) => `${row.workflow_id} is ${row.status}`),
     ...tickets

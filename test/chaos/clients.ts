@@ -10,7 +10,7 @@ import type { System } from './systems.js';
 export const PATIENCE_MS = 600_000;
 
 /** Whatever names a shop in an answer: a workflow id, a SKU or an approver. */
-const SHOP_MARK = new RegExp(`(?<=inv-|sku-|approver-)(${SHOPS.join('|')})`, 'g');
+const SHOP_MARK = new RegExp(`(?<=inv-|chase-|sku-|approver-)(${SHOPS.join('|')})`, 'g');
 
 /** Makes the shops and their tokens. Gives callers that retry when an error says so, and that log every call. */
 export async function openClients({ url, adminToken }: System, connect = createClient) {
@@ -32,6 +32,10 @@ export async function openClients({ url, adminToken }: System, connect = createC
     const role =
       {
         decide: 'approver',
+        decideChase: 'approver',
+        markMessageSent: 'approver',
+        recordAnswer: 'approver',
+        setFulfiller: 'admin',
         snoozeOrder: 'approver',
         settleTicket: 'approver',
         importFile: 'admin',

@@ -6,19 +6,25 @@ import { PACKAGE_ROOT } from '../../src/runtime/package.js';
 export const GUARDS = {
   'look-up': {
     breaks: 'no duplicate ticket',
-    file: 'activities/delivery.js',
-    from: 'await desk.lookUp?.(body, inTime)',
+    file: 'activities/proposals/send-item.js',
+    from: 'await channel.lookUp?.(body, inTime)',
     to: 'null',
   },
   subset: {
     breaks: 'no ticket without approval',
-    file: 'activities/decision.js',
+    file: 'activities/proposals/decision.js',
     from: '...decision, note_unsigned',
-    to: "...decision, order_ids: decision.decision === 'approve' ? head.order_ids : [], note_unsigned",
+    to: "...decision, item_ids: decision.decision === 'approve' ? proposal.item_ids : [], note_unsigned",
+  },
+  doubt: {
+    breaks: 'no message twice',
+    file: 'desks/mail/smtp.js',
+    from: 'mayHaveLeft = true',
+    to: 'mayHaveLeft = false',
   },
   shop: {
     breaks: 'nothing seen across shops',
-    file: 'operations/investigations/read.js',
+    file: 'operations/proposals/gate.js',
     from: 'shop_id: shopIdOf(caller, named)',
     to: 'shop_id: shopOfWorkflowId(workflow_id)',
   },

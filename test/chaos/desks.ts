@@ -1,6 +1,7 @@
 import { type Lifetime, within } from '../../src/runtime/lifetime.js';
 import { startWebhookReceiver } from '../desks/webhook-receiver.js';
 import { isCreate, type Seen } from '../support/fault-proxy.js';
+import { startMailServer } from '../support/mail-server.js';
 import type { DeskTicket } from './check.js';
 import type { Random } from './random.js';
 import { startRedmineStandIn } from './redmine-stand-in.js';
@@ -9,6 +10,7 @@ import { startRedmineStandIn } from './redmine-stand-in.js';
 export const SHOPS = ['builtin', 'webhook', 'redmine'];
 
 export const DESK_FAULTS = ['dropped reply', 'late request', 'refused request'] as const;
+export const MAIL_FAULT = 'dropped reply to a mail';
 
 const TIMEOUT_MS = 3000;
 
@@ -42,13 +44,24 @@ export async function startDesks(random: Random, count: (fault: string) => void,
     });
   }
 
+  const mailServer = await startMailServer(lifetime);
+  let mailCount = 0;
+  mailServer.control.fault = () => {
+    if (isCalm || mailCount++ % 3 > 0) return undefined;
+    count(MAIL_FAULT);
+    return 'drop_reply';
+  };
+  const mail = { ...mailServer.settings, timeout: `${TIMEOUT_MS}ms` };
+
   return {
+    mails: mailServer.mails,
     variables: { ...desks.webhook.env, ...desks.redmine.env },
     settings: {
       sites: { redmine: { origin: desks.redmine.proxy.url, session: 'none' } },
       shops: {
-        webhook: { desk: { ...desks.webhook.settings, ...TIMING } },
-        redmine: { desk: { ...desks.redmine.settings, ...TIMING } },
+        builtin: { mail },
+        webhook: { mail, desk: { ...desks.webhook.settings, ...TIMING } },
+        redmine: { mail, desk: { ...desks.redmine.settings, ...TIMING } },
       },
     },
 

@@ -39,7 +39,7 @@ const flags = new Command('npm run chaos --')
       'harsh',
     ]),
   )
-  .option('--rolling', 'with --upgrade-from, replace one process at a time')
+
   .addOption(
     new Option('--short', 'a small run of each kind, side by side').conflicts(['investigations', 'embedded']),
   )
@@ -100,7 +100,8 @@ ${options.embedded ? 'Embedded' : 'Scale-out'}, seed ${options.seed}: ${investig
   retries   ${tally(retries)}
   statuses  ${tally(investigations.map(({ status }) => status))}; ${wasBlocked.size} blocked on the way; ${investigations.filter(({ checked }) => checked).length} passed a page check
   outcomes  ${tally(outcomes.map(({ outcome }) => outcome))}
-  tickets   ${tally(tickets.filter(({ delivery }) => delivery === 'confirmed').map(({ desk }) => desk))}`);
+  tickets   ${tally(tickets.filter(({ delivery }) => delivery === 'confirmed').map(({ desk }) => desk))}
+  messages  ${tally(evidence.messages.map(({ outcome }) => outcome ?? 'cancelled'))}; ${evidence.mails.length} reached the mail server`);
   for (const [rule, violations] of results) {
     console.log(violations.length === 0 ? `  ok    ${rule}` : `  FAIL  ${rule} (${violations.length})`);
     for (const violation of violations.slice(0, VIOLATIONS_SHOWN)) console.log(`          ${violation}`);
@@ -120,7 +121,6 @@ const options = {
   guard: flags.removeGuard,
   harsh: flags.harsh,
   upgradeFrom: flags.upgradeFrom,
-  rolling: flags.rolling,
 };
 const plans = flags.short
   ? [

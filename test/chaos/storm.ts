@@ -7,7 +7,7 @@ import type { Lifetime } from '../../src/runtime/lifetime.js';
 import type { Evidence } from './check.js';
 import { type Call, openClients } from './clients.js';
 import { copyProduct, type Guard } from './copy.js';
-import { DESK_FAULTS, startDesks } from './desks.js';
+import { DESK_FAULTS, MAIL_FAULT, startDesks } from './desks.js';
 import { until, watchChromium } from './processes.js';
 import { type Random, randomOf } from './random.js';
 import { POWER_CUT, type System, startEmbedded, startScaleOut } from './systems.js';
@@ -26,7 +26,6 @@ export interface StormOptions {
   harsh?: boolean;
   /** A built checkout of an earlier release, which runs the first half. Its client is used throughout. */
   upgradeFrom?: string;
-  rolling?: boolean;
 }
 
 const AT_ONCE = 32;
@@ -63,7 +62,9 @@ async function settle(system: System, namespace: string) {
   await until(async () => {
     await sleep(500);
     running = [];
-    for await (const { workflowId } of temporal.workflow.list({ query: 'ExecutionStatus = "Running"' }))
+    for await (const { workflowId } of temporal.workflow.list({
+      query: 'ExecutionStatus = "Running" AND WorkflowType != "followTickets"',
+    }))
       running.push(workflowId);
     const metrics = await (await fetch(`${system.url()}/metrics`, { headers })).text();
     return running.length === 0 && !/^shipwatch_tickets_in_doubt\{/m.test(metrics);
@@ -117,7 +118,7 @@ export async function storm(options: StormOptions, folder: string, lifetime: Lif
   await allReady();
   const earlier = upgradeFrom && (await import(resolve(upgradeFrom, 'dist/src/client/client.js')));
   const { call, log, retries } = await openClients(system, earlier?.createClient);
-  await loadOrders(call, investigations);
+  await loadOrders(call, investigations, !upgradeFrom);
 
   const kinds = Object.keys(system.faults);
   const checked = Math.min(options.pageChecks, investigations);
@@ -134,18 +135,18 @@ export async function storm(options: StormOptions, folder: string, lifetime: Lif
           ...killsBetween(checked, investigations, [...kinds, CHROMIUM], random),
         ],
   );
-  for (const fault of [...killBefore.values(), ...DESK_FAULTS, ...(upgradeFrom ? ['upgrade'] : [])])
+  for (const fault of [...killBefore.values(), ...DESK_FAULTS, ...(upgradeFrom ? ['upgrade'] : [MAIL_FAULT])])
     faults[fault] ??= 0;
   let isOver = false;
   let hunting: Promise<unknown> = Promise.resolve();
 
   const isOnDesk = (shop, order) =>
     desks.tickets().some(({ shop_id, order_id }) => shop_id === shop && order_id === order);
-  const world: World = { shipments: [], harsh, isOnDesk, imports: {} };
+  const world: World = { shipments: [], harsh, withChases: !upgradeFrom, isOnDesk, imports: {} };
   const lasting: Promise<unknown>[] = [];
   await work(call, options, world, async (n) => {
     if (upgradeFrom && n === Math.floor(investigations / 2))
-      lasting.push(system.upgrade(options.rolling).then(() => count('upgrade')));
+      lasting.push(system.upgrade().then(() => count('upgrade')));
     if (n === checked) await endPageChecks(system, folder);
     const kind = killBefore.get(n);
     if (!kind) return;
@@ -178,13 +179,23 @@ export async function storm(options: StormOptions, folder: string, lifetime: Lif
     runningWorkflows,
     onDesks: desks.tickets(),
     crashed: system.processes.filter(({ crashes }) => crashes() > 0).map(({ name }) => name),
-    investigations: await select(
-      "select workflow_id, shop_id, request_id, status, order_ids, decision, (verification->>'passed')::boolean as checked from investigations",
-    ),
-    tickets: await select('select shop_id, order_id, workflow_id, desk, delivery from tickets'),
-    outcomes: await select(
-      'select shop_id, order_id, workflow_id, outcome from outcomes join investigations using (workflow_id)',
-    ),
+    mails: desks.mails.map(({ id, to }) => ({ id, to: to.join() })),
+    investigations: await select(`
+      select workflow_id, shop_id, request_id, status, item_ids as order_ids, (verification->>'passed')::boolean as checked,
+        decision::jsonb || jsonb_build_object('order_ids', decision->'item_ids') as decision
+      from proposals where kind = 'investigation'`),
+    tickets: await select(`
+      select shop_id, order_id, workflow_id, desk, 'confirmed' as delivery from tickets
+      union all select shop_id, item_id, workflow_id, channel, state from outbox where kind = 'investigation' and state <> 'confirmed'`),
+    outcomes: await select(`
+      select shop_id, item_id as order_id, workflow_id, outcome from outcomes join proposals using (workflow_id)
+      where kind = 'investigation'`),
+    messages: await select(`
+      select message_id, messages.shop_id, messages.workflow_id, fulfiller, status, outcome, sent_by,
+        coalesce((decision->'item_ids')::jsonb ? message_id, false) as approved,
+        array(select order_id from message_orders where message_id = messages.message_id and not is_dropped) as order_ids
+      from messages join proposals using (workflow_id)
+        left join outcomes on outcomes.workflow_id = messages.workflow_id and item_id = message_id`),
   };
   return { evidence, faults, retries };
 }

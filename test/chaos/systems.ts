@@ -44,8 +44,8 @@ export interface System {
   adminToken: string;
   /** Each waits until its victim is up, and gives the blow, which says if it missed. The victim recovers by itself. */
   faults: Record<string, () => Promise<() => Promise<unknown>>>;
-  /** Starts this release in each process's place: all at once, or `rolling`, one at a time. */
-  upgrade?: (rolling?: boolean) => Promise<unknown>;
+  /** Starts this release in each process's place, once all of them have stopped. */
+  upgrade?: () => Promise<unknown>;
   processes: ReturnType<typeof supervise>[];
   /** The embedded database opens only once its server has stopped, so this comes last. */
   openDatabase: () => Promise<(sql: string) => Promise<object[]>>;
@@ -184,14 +184,11 @@ export async function startScaleOut(plan: Plan, lifetime: Lifetime): Promise<Sys
     temporalAddress: () => address,
     adminToken: admin.stdout,
     processes,
-    async upgrade(rolling) {
-      for (const group of rolling ? random.shuffle(processes).map((one) => [one]) : [processes]) {
-        for (const one of group) commands.get(one.name)[0] = plan.cli;
-        const stopped = Promise.all(group.map(({ stop }) => stop()));
-        await Promise.all(group.map(({ keptDownFor }) => keptDownFor(() => stopped)));
-        await Promise.all(group.map(({ ready }) => ready()));
-        if (rolling) await sleep(SLOW_MS);
-      }
+    async upgrade() {
+      for (const one of processes) commands.get(one.name)[0] = plan.cli;
+      const stopped = Promise.all(processes.map(({ stop }) => stop()));
+      await Promise.all(processes.map(({ keptDownFor }) => keptDownFor(() => stopped)));
+      await Promise.all(processes.map(({ ready }) => ready()));
     },
     faults: {
       ...(harsh && harshFaults()),

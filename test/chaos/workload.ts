@@ -27,17 +27,29 @@ const RACES = [
   ['cancel'],
 ];
 
+const SELLERS = ['north', 'south', 'west'];
+const CHASED_SHARE = 0.3;
+
 const dateOf = (day: number) => new Date(Date.UTC(2020, 0, 1 + day)).toISOString().slice(0, 10);
 
 /** Every shop gets the same order numbers. */
-export async function loadOrders(call: Call, investigations: number) {
+export async function loadOrders(call: Call, investigations: number, withChases: boolean) {
   const count = (Math.ceil(investigations / INVESTIGATIONS_A_DAY) + 3) * ORDERS_A_DAY;
   for (const shop of SHOPS) {
     const rows = Array.from(
       { length: count },
-      (_, n) => `N${1000 + n},paid,${dateOf(Math.floor(n / ORDERS_A_DAY))}T12:00:00Z,sku-${shop},1`,
+      (_, n) =>
+        `N${1000 + n},paid,${dateOf(Math.floor(n / ORDERS_A_DAY))}T12:00:00Z,sku-${shop},1,${SELLERS[n % SELLERS.length]}`,
     );
-    await call(shop, 'importFile', {}, ['order_id,status,paid_at,sku,quantity', ...rows].join('\n'));
+    await call(
+      shop,
+      'importFile',
+      {},
+      ['order_id,status,paid_at,sku,quantity,fulfiller', ...rows].join('\n'),
+    );
+    if (withChases)
+      for (const name of SELLERS)
+        await call(shop, 'setFulfiller', { name, email: `${name}@${shop}.example` });
   }
 }
 
@@ -82,6 +94,7 @@ export interface World {
   shipments: Shipment[];
   /** Whether people also snooze orders, settle tickets and undo imports. */
   harsh?: boolean;
+  withChases: boolean;
   isOnDesk: (shop: string, orderId: string) => boolean;
   /** A shop's imports take turns, so that an undo takes back the import that was meant. */
   imports: Record<string, Promise<unknown>>;
@@ -90,6 +103,41 @@ export interface World {
 function inTurn({ imports }: World, shop: string, work: () => Promise<unknown>) {
   imports[shop] = (imports[shop] ?? Promise.resolve()).then(work);
   return imports[shop];
+}
+
+const hasEnded = (status) => ['completed', 'rejected', 'cancelled', 'expired', 'failed'].includes(status);
+
+const CHASE_CALLS = { resume: 'resumeChase', getInvestigation: 'getChase' };
+
+/** One chase, from its start to its end. Others name the same orders at the same time. */
+async function chase(call: Call, shop: string, request_id: string, order_ids: string[], random: Random) {
+  const started = await call(shop, 'startChase', {
+    request_id,
+    order_ids: order_ids.filter((id) => !id.endsWith('-copy')),
+  });
+  const ask = (name: string, input = {}) =>
+    call(shop, CHASE_CALLS[name] ?? name, { workflow_id: started.workflow_id, ...input });
+  const drafted = await follow(ask, started, (status) => status !== 'investigating');
+  if (drafted?.status !== 'awaiting_approval') return;
+  const moves = {
+    approve: () => ask('decideChase', { decision: 'approve' }),
+    subset: () =>
+      ask('decideChase', { decision: 'approve', message_ids: [random.pick(drafted.messages).message_id] }),
+    reject: () => ask('decideChase', { decision: 'reject' }),
+    resume: () => ask('resume'),
+    cancel: () => ask('cancelChase'),
+  };
+  await Promise.all(random.pick(RACES).map((move) => sleep(random.below(400)).then(moves[move])));
+
+  /** A person who is asked about a message in doubt first presses "Try again", which must not send it. */
+  async function settle({ messages }) {
+    await ask('resume');
+    for (const { message_id } of messages.filter(({ outcome }) => outcome === 'unknown'))
+      await call(shop, 'markMessageSent', { message_id });
+  }
+  await follow(ask, await ask('getChase'), hasEnded, settle);
+  if (random.chance(0.3))
+    await call(shop, 'recordAnswer', { order_id: drafted.messages[0].order_ids[0], answer: 'shipped' });
 }
 
 /** One investigation, from its start to its end. */
@@ -133,6 +181,10 @@ export async function investigate(call: Call, n: number, random: Random, world: 
       call(shop, 'importFile', {}, mistake).then(() => call(shop, 'undoImport', {})),
     );
   }
+  const chased =
+    world.withChases &&
+    random.chance(CHASED_SHARE) &&
+    chase(call, shop, request.request_id, orderIds, random);
   const subset = random.shuffle(orderIds).slice(0, 1 + random.below(orderIds.length - 1));
   const moves = {
     approve: () => ask('decide', { decision: 'approve' }),
@@ -146,8 +198,9 @@ export async function investigate(call: Call, n: number, random: Random, world: 
     for (const { order_id } of tickets.filter(({ outcome }) => harsh && outcome === 'unknown'))
       await call(shop, 'settleTicket', { order_id, on_desk: world.isOnDesk(shop, order_id) });
   }
-  const hasEnded = (status) => ['completed', 'rejected', 'cancelled', 'expired', 'failed'].includes(status);
+
   const ended = await follow(ask, await ask('getInvestigation'), hasEnded, settle);
   if (ended?.status === 'completed' && shop !== 'webhook' && random.chance(CHECKED_SHARE))
     await follow(ask, await ask('verifyInvestigation'), hasEnded);
+  await chased;
 }

@@ -22,8 +22,11 @@ const ALLOWED: Record<string, [string[], Record<string, string[]>?]> = {
   '/orders/export': [EVERYONE],
   '/due-soon': [EVERYONE],
   '/left-out': [EVERYONE],
-  '/order': [EVERYONE, { snooze: PEOPLE, wake: PEOPLE }],
-  '/investigations': [EVERYONE, { settle: DECIDERS }],
+  '/order': [EVERYONE, { snooze: PEOPLE, wake: PEOPLE, answer: PEOPLE }],
+  '/investigations': [
+    EVERYONE,
+    { settle: DECIDERS, start: ['agent', ...ADMINS], chase: ['agent', ...ADMINS] },
+  ],
   '/investigations/:workflow_id': [
     EVERYONE,
     { arrange: EVERYONE, decide: DECIDERS, resume: EVERYONE, cancel: EVERYONE, verify: EVERYONE },
@@ -31,10 +34,22 @@ const ALLOWED: Record<string, [string[], Record<string, string[]>?]> = {
   '/investigations/:workflow_id/report': [EVERYONE],
   '/investigations/:workflow_id/signal': [DECIDERS],
   '/screenshots/:id': [EVERYONE],
-  '/sweeps': [EVERYONE, { start: ['agent', ...ADMINS] }],
+  '/sweeps': [EVERYONE],
+  '/chases/:chase_id': [EVERYONE, { decide: DECIDERS, resume: EVERYONE, cancel: EVERYONE }],
+  '/chases/:chase_id/signal': [DECIDERS],
+  '/messages': [EVERYONE, { sent: PEOPLE, revoke: PEOPLE }],
+  '/worklist': [EVERYONE],
+  '/customers': [EVERYONE, { mark: PEOPLE }],
+  '/customers/export': [EVERYONE],
+  '/fulfillers': [EVERYONE],
+  '/fulfiller': [EVERYONE, { contact: ADMINS }],
+  '/results': [EVERYONE],
+  '/results/export': [EVERYONE],
+  '/figure': [EVERYONE],
+  '/tickets/export': [EVERYONE],
   '/sweeps/:sweep_id': [EVERYONE, { arrange: EVERYONE, decide: DECIDERS, resume: EVERYONE }],
-  '/tickets': [EVERYONE],
-  '/ticket': [EVERYONE, { assign: PEOPLE, note: PEOPLE, close: PEOPLE, reopen: PEOPLE }],
+  '/tickets': [EVERYONE, { change: PEOPLE }],
+  '/ticket': [EVERYONE, { answer: PEOPLE, assign: PEOPLE, note: EVERYONE, close: PEOPLE, reopen: PEOPLE }],
   '/trends': [EVERYONE],
   '/import': [EVERYONE, { upload: ADMINS, undo: ADMINS }],
   '/import/:upload_id': [ADMINS, { map: ADMINS, saved: ADMINS, date: ADMINS, load: ADMINS, discard: ADMINS }],
@@ -55,7 +70,8 @@ const stranger = await person((await shipwatch.addShop()).id, 'owner');
 
 /** The status of each page and form under a shop's address. Most forms are sent too bare to change anything. */
 async function tryEverything(client: APIRequestContext, shopId = shop.id) {
-  const ids = { workflow_id, sweep_id, id: 'none', upload_id: 'none' };
+  const { workflow_id: chase_id } = await shop.agent('startChase', { request_id: 'chase' });
+  const ids = { chase_id, workflow_id, sweep_id, id: 'none', upload_id: 'none' };
   const fields = { decision: 'reject', reject: 'all', shown: workflow_id, order_id: 'N1000' };
   const statuses = new Map<string, number>();
   for (const { path, actions = {} } of SHOP_PAGES) {

@@ -202,7 +202,7 @@ describe('a sweep', () => {
     expect(await page.getByLabel('Open a ticket for N1000').isChecked()).toBe(false);
     expect(await statuses()).toEqual(['awaiting_approval', 'awaiting_approval']);
 
-    await press(page, 'Approve every ticked order');
+    await press(page, 'Approve all that is ticked');
     expect(await page.locator('#results p').allInnerTexts()).toEqual([
       'Batch 1 Completed',
       expect.stringMatching(/Batch 2 Awaiting approval No order is ticked/),

@@ -146,7 +146,7 @@ describe('any form', () => {
     await press(page, '建工单');
     expect(await textOf(page, '.outcomes td >> nth=0')).toMatch(/^\P{ASCII}+\n+已发货$/u);
     await page.goto(`/console/${shop.id}/order?id=nothing`);
-    expect(await textOf(page)).toContain('请检查网址');
+    expect(await textOf(page)).toContain('没有这个订单');
     await inspect(page);
   });
 

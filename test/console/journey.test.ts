@@ -90,14 +90,20 @@ test.each(['en', 'zh-CN'] as const)(
     await look(owner);
     expect(await owner.locator('.which > a').allInnerTexts()).toEqual(['K1', 'K2', 'K3', 'K4']);
 
-    for (const name of [say.overdue.dueSoon, say.leftOut.snoozed, say.nav.trends, say.nav.settings])
+    for (const name of [
+      say.overdue.dueSoon,
+      say.leftOut.snoozed,
+      say.nav.results,
+      say.trends.backlog,
+      say.nav.settings,
+    ])
       await goTo(owner, name);
     for (const tab of ['schedule', 'connections', 'agents', 'people'] as const)
       await goTo(owner, say.settings.tabs[tab], 'main');
     await fill(owner, { name: 'Colleague' });
     await press(owner, say.people.makeLink);
     const invitation = await textOf(owner, '#secret');
-    await goTo(owner, say.nav.sweeps);
+    await goTo(owner, say.nav.investigations);
     await press(owner, say.sweep.start);
     await look(owner);
 

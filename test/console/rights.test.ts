@@ -33,6 +33,7 @@ async function whoMayDecide() {
 
 test('no route and no form lets an admin or an agent get a decision recorded, or change who may decide', async () => {
   const { workflow_id, statusOf } = await shop.investigate();
+  const chase = await shop.agent('startChase', { request_id: 'chase' });
   const deciders = [await person(shop.id, 'owner'), await person(shop.id, 'approver')];
   const colleague = await person(shop.id, 'admin', 'colleague');
   const invitation = await admin('invitePerson', { shop: shop.id, rights: 'owner' });
@@ -42,7 +43,13 @@ test('no route and no form lets an admin or an agent get a decision recorded, or
   const wishes = ids.flatMap((id) =>
     ['owner', 'approver'].map((rights) => ({
       ...{ id, rights, role: rights === 'owner' ? 'admin' : 'approver', name: 'puppet', workflow_id },
-      ...{ decision: 'approve', approve: 'all', shown: workflow_id, [workflow_id]: 'N1000' },
+      ...{
+        decision: 'approve',
+        approve: 'all',
+        shown: workflow_id,
+        [workflow_id]: 'N1000',
+        [chase.workflow_id]: chase.messages[0].message_id,
+      },
     })),
   );
   const shopAdmin = (await admin('createToken', { shop: shop.id, role: 'admin', name: 'shop admin' })).token;
@@ -54,12 +61,13 @@ test('no route and no form lets an admin or an agent get a decision recorded, or
   ];
   const before = await whoMayDecide();
   // A cancel would end the investigation, and so hide a later way in.
-  const isTried = (name) => name !== 'cancel';
+  const isTried = (name) => !name.startsWith('cancel');
 
   for (const token of [shop.tokens.agent, shopAdmin])
     for (const name of ENDPOINT_NAMES.filter((each) => ENDPOINTS[each].method !== 'GET' && isTried(each)))
       for (const wish of wishes) {
-        const input = Object.entries(wish).filter(([field]) => field in ENDPOINTS[name].input.shape);
+        const aimed = name.includes('Chase') ? { ...wish, workflow_id: chase.workflow_id } : wish;
+        const input = Object.entries(aimed).filter(([field]) => field in ENDPOINTS[name].input.shape);
         if (input.length === 0 || (name === 'removePerson' && wish.id === colleague.id)) continue;
         const answer = await shipwatch
           .as(token)(name, Object.fromEntries(input))
@@ -68,7 +76,7 @@ test('no route and no form lets an admin or an agent get a decision recorded, or
       }
   for (const client of browsers)
     for (const { path, actions = {} } of SHOP_PAGES) {
-      const address = `/console/${shop.id}${path.replace(/:\w+/, workflow_id)}`;
+      const address = `/console/${shop.id}${path.replace(':chase_id', chase.workflow_id).replace(/:\w+/, workflow_id)}`;
       expect(await (await client.get(address)).text(), path).not.toContain('proof&quot;');
       const isAboutAccess = path === '/people' || path === '/agents';
       for (const action of Object.keys(actions).filter(isTried))
@@ -79,6 +87,7 @@ test('no route and no form lets an admin or an agent get a decision recorded, or
 
   expect(await whoMayDecide()).toEqual(before);
   expect(await statusOf()).toBe('awaiting_approval');
+  expect((await shop.agent('getChase', { workflow_id: chase.workflow_id })).status).toBe('awaiting_approval');
   const link = await secretIn(
     await send(deciders[0].client, `/console/${shop.id}/people?do=invite`, {
       name: 'new',

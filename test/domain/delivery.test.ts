@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { settleDoubt } from '../../src/domain/tickets/delivery.js';
+import { settleDoubt } from '../../src/domain/proposals/doubt.js';
 
 const redmine = { dropsRepeatsForMs: 0, lookedUp: true };
 const zendesk = { dropsRepeatsForMs: 6000, lookedUp: true };

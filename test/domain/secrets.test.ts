@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { isValidProof, signProof } from '../../src/domain/investigations/decision.js';
-import { shopOfWorkflowId, workflowIdOf } from '../../src/domain/investigations/investigation.js';
+import { isValidProof, signProof } from '../../src/domain/proposals/decision.js';
+import { shopOfWorkflowId, workflowIdOf } from '../../src/domain/proposals/ids.js';
 import { seal, unseal } from '../../src/store/sealing.js';
 
 const subject = {
   workflow_id: 'w',
-  report_digest: 'd',
+  digest: 'd',
   member_id: 't',
   approver: 'ops',
   decision: 'approve',
@@ -22,7 +22,7 @@ test('a proof holds for what it was signed for, under its own secret', () => {
 
 test.each([
   { workflow_id: 'x' },
-  { report_digest: 'x' },
+  { digest: 'x' },
   { member_id: 'x' },
   { approver: 'x' },
   { decision: 'reject' },

@@ -107,9 +107,10 @@ test('a send with no answer is unknown, never failed, and is settled even after 
 test('a database that has forgotten a ticket finds it, after the key has lapsed', async () => {
   const { workflow_id, paid_on, prefix } = await approveNew(shipwatch);
   await resumed(shipwatch, workflow_id);
-  await query(shipwatch.environment.DATABASE_URL, 'delete from tickets where workflow_id = $1', [
-    workflow_id,
-  ]);
+  for (const table of ['tickets', 'outbox'])
+    await query(shipwatch.environment.DATABASE_URL, `delete from ${table} where workflow_id = $1`, [
+      workflow_id,
+    ]);
   zendesk.forgetKeys();
   expect(outcomesIn(await resumed(shipwatch, await shipwatch.approved({ paid_on })))).toEqual(['existing']);
   expect(await heldFor(prefix)).toHaveLength(1);

@@ -32,7 +32,6 @@ const REQUIRED = {
   cron: '0 8 * * *',
   order_id: '1',
   answer: 'cannot_ship',
-  reason: 'none left',
 };
 const filtered = ENDPOINT_NAMES.filter((name) => 'fulfiller' in ENDPOINTS[name].input.shape);
 

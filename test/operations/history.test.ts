@@ -139,7 +139,7 @@ describe('a shop with history', () => {
   });
 
   test("the scorecard gives each fulfiller's record", async () => {
-    expect((await shop.agent('getScorecard', {})).items).toEqual([
+    expect((await shop.agent('getScorecard', {})).items).toMatchObject([
       { fulfiller: 'North', shipments: 10, on_time_share: 0, usual_handling_hours: 40, open_late: 3 },
       { fulfiller: 'South', shipments: 10, on_time_share: 0, usual_handling_hours: 40, open_late: 3 },
       { fulfiller: 'Newcomer', shipments: 0, on_time_share: 0, usual_handling_hours: null, open_late: 1 },

@@ -1,13 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
+import { tidyUp } from '../../src/activities/tidy-up.js';
 import { guidanceBlocks } from '../../src/domain/reports/guidance.js';
 import { en } from '../../src/domain/words/en.js';
 import { connectMcp, useTool } from '../../src/mcp/connect.js';
 import { untilDone } from '../../src/notebook/contract.js';
 import { liveVerdictOf } from '../../src/notebook/rigs.js';
 import { connectDatabase } from '../../src/runtime/connections.js';
-import { tidyUp } from '../../src/runtime/worker.js';
 import { Settings } from '../../src/settings/settings.js';
 import { NOTEBOOK, OTHER_NOTEBOOK, says, withoutReference } from '../notebook/stand-in.js';
 import { startShipwatch, suiteLifetime } from '../support/harness.js';

@@ -164,8 +164,8 @@ describe('importing', () => {
       notes: expect.arrayContaining([expect.stringContaining('--exported-at')]),
     });
     expect(await shop.list()).toMatchObject({
-      items: [{ order_id: 'new', unconfirmed: false }],
-      criteria: { freshness: { stale: false } },
+      items: [{ order_id: 'new' }],
+      criteria: { freshness: { orders_as_of: '2026-10-12T09:00:00+08:00' } },
     });
   });
 

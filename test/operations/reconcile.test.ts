@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { workflowIdOf } from '../../src/domain/investigations/investigation.js';
+import { workflowIdOf } from '../../src/domain/proposals/ids.js';
 import { perform } from '../../src/operations/index.js';
+import { mendRow } from '../../src/operations/proposals/workflow.js';
 import { connectDatabase } from '../../src/runtime/connections.js';
 import { Settings } from '../../src/settings/settings.js';
 import { paidOrders, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
@@ -41,8 +42,8 @@ async function claimOnly(shop: string, request_id: string) {
   const workflow_id = workflowIdOf('inv', shop, request_id);
   await query(
     shipwatch.environment.DATABASE_URL,
-    `insert into investigations (workflow_id, shop_id, request_id, request_hash, auto_resume, criteria)
-     select $1, $2, $3, request_hash, auto_resume, criteria from investigations where workflow_id = $4`,
+    `insert into proposals (workflow_id, shop_id, request_id, request_hash, auto_resume, criteria)
+     select $1, $2, $3, request_hash, auto_resume, criteria from proposals where workflow_id = $4`,
     [workflow_id, shop, request_id, model],
   );
   return workflow_id;
@@ -74,12 +75,47 @@ describe.concurrent('the database and Temporal', () => {
       (id) => handleOf(id).terminate(),
       { status: 'failed', error: { code: 'WORKFLOW_LOST', detail: expect.stringContaining('terminated') } },
     ],
-    ['deleted', deleteWorkflow, { status: 'failed', error: { code: 'WORKFLOW_LOST' } }],
+
     ['cancelled', (id) => handleOf(id).cancel(), { status: 'cancelled', error: null }],
   ])('a workflow %s in Temporal does not stay awaiting approval', async ([, end, expected], { expect }) => {
     const { workflow_id } = await shipwatch.investigate();
     await end(workflow_id, expect);
     await expect.poll(() => shipwatch.agent('getInvestigation', { workflow_id })).toMatchObject(expected);
+  });
+
+  test('open work whose workflow is lost gets a new one, with the same deadline', async ({ expect }) => {
+    const { workflow_id, expires_at } = await shipwatch.investigate();
+    const runOf = async () =>
+      (
+        await handleOf(workflow_id)
+          .describe()
+          .catch(() => undefined)
+      )?.runId;
+    const first = await runOf();
+    const { workflowService, options } = shipwatch.temporal;
+    await workflowService.deleteWorkflowExecution({
+      namespace: options.namespace,
+      workflowExecution: { workflowId: workflow_id },
+    });
+    await expect
+      .poll(async () => [first, undefined].includes(await runOf()), { timeout: 100_000 })
+      .toBe(false);
+    expect(await shipwatch.agent('getInvestigation', { workflow_id })).toMatchObject({
+      status: 'awaiting_approval',
+      expires_at,
+    });
+    expect(await shipwatch.approver('decide', { workflow_id, decision: 'reject' })).toMatchObject({
+      status: 'rejected',
+    });
+  });
+
+  test('a workflow that is paused in Temporal waits', async ({ expect }) => {
+    const { workflow_id } = await shipwatch.investigate();
+    const context = {
+      ...(await connectDatabase({ connectionString: shipwatch.environment.DATABASE_URL }, lifetime)),
+    };
+    await mendRow(context, { shop_id: 'A', workflow_id }, 'PAUSED');
+    expect(await shipwatch.statusOf(workflow_id)).toBe('awaiting_approval');
   });
 
   test('a decision on a workflow that was just terminated is refused, not left waiting', async ({
@@ -132,11 +168,11 @@ describe.concurrent('the database and Temporal', () => {
       decision: 'approve',
       approver: 'ops',
       note: null,
-      order_ids: ['N1000'],
+      item_ids: ['N1000'],
       decided_at: new Date(),
     };
     const begun =
-      "update investigations set status = 'ticketing', rounds = 1, decision = $1 where workflow_id = $2";
+      "update proposals set status = 'ticketing', rounds = 1, give_up_at = now(), decision = $1 where workflow_id = $2";
     await query(shipwatch.environment.DATABASE_URL, begun, [decision, workflow_id]);
     await handleOf(workflow_id).signal('decide', approve.input);
     expect([await handleOf(workflow_id).result(), (await shop.agent('listTickets', {})).total]).toEqual([

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { tidyUp } from '../../src/activities/tidy-up.js';
 import { openOn } from '../../src/runtime/embedded/database.js';
-import { tidyUp } from '../../src/runtime/worker.js';
 import { Settings } from '../../src/settings/settings.js';
 import { copyOut } from '../../src/store/copy.js';
 import { insertScreenshot } from '../../src/store/looks.js';
@@ -81,7 +81,7 @@ test("an order's free text is erased from every table, once nothing open needs i
     page_summary: { title: 'Private', untrusted_text: 'Private page' },
   };
   await db
-    .updateTable('investigations')
+    .updateTable('proposals')
     .set({ verification: JSON.stringify(verification) })
     .execute();
   await insertScreenshot(db, shop.id, Buffer.from('an earlier check'), { subject: workflow_id });
@@ -91,7 +91,7 @@ test("an order's free text is erased from every table, once nothing open needs i
     return [...tables];
   }
   expect(await tablesWith('Private')).toEqual(
-    expect.arrayContaining(['fulfilment_events', 'investigations', 'order_lines', 'orders', 'replaced_rows']),
+    expect.arrayContaining(['fulfilment_events', 'proposals', 'order_lines', 'orders', 'replaced_rows']),
   );
   await erase();
   expect(await db.selectFrom('screenshots').select('id').execute()).toEqual([]);
@@ -99,6 +99,7 @@ test("an order's free text is erased from every table, once nothing open needs i
     [],
     expect.arrayContaining(['order_lines']),
   ]);
+  await db.updateTable('proposals').set({ verification: null }).execute();
   expect(JSON.stringify(await shop.agent('getInvestigation', { workflow_id }))).toContain('[erased]');
   await expect(erase('E9')).rejects.toMatchObject({ code: 'NOT_FOUND' });
 });

@@ -187,6 +187,6 @@ test('the list, the report, the evidence and ticketing give one answer on which 
       );
     }
   });
-  await fc.assert(property, { seed: 12, numRuns: 12, endOnFailure: true });
+  await fc.assert(property, { seed: 12, numRuns: 20, endOnFailure: true });
   expect([...standings].sort().join()).toBe('exempt,no_payment_time,not_due,overdue,shipped,snoozed,unpaid');
 });

@@ -1,8 +1,8 @@
 // Every cell of the table of statuses against decide, resume and cancel, on investigations that really got there.
 import { randomUUID } from 'node:crypto';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import { workflowIdOf } from '../../src/domain/investigations/investigation.js';
-import { STATUSES } from '../../src/domain/investigations/status.js';
+import { workflowIdOf } from '../../src/domain/proposals/ids.js';
+import { STATUSES } from '../../src/domain/proposals/status.js';
 import { startWebhookReceiver } from '../desks/webhook-receiver.js';
 import { paidOrders, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
 

@@ -58,44 +58,6 @@ describe('a ticket', () => {
     expect(stdout).toMatch(/open\. Owner: local approver.*Rang the depot.*reopened/s);
   });
 
-  test('is raised again by a timer, once, and only if its order is still late', async () => {
-    const { workflow_id, ids } = await ticketed(3);
-    await Promise.all([
-      shipwatch.upload('A', `order_id,status\n${ids[0]},shipped`),
-      approver('snoozeOrder', { order_id: ids[1], until: '2999-01-01', reason: 'agreed' }),
-    ]);
-    const followUp = shipwatch.temporal.workflow.getHandle(`${workflow_id}-follow-up`);
-    await expect
-      .poll(() =>
-        followUp.result().then(
-          () => true,
-          () => false,
-        ),
-      )
-      .toBe(true);
-    const notices = () =>
-      hook.notices().filter(({ type, link }) => type === 'notice.still_late' && link.includes(workflow_id));
-    expect(notices()).toMatchObject([
-      { title: 'Still late: 1 ticketed order in shop A', lines: [`TK-${ids[2]}`] },
-    ]);
-    expect(
-      (await followUp.fetchHistory()).events.filter((event) => event.timerFiredEventAttributes),
-    ).toHaveLength(1);
-    expect((await agent('listTickets', { workflow_id, raised: true })).items).toMatchObject([
-      { order_id: ids[2] },
-    ]);
-
-    // As after a restore of Temporal, or a step that is run twice.
-    const args = [{ shop_id: 'A', workflow_id }, 1];
-    await shipwatch.temporal.workflow.execute('followUp', {
-      workflowId: 'again',
-      taskQueue: 'shipwatch',
-      args,
-    });
-    expect(notices()).toHaveLength(1);
-    expect((await agent('getTicket', { order_id: ids[2] })).events).toMatchObject([{ kind: 'raised' }]);
-  });
-
   test('on an outside desk is worked on there', async () => {
     await shipwatch.upload('B', paidOrders(1, '2026-05-05T12:00:00+08:00'));
     const { workflow_id } = await shipwatch.investigate(

@@ -1,16 +1,17 @@
 // Temporal hands a frozen worker's steps to another worker. The first one still runs them when it wakes.
 import { randomUUID } from 'node:crypto';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { finishDelivery, openTickets } from '../../src/activities/tickets.js';
+import { endRound } from '../../src/activities/proposals/rounds.js';
+import { queueTickets } from '../../src/activities/tickets/open.js';
 import { emptyBatch } from '../../src/domain/imports/records.js';
 import { connectDatabase } from '../../src/runtime/connections.js';
 import { within } from '../../src/runtime/lifetime.js';
 import { Settings } from '../../src/settings/settings.js';
 import type { Db } from '../../src/store/db.js';
 import { mergeBatch } from '../../src/store/imports/merge.js';
-import { claimInvestigation, findHead } from '../../src/store/investigations.js';
-import { outcomesOf } from '../../src/store/outcomes.js';
+import { claimProposal, findProposal } from '../../src/store/proposals/proposals.js';
 import { insertShop } from '../../src/store/shops.js';
+import { ticketOutcomes } from '../../src/store/tickets/tickets.js';
 import { databaseVariables, suiteLifetime } from '../support/harness.js';
 
 describe('a step that runs late', () => {
@@ -39,11 +40,11 @@ describe('a step that runs late', () => {
       .execute((tx) =>
         mergeBatch({ tx, shopId: 'A', exportedAt: new Date(), dated: true }, { ...emptyBatch(), orders }),
       );
-    const decision = JSON.stringify({ decision: 'approve', approver: 'ops', order_ids: [id] });
-    const row = { request_hash: '', auto_resume: false, criteria: '{}', status: 'approved', order_ids: [id] };
-    await claimInvestigation(db, { ...key, ...row, decision }, 'test');
-    await openTickets({ db, settings }, key, undefined, 0);
-    expect(await finishDelivery({ db, settings }, key)).toBe('blocked');
+    const decision = JSON.stringify({ decision: 'approve', approver: 'ops', item_ids: [id] });
+    const row = { request_hash: '', auto_resume: false, criteria: '{}', status: 'approved', item_ids: [id] };
+    await claimProposal(db, { ...key, ...row, decision }, 'test');
+    await queueTickets({ db, settings }, key, { lastRound: 0, now: Date.now() });
+    expect(await endRound({ db, settings }, key, Date.now())).toMatchObject({ status: 'blocked' });
     return key;
   }
 
@@ -57,30 +58,33 @@ describe('a step that runs late', () => {
         transformQuery: ({ node }) => node,
         async transformResult({ result }) {
           if (++seen === statement) {
-            resumed = openTickets({ db, settings }, key, undefined, 1);
+            resumed = queueTickets({ db, settings }, key, { lastRound: 1, now: Date.now() });
             // It may rightly have to wait for the late step's lock.
             await within(500, resumed);
           }
           return result;
         },
       });
-      await finishDelivery({ db: interrupted, settings }, key);
-      await (resumed ?? openTickets({ db, settings }, key, undefined, 1));
-      expect(await findHead(db, key)).toMatchObject({ status: 'ticketing', rounds: 2 });
+      await endRound({ db: interrupted, settings }, key, Date.now());
+      await (resumed ?? queueTickets({ db, settings }, key, { lastRound: 1, now: Date.now() }));
+      expect(await findProposal(db, key)).toMatchObject({ status: 'ticketing', rounds: 2 });
     },
   );
 
   test('does not begin a round that no workflow would see through', async () => {
     const key = await blocked();
-    expect(await openTickets({ db, settings }, key, undefined, 0)).toEqual({ status: 'blocked', round: 1 });
-    expect(await findHead(db, key)).toMatchObject({ status: 'blocked', rounds: 1 });
-    expect(await outcomesOf(db, key, [key.request_id])).toMatchObject([{ outcome: 'failed' }]);
+    expect(await queueTickets({ db, settings }, key, { lastRound: 0, now: Date.now() })).toMatchObject({
+      status: 'blocked',
+      round: 1,
+    });
+    expect(await findProposal(db, key)).toMatchObject({ status: 'blocked', rounds: 1 });
+    expect(await ticketOutcomes(db, await findProposal(db, key))).toMatchObject([{ outcome: 'failed' }]);
   });
 
   test('goes on with the round that its twin has just begun', async () => {
     const key = await blocked();
-    const resume = () => openTickets({ db, settings }, key, undefined, 1);
-    const begun = { status: 'ticketing', round: 2, deliver_for_ms: expect.any(Number) };
-    expect(await Promise.all([resume(), resume()])).toEqual([begun, begun]);
+    const resume = () => queueTickets({ db, settings }, key, { lastRound: 1, now: Date.now() });
+    const begun = { status: 'ticketing', round: 2, give_up_at: expect.any(Number) };
+    expect(await Promise.all([resume(), resume()])).toMatchObject([begun, begun]);
   });
 });

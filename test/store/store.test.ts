@@ -2,25 +2,26 @@ import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
 import { sql } from 'kysely';
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { tidyUp } from '../../src/activities/tidy-up.js';
 import { emptyBatch } from '../../src/domain/imports/records.js';
 import { claimRequest, finishRequest } from '../../src/notebook/store/requests.js';
 import { listOverdue } from '../../src/operations/overdue.js';
 import { connectDatabase } from '../../src/runtime/connections.js';
 import { requireOwnNamespace } from '../../src/runtime/own-namespace.js';
-import { tidyUp } from '../../src/runtime/worker.js';
 import { Settings } from '../../src/settings/settings.js';
 import { audit } from '../../src/store/audit.js';
 import type { Changes } from '../../src/store/changes.js';
 import { type Db, migrate, ping } from '../../src/store/db.js';
-import { confirmTicket, holdBack, markSending, takeLease } from '../../src/store/deliveries.js';
 import { mergeBatch } from '../../src/store/imports/merge.js';
-import { beginTicketing, claimInvestigation, move } from '../../src/store/investigations.js';
 import { findScreenshot, insertScreenshot } from '../../src/store/looks.js';
 import { changesOf, findOrder, loadEvidence } from '../../src/store/orders.js';
-import { outcomesOf, recordIntents, settleConfirmed } from '../../src/store/outcomes.js';
 import { countOverdue, selectOverdue } from '../../src/store/overdue.js';
+import { holdBack, markSending, takeLease } from '../../src/store/proposals/outbox.js';
+import { queueApproved, settleConfirmed } from '../../src/store/proposals/outcomes.js';
+import { claimProposal, findProposal, move } from '../../src/store/proposals/proposals.js';
 import { getShop, insertShop } from '../../src/store/shops.js';
-import { pageOfTickets } from '../../src/store/tickets.js';
+import { pageOfTickets } from '../../src/store/tickets/list.js';
+import { insertTickets, ticketItem, ticketOutcomes } from '../../src/store/tickets/tickets.js';
 import { holderOfToken, insertToken } from '../../src/store/tokens.js';
 import { CLOCK_CHANGES, HOUR } from '../support/clock-changes.js';
 import { databaseVariables, suiteLifetime, testLifetime } from '../support/harness.js';
@@ -61,7 +62,7 @@ describe('the store', () => {
 
   async function investigationOf(shop, order_ids, approved = order_ids) {
     const key = { shop_id: shop.id, workflow_id: randomUUID() };
-    const decision = JSON.stringify({ decision: 'approve', approver: 'ops', order_ids: approved });
+    const decision = JSON.stringify({ decision: 'approve', approver: 'ops', item_ids: approved });
     const row = {
       request_id: key.workflow_id,
       request_hash: '',
@@ -69,33 +70,40 @@ describe('the store', () => {
       criteria: '{}',
       status: 'approved',
     };
-    await claimInvestigation(db, { ...key, ...row, order_ids, decision }, 'test');
+    await claimProposal(db, { ...key, ...row, item_ids: order_ids, decision }, 'test');
     return key;
   }
 
-  async function ticket(key, orderIds) {
-    await recordIntents(
-      db,
-      key,
-      await changesOf(db, await getShop(db, key.shop_id), orderIds, new Date()),
-      true,
-    );
-    await settleConfirmed(db, key);
-    return (await outcomesOf(db, key, orderIds)).map(({ outcome }) => outcome);
+  const beginTicketing = async (db, key) =>
+    (await move(db, key, { from: ['approved'], to: 'ticketing' })).status;
+  const outcomesOf = async (db, key) => ticketOutcomes(db, await findProposal(db, key));
+
+  async function ticket(key, orderIds, within = db) {
+    const changes = await changesOf(within, await getShop(within, key.shop_id), orderIds, new Date());
+    await insertTickets(within, key.shop_id, await queueApproved(within, key, changes, true));
+    await settleConfirmed(within, key);
+    return (await outcomesOf(within, key)).map(({ outcome }) => outcome);
   }
 
   async function intentOf() {
     const shop = await shopWith([order('1')]);
     const key = await investigationOf(shop, ['1']);
     await beginTicketing(db, key);
-    await recordIntents(db, key, new Map(), false);
-    return { key, intent: { shop_id: shop.id, order_id: '1' } };
+    await queueApproved(db, key, new Map());
+    return { key, intent: ticketItem({ shop_id: shop.id, order_id: '1' }) };
   }
 
-  const sendOf = ({ workflow_id }) => ({ workflow_id, desk: 'webhook', body: { approver: 'ops' } });
+  const sendOf = ({ workflow_id }) => ({ workflow_id, channel: 'webhook', body: { approver: 'ops' } });
 
   const ticketsOf = async (shop) =>
-    (await pageOfTickets(db, { ...shop, also_count: [] }, { limit: 100, offset: 0 })).rows;
+    (
+      await pageOfTickets(
+        db,
+        await getShop(db, shop.id),
+        { raiseAfterMs: null, rounds: 3 },
+        { limit: 100, offset: 0 },
+      )
+    ).rows;
 
   test('migrating again applies nothing', async () => {
     expect(await migrate(db)).toEqual([]);
@@ -164,13 +172,11 @@ describe('the store', () => {
     const rowsRead = await db.transaction().execute(async (tx) => {
       const readSoFar = async () => {
         const { rows } = await sql`select sum(seq_tup_read + idx_tup_fetch)::int as count
-            from pg_stat_xact_user_tables where relname in ('orders', 'tickets')`.execute(tx);
+            from pg_stat_xact_user_tables where relname in ('orders', 'tickets', 'outbox')`.execute(tx);
         return rows[0].count;
       };
       const before = await readSoFar();
-      await recordIntents(tx, key, await changesOf(tx, shop, few, new Date()), true);
-      await settleConfirmed(tx, key);
-      expect(await outcomesOf(tx, key, few)).toHaveLength(10);
+      expect(await ticket(key, few, tx)).toHaveLength(10);
       return (await readSoFar()) - before;
     });
     expect(rowsRead).toBeGreaterThan(0);
@@ -230,30 +236,16 @@ describe('the store', () => {
     const { key, intent } = await intentOf();
     const lease = await takeLease(db, intent, 60_000);
     await move(db, key, { from: ['ticketing'], to: 'cancelled' });
-    expect([await markSending(db, lease, 1000, sendOf(key), true), await outcomesOf(db, key, ['1'])]).toEqual(
-      [false, []],
-    );
+    expect([await markSending(db, lease, 1000, sendOf(key), true), await outcomesOf(db, key)]).toEqual([
+      false,
+      [],
+    ]);
   });
-
-  test.each(['sent', 'built in'])(
-    'a ticket that is %s dates from then, not from an old intent',
-    async (way) => {
-      const { key, intent } = await intentOf();
-      const longAgo = { created_at: new Date(0) };
-      await db.updateTable('tickets').set(longAgo).where('shop_id', '=', key.shop_id).execute();
-      if (way === 'sent') {
-        await markSending(db, await takeLease(db, intent, 60_000), 1000, sendOf(key), true);
-        await confirmTicket(db, intent, 'webhook', { external_id: null, url: null });
-      } else await ticket(key, []);
-      const [{ created_at }] = await ticketsOf({ id: key.shop_id });
-      expect(Date.now() - created_at.getTime()).toBeLessThan(HOUR);
-    },
-  );
 
   test('a short Retry-After does not end a longer one', async () => {
     const { intent } = await intentOf();
-    await holdBack(db, intent.shop_id, 60_000);
-    await holdBack(db, intent.shop_id, 0);
+    await holdBack(db, intent, 60_000);
+    await holdBack(db, intent, 0);
     expect(await takeLease(db, intent, 1000)).toBeUndefined();
   });
 

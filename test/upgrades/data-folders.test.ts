@@ -1,5 +1,6 @@
 import { execa } from 'execa';
 import { beforeAll, describe, expect, inject, test } from 'vitest';
+import { startWebhookReceiver } from '../desks/webhook-receiver.js';
 import { newEnvironment, spawnShipwatch, suiteLifetime } from '../support/harness.js';
 import { DESK_VARIABLES, startDesk, unpack, webhook } from './data-folder.js';
 import { callerOf } from './http.js';
@@ -15,14 +16,22 @@ describe.each(releases())('the data folder that %s left', (release) => {
   const lifetime = suiteLifetime();
   let server: Awaited<ReturnType<typeof spawnShipwatch>>;
   let desk: Awaited<ReturnType<typeof startDesk>>;
+  let receiver: Awaited<ReturnType<typeof startWebhookReceiver>>;
   let admin: ReturnType<typeof callerOf>;
 
   beforeAll(async () => {
     desk = await startDesk((order_id, response) => response.end(JSON.stringify({ id: order_id })));
     lifetime.onStop(desk.close);
+    receiver = await startWebhookReceiver();
+    lifetime.onStop(receiver.close);
     const { environment } = await newEnvironment(lifetime, {
-      settings: { shops: { hooked: { desk: webhook(desk.url) } } },
-      variables: { ...EMBEDDED, ...DESK_VARIABLES },
+      settings: {
+        shops: {
+          hooked: { desk: webhook(desk.url) },
+          past: { raise_after: '1s', notices: [receiver.settings] },
+        },
+      },
+      variables: { ...EMBEDDED, ...DESK_VARIABLES, ...receiver.env },
     });
     await unpack(release, environment.dataDir);
     server = await spawnShipwatch(environment, lifetime, ['--port', '0']);
@@ -69,6 +78,12 @@ describe.each(releases())('the data folder that %s left', (release) => {
     await expect
       .poll(async () => (await execa(inject('parts').temporalProgram, args)).stdout)
       .toContain(investigations.awaiting_approval.workflow_id);
+  });
+
+  test('a ticket that was waiting to be raised again is raised', async () => {
+    await expect
+      .poll(() => receiver.proxy.requests.map(({ body }) => body).join())
+      .toMatch(/notice\.still_late.*TK-P1/);
   });
 
   test('the signal that it printed still approves, and the tickets are opened', async () => {

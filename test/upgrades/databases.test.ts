@@ -1,6 +1,5 @@
 import { mkdirSync } from 'node:fs';
 import { PGlite } from '@electric-sql/pglite';
-import { sql } from 'kysely';
 import { describe, expect, inject, test } from 'vitest';
 import { perform } from '../../src/operations/index.js';
 import { throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
@@ -56,43 +55,12 @@ describe.each(releases())('release %s', (release) => {
   });
 });
 
-test('while 0.1.0 runs on, a problem that either release stores or clears shows in the other', async () => {
-  const db = await migrated('0.1.0');
-  const detail = 'desk.test answered HTTP 503. Try later.';
-  const asSentence = [`UNAVAILABLE: ${detail}`, 'BAD_CREDENTIALS: no_worker'];
-  const asFailure = [
-    { code: 'UNAVAILABLE', detail },
-    { code: 'BAD_CREDENTIALS', detail: 'no_worker' },
-  ];
-  for (const [table, old, reason, [written, read]] of [
-    ['shops', 'sync_error', 'sync_reason', asSentence],
-    ['outcomes', 'detail', 'reason', asSentence],
-    ['tickets', 'last_error', 'last_reason', asSentence],
-    ['sweeps', 'error', 'reason', asFailure],
-    ['investigations', 'error', 'reason', asFailure],
-  ]) {
-    const set = async (column, value) =>
-      (await db.updateTable(table).set(column, sql`${value}`).returning([old, reason]).execute())[0];
-    expect((await set(old, written))[reason], table).toEqual({
-      code: 'http_status',
-      error: 'UNAVAILABLE',
-      host: 'desk.test',
-      status: 503,
-    });
-    expect((await set(reason, null))[old], table).toBeNull();
-    expect((await set(reason, { code: 'no_worker', error: 'BAD_CREDENTIALS' }))[old], table).toEqual(read);
-    expect((await set(old, null))[reason], table).toBeNull();
-  }
-});
-
-test("this release starts on a later one's database, until that has contracted", async () => {
+test("this release refuses a later one's database", async () => {
   const lifetime = testLifetime();
   const config = await emptyDatabase();
   const { db } = await connectDatabase(config, lifetime);
   const apply = (name) =>
     db.insertInto('kysely_migration').values({ name, timestamp: new Date().toISOString() }).execute();
-  await apply('9998-more');
-  expect(await migrate(db)).toEqual([]);
-  await apply('9999-less-contract');
+  await apply('9999-later');
   await expect(migrate(db)).rejects.toThrow('upgrade');
 });

@@ -64,14 +64,14 @@ describe(skipper ? 'under time skipping' : 'on the dev server, with short timers
     expect(noticesOf(id)).toHaveLength(3);
   });
 
-  test('after a decision neither fires, and an approval that is not used expires 72 hours after it was given', async () => {
+  test('an approval that is not used reminds, and expires 72 hours after it was given', async () => {
     const workflow_id = await asked();
     await passHours(30);
     await shipwatch.approver('decide', { workflow_id, decision: 'approve' });
     await passHours(skipper ? 71.9 : 55);
     expect([await shipwatch.statusOf(workflow_id), noticesOf(workflow_id)]).toEqual([
       'approved',
-      ['approval_wanted'],
+      ['approval_wanted', 'reminder'],
     ]);
     await passHours(skipper ? 0.2 : 17);
     await expect.poll(() => shipwatch.statusOf(workflow_id)).toBe('expired');

@@ -1,35 +1,127 @@
+import type { VNode } from 'preact';
+import type { Output } from '../../contract/index.js';
+import { keysOf } from '../../domain/common/text.js';
 import { pagingOf } from '../forms.js';
 import type { Page } from '../page.js';
-import { Card } from '../parts/basics.js';
+import { Card, Empty, Tabs, Time } from '../parts/basics.js';
+import { ChaseButton, ChaseTable } from '../parts/chases.js';
+import { useShop } from '../parts/context.js';
 import { DataWarnings } from '../parts/data.js';
-import { InvestigationTable, LastSweep } from '../parts/investigations.js';
+import { InvestigationTable, LastSweep, SweepBadges, SweepButton } from '../parts/investigations.js';
 import { Heading, Layout } from '../parts/layout.js';
-import { Paging } from '../parts/table.js';
+import { Paging, Table } from '../parts/table.js';
 import { loadWaits, Waiting } from '../parts/waiting.js';
+import type { ShopVisit } from '../visit.js';
 
-export const inboxPage: Page = {
+function SweepTable({ list }: { list: Output<'listSweeps'> }): VNode {
+  const { say, words, to } = useShop();
+  const labels = say.sweep.counts;
+  return (
+    <Table
+      rows={list.items}
+      empty={list.total === 0 && say.sweep.none}
+      columns={[
+        [
+          say.inbox.started,
+          ({ sweep_id, created_at }) => (
+            <a href={to.sweep(sweep_id)}>
+              <Time at={created_at} />
+            </a>
+          ),
+        ],
+        [words.report.status, (sweep) => <SweepBadges {...sweep} />],
+        [
+          say.investigation.outcome,
+          ({ counts, error }) => (
+            <>
+              {counts &&
+                `${counts.overdue} ${labels.overdue} · ${counts.investigated} ${labels.investigated}`}
+              {error && <p class="late">{error.detail}</p>}
+            </>
+          ),
+        ],
+      ]}
+    />
+  );
+}
+
+async function pastWork({ ask, say, query }: ShopVisit, shown: string): Promise<VNode> {
+  const paging = pagingOf(query, 20);
+  if (shown === 'sweeps') {
+    const list = await ask('listSweeps', paging);
+    return (
+      <>
+        <SweepTable list={list} />
+        <Paging list={list} {...paging} />
+      </>
+    );
+  }
+  if (shown === 'chases') {
+    const list = await ask('listChases', paging);
+    return (
+      <>
+        {list.total > 0 ? <ChaseTable items={list.items} /> : <Empty>{say.chase.none}</Empty>}
+        <Paging list={list} {...paging} />
+      </>
+    );
+  }
+  const list = await ask('listInvestigations', paging);
+  return (
+    <>
+      <InvestigationTable items={list.items} empty={list.total === 0 && say.inbox.none} />
+      <Paging list={list} {...paging} />
+    </>
+  );
+}
+
+const inboxPage: Page = {
   path: '/investigations',
   async view(visit) {
-    const { ask, say, query } = visit;
-    const paging = pagingOf(query, 20);
-    const [waits, list] = await Promise.all([loadWaits(visit), ask('listInvestigations', paging)]);
+    const { say, to, query } = visit;
+    const kinds = { investigations: say.inbox.history, chases: say.chase.history, sweeps: say.sweep.history };
+    const shown = keysOf(kinds).find((kind) => kind === query.show) ?? 'investigations';
+    const tabs = keysOf(kinds).map((show) => ({
+      text: kinds[show],
+      href: to.page('investigations', { show }),
+      isCurrent: show === shown,
+    }));
+    const [waits, past] = await Promise.all([loadWaits(visit), pastWork(visit, shown)]);
     const sweepError = waits.lastSweep?.error;
     return (
       <Layout name="inbox" title={say.nav.investigations} section="investigations">
-        <Heading title={say.nav.investigations} lead={<LastSweep sweep={waits.lastSweep} />} />
+        <Heading
+          title={say.nav.investigations}
+          lead={
+            <>
+              {say.sweep.lead} <LastSweep sweep={waits.lastSweep} />
+            </>
+          }
+        >
+          <div class="row">
+            <ChaseButton />
+            <SweepButton />
+          </div>
+        </Heading>
         <DataWarnings also={sweepError ? [`${say.sweep.last}: ${sweepError.detail}`] : []} />
         <Waiting {...waits} />
-        <Card flush title={say.inbox.history}>
-          <InvestigationTable items={list.items} empty={list.total === 0 && say.inbox.none} />
-          <Paging list={list} {...paging} />
-        </Card>
+        <Tabs label={say.inbox.history} tabs={tabs} />
+        <Card flush>{past}</Card>
       </Layout>
     );
   },
   actions: {
+    start: async ({ ask, to, form }) =>
+      to.sweep((await ask('startSweep', { request_id: form.request_id, chase: true })).sweep_id),
+    chase: async ({ ask, to, form: { request_id, fulfiller } }) =>
+      to.chase((await ask('startChase', { request_id, fulfiller })).workflow_id),
     async settle({ ask, to, form: { order_id, on_desk, external_id } }) {
       const said = on_desk ? { on_desk: true, external_id } : { on_desk: false };
       return to.investigation((await ask('settleTicket', { order_id, ...said })).workflow_id);
     },
   },
 };
+
+export const inboxPages: Page[] = [
+  inboxPage,
+  { path: '/sweeps', view: async ({ to }) => to.page('investigations', { show: 'sweeps' }) },
+];

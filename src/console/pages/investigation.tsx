@@ -1,20 +1,19 @@
 import type { VNode } from 'preact';
-import type { Output } from '../../contract/index.js';
 import { formatTime } from '../../domain/common/time.js';
 import type { Investigation } from '../../domain/investigations/investigation.js';
-import { CANCELLABLE, isResting } from '../../domain/investigations/status.js';
+import { isResting } from '../../domain/proposals/status.js';
 import { GUIDANCE_WORDS } from '../../domain/reports/guidance.js';
 import type { Page } from '../page.js';
-import { Aside, Badge, Card, Facts, Notice, Technical, Time, Timeline } from '../parts/basics.js';
+import { Aside, Badge, Card, Facts, Notice, Technical, Time } from '../parts/basics.js';
 import { useShop } from '../parts/context.js';
 import { DataAges, DataWarnings } from '../parts/data.js';
-import { Action, Confirmed } from '../parts/fields.js';
+import { DecisionButtons, DecisionNotices, useIsAsked } from '../parts/deciding.js';
+import { Action } from '../parts/fields.js';
+import { ProposalHistory } from '../parts/history.js';
 import { Outcomes, StatusBadge, TicketsOpened } from '../parts/investigations.js';
 import { Heading, Layout } from '../parts/layout.js';
-import { DecisionForm, ReportBody, useIsAsked } from '../parts/report.js';
-import { withQuery } from '../paths.js';
-import { entryOf } from '../refusals.js';
-import { decideFrom } from '../ticks.js';
+import { DecisionForm, ReportBody } from '../parts/report.js';
+import { decideFrom, pageAfter } from '../ticks.js';
 import type { ShopVisit } from '../visit.js';
 
 function NextStep({ workflow_id, status, tickets }: Investigation): VNode | null {
@@ -161,50 +160,14 @@ function Basis(investigation: Investigation): VNode {
   );
 }
 
-function History({
-  investigation,
-  timeline,
-}: {
-  investigation: Investigation;
-  timeline: Output<'getTimeline'>;
-}): VNode {
-  const { say, words, may } = useShop();
-  const { cancel, cancelWarning, cancelConfirm } = say.investigation;
-  const moments = timeline.items.map(({ actor, action, ...entry }) => ({
-    ...entry,
-    by: actor === 'sweep' ? say.sweep.title : actor,
-    title: entryOf({ ...words.status, ...say.investigation.action }, action) ?? <code>{action}</code>,
-  }));
-  return (
-    <Card title={say.investigation.timeline}>
-      <Timeline moments={moments} />
-      <p>
-        <code>{investigation.workflow_id}</code>
-      </p>
-      {CANCELLABLE.includes(investigation.status) && may('cancel') && (
-        <Confirmed action="cancel" ask={cancel} warning={cancelWarning} yes={cancelConfirm} />
-      )}
-    </Card>
-  );
-}
-
-async function view({ ask, say, words, shop, query, here }: ShopVisit): Promise<VNode> {
+async function view({ ask, say, words, shop, query }: ShopVisit): Promise<VNode> {
   const { workflow_id } = query;
   const [investigation, timeline] = await Promise.all([
     ask('getInvestigation', { workflow_id }),
     ask('getTimeline', { workflow_id }),
   ]);
   const { status, decision, error, criteria, report, tickets } = investigation;
-  const buttons = (
-    <>
-      <button type="submit" class="primary" name="decision" value="approve">
-        {say.decide.approve}
-      </button>
-      <button type="submit" class="danger" name="decision" value="reject">
-        {say.decide.reject}
-      </button>
-    </>
-  );
+  const buttons = <DecisionButtons approve={say.decide.approve} />;
   return (
     <Layout
       name="investigation"
@@ -219,14 +182,7 @@ async function view({ ask, say, words, shop, query, here }: ShopVisit): Promise<
       >
         <NextStep {...investigation} />
       </Heading>
-      {query.done === 'repeated' && decision && (
-        <Notice tone="warn">{words.report.alreadyDecided(decision.approver)}</Notice>
-      )}
-      {query.done === 'pending' && (
-        <Notice tone="warn">
-          {say.decide.pending} <a href={here}>{say.common.reload}</a>
-        </Notice>
-      )}
+      <DecisionNotices decision={decision} />
       {error && <Notice tone="bad">{error.detail}</Notice>}
       {status === 'completed' && <TicketsOpened tickets={tickets} />}
       <DataWarnings also={criteria.warnings} />
@@ -234,11 +190,7 @@ async function view({ ask, say, words, shop, query, here }: ShopVisit): Promise<
         <div class="stack">
           <Decision {...investigation} />
           <PageCheck {...investigation} />
-          <DecisionForm
-            subject={investigation.workflow_id}
-            investigations={[investigation]}
-            buttons={buttons}
-          >
+          <DecisionForm subject={investigation.workflow_id} proposals={[investigation]} buttons={buttons}>
             <Card
               flush
               title={say.investigation.report}
@@ -251,17 +203,11 @@ async function view({ ask, say, words, shop, query, here }: ShopVisit): Promise<
         </div>
         <div class="stack">
           <Basis {...investigation} />
-          <History investigation={investigation} timeline={timeline} />
+          <ProposalHistory proposal={investigation} timeline={timeline} />
         </div>
       </div>
     </Layout>
   );
-}
-
-function pageAfter({ to }: ShopVisit, result: Investigation): string {
-  const { workflow_id, request_pending, next_try_at, already_decided } = result;
-  const done = already_decided ? 'repeated' : request_pending && !next_try_at ? 'pending' : undefined;
-  return withQuery(to.investigation(workflow_id), { done });
 }
 
 const performing = (name: 'resume' | 'cancel' | 'verifyInvestigation') => async (visit: ShopVisit) =>

@@ -1,10 +1,12 @@
 import type { VNode } from 'preact';
 import type { Output } from '../../contract/index.js';
 import { keysOf } from '../../domain/common/text.js';
-import { dayOf, startOfDay } from '../../domain/common/time.js';
+import { dayOf, shortTime, startOfDay } from '../../domain/common/time.js';
 import { awaitsShipping } from '../../domain/imports/records.js';
 import type { Page } from '../page.js';
+import { Answers, recordAnswerFrom } from '../parts/answers.js';
 import { Aside, Badge, Card, Facts, type Moment, Prose, Time, Timeline } from '../parts/basics.js';
+import { FulfillerLink } from '../parts/chases.js';
 import { useShop } from '../parts/context.js';
 import { DataAges, DataWarnings } from '../parts/data.js';
 import { Action, Form, Input } from '../parts/fields.js';
@@ -19,7 +21,8 @@ import type { ShopVisit } from '../visit.js';
 type Order = Output<'getEvidence'>;
 
 /** Everything that has a time, from the shop, from reports and from the ticket, in the order that it happened. */
-async function storyOf({ ask, say, to }: ShopVisit, order: Order, hasTicket: boolean): Promise<Moment[]> {
+async function storyOf(visit: ShopVisit, order: Order, hasTicket: boolean): Promise<Moment[]> {
+  const { ask, say, to } = visit;
   const { order_id, snooze } = order;
   const [reports, ticket] = await Promise.all([
     ask('listInvestigations', { order_id, limit: 100 }),
@@ -42,7 +45,11 @@ async function storyOf({ ask, say, to }: ShopVisit, order: Order, hasTicket: boo
       title: <a href={to.investigation(workflow_id)}>{say.order.reported}</a>,
       detail: <StatusBadge status={status} />,
     })),
-    ...(ticket ? momentsOfTicket(ticket, say) : []),
+    ...(ticket ? momentsOfTicket(ticket, visit) : []),
+    ...order.done.flatMap(({ at, by, what, detail }) => {
+      const title = entryOf({ message_sent: say.order.asked, customer_told: say.order.told }, what);
+      return title ? [{ at, by, title, detail }] : [];
+    }),
   ];
   return moments
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
@@ -59,9 +66,15 @@ function Lines({ order }: { order: Order }): VNode {
         columns={[
           [
             say.item,
-            ({ sku, name }) => (
+            ({ sku, name, fulfiller, ship_by }) => (
               <>
-                {sku} <span class="muted">{name}</span>
+                {' '}
+                {sku} <span class="muted">{name}</span>{' '}
+                <p class="muted small">
+                  {[fulfiller, ship_by && `${say.times.ship_by} ${shortTime(ship_by)}`]
+                    .filter(Boolean)
+                    .join(' · ')}
+                </p>
               </>
             ),
           ],
@@ -159,6 +172,7 @@ async function view(visit: ShopVisit): Promise<VNode> {
                 )}
             </Card>
           )}
+          <Answers order={order} />
           <Card id="story" title={say.order.story}>
             <Timeline moments={await storyOf(visit, order, confirmed.total > 0)} />
           </Card>
@@ -170,7 +184,8 @@ async function view(visit: ShopVisit): Promise<VNode> {
               facts={[
                 [say.order.standing, standingText],
                 [say.order.times.due_at, due_at && <Time at={due_at} />],
-                [words.signs.fulfiller, order.fulfiller],
+                [words.signs.fulfiller, order.fulfiller && <FulfillerLink name={order.fulfiller} />],
+                [say.field.tracking, [order.carrier, order.tracking].filter(Boolean).join(' ')],
                 [say.order.amount, amount && `${amount} ${order.currency ?? ''}`],
                 [words.report.zone, <code>{shop.time_zone}</code>],
               ]}
@@ -188,6 +203,7 @@ export const orderPage: Page = {
   path: '/order',
   view,
   actions: {
+    answer: recordAnswerFrom,
     async snooze({ ask, here, query, form: { until, reason } }) {
       await ask('snoozeOrder', { order_id: query.id, until, reason });
       return here;

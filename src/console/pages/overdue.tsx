@@ -7,7 +7,9 @@ import { Aside, Badge, Card, Empty, Time } from '../parts/basics.js';
 import { AgeChart } from '../parts/charts.js';
 import { useShop } from '../parts/context.js';
 import { DataAges, DataWarnings } from '../parts/data.js';
+import { Downloads } from '../parts/downloads.js';
 import { Input, Select } from '../parts/fields.js';
+import { SweepButton } from '../parts/investigations.js';
 import { Heading, Layout } from '../parts/layout.js';
 import { OrderLink, OrderRow, SharedFindings } from '../parts/orders.js';
 import { Paging, Table } from '../parts/table.js';
@@ -92,7 +94,7 @@ function Overview({
   );
 }
 
-function OtherOrders({ found: { items, has_more } }: { found: Output<'findOrders'> }): VNode | null {
+function OtherOrders({ found: { items, has_more } }: { found: Output<'searchOrders'> }): VNode | null {
   const { say } = useShop();
   const others = items.filter(({ standing }) => standing !== 'overdue');
   if (others.length === 0 && !has_more) return null;
@@ -113,7 +115,7 @@ function OtherOrders({ found: { items, has_more } }: { found: Output<'findOrders
 
 const listPage: Page = {
   path: '/orders',
-  async view({ ask, say, words, to, query }) {
+  async view({ ask, say, words, shop, query }) {
     const choices = choicesOf(query);
     const { search } = choices.query;
     const paging = pagingOf(query, ORDERS_A_PAGE);
@@ -122,27 +124,20 @@ const listPage: Page = {
     const [list, ages, found] = await Promise.all([
       ask('searchOverdue', { ...choices.input, ...paging, as_of }),
       !choices.isFiltered && ask('countOverdueByAge', { as_of }),
-      search && ask('findOrders', { search }),
+      search && ask('searchOrders', { search }),
     ]);
     const { total, items, criteria } = list;
-    const downloads = (
-      <p class="row small">
-        <span class="muted">{say.common.download}</span>
-        {['csv', 'xlsx'].map((format) => (
-          <a href={to.page('orders/export', { ...choices.query, format })}>{format.toUpperCase()}</a>
-        ))}
-      </p>
-    );
+    const downloads = <Downloads page="orders/export" query={choices.query} total={total} />;
     return (
       <Layout name="overdue" title={say.overdue.title} section="orders">
-        <Heading title={say.overdue.title} />
+        <Heading title={say.overdue.title}>{shop.freshness.orders_as_of && <SweepButton />}</Heading>
         <OrderTabs current="orders" leftOut={criteria.left_out} />
         <DataWarnings also={criteria.warnings} />
         {ages && <Overview list={list} ages={ages} />}
         <Filters isFiltered={choices.isFiltered} />
         {total === 0 && choices.isFiltered && <p class="card muted">{say.overdue.noMatch}</p>}
         {total > 0 && (
-          <Card flush title={say.overdue.orders(total)} beside={downloads}>
+          <Card flush title={<span data-total={total}>{say.overdue.orders(total)}</span>} beside={downloads}>
             <SharedFindings
               title={total > items.length ? say.overdue.onThisPage : words.report.shared}
               groups={groupFindings(items, words)}

@@ -1,17 +1,22 @@
 import type { VNode } from 'preact';
+import type { Chase } from '../../domain/chases/chase.js';
 import { keysOf } from '../../domain/common/text.js';
 import { shortTime } from '../../domain/common/time.js';
 import type { Investigation } from '../../domain/investigations/investigation.js';
-import { isResting } from '../../domain/investigations/status.js';
+import type { Sweep } from '../../domain/investigations/sweep.js';
+import { isChaseId } from '../../domain/proposals/ids.js';
+import { isResting } from '../../domain/proposals/status.js';
 import { noteProblem } from '../errors.js';
 import type { Page } from '../page.js';
 import { Card, Figures, Notice } from '../parts/basics.js';
+import { ChaseBadge, ChaseBody, MessagesForHand, MessagesSent } from '../parts/chases.js';
 import { useShop } from '../parts/context.js';
 import { DataWarnings } from '../parts/data.js';
+import { useIsAsked } from '../parts/deciding.js';
 import { Action } from '../parts/fields.js';
 import { Outcomes, StatusBadge, SweepBadges, TicketsOpened } from '../parts/investigations.js';
 import { Heading, Layout } from '../parts/layout.js';
-import { DecisionForm, ReportBody, useIsAsked } from '../parts/report.js';
+import { DecisionForm, ReportBody } from '../parts/report.js';
 import { More } from '../parts/table.js';
 import { TicketTable } from '../parts/tickets.js';
 import { messageFor } from '../refusals.js';
@@ -86,22 +91,58 @@ function ResultList({ batches, results }: { batches: Investigation[]; results: R
   );
 }
 
-async function view(
-  { ask, say, to, query, here, may }: ShopVisit,
-  results: Results = new Map(),
-): Promise<VNode> {
-  const [sweep, unshipped] = await Promise.all([
+/** The sweep's own chase, and every other that waits or has just been decided here: a morning is one page. */
+async function chasesOfMorning({ ask }: ShopVisit, sweep: Sweep, results: Results): Promise<Chase[]> {
+  const { items } = await ask('listChases', { status: 'awaiting_approval' });
+  const ids = [
+    sweep.chase_id ?? [],
+    items.map(({ workflow_id }) => workflow_id),
+    [...results.keys()].filter(isChaseId),
+  ].flat();
+  const chases = await Promise.all([...new Set(ids)].map((workflow_id) => ask('getChase', { workflow_id })));
+  return chases.filter(({ status }) => status !== 'no_action');
+}
+
+function ChaseCard({ chase, result }: { chase: Chase; result?: string | null }): VNode {
+  const { say, to } = useShop();
+  const { workflow_id, status, error } = chase;
+  return (
+    <Card
+      flush
+      title={
+        <>
+          {say.chase.title} <ChaseBadge status={status} />
+        </>
+      }
+      beside={
+        <a class="small" href={to.chase(workflow_id)}>
+          {say.chase.open}
+        </a>
+      }
+    >
+      {[result, error?.detail].map((trouble) => trouble && <Notice tone="bad">{trouble}</Notice>)}
+      <ChaseBody chase={chase} />
+    </Card>
+  );
+}
+
+async function view(visit: ShopVisit, results: Results = new Map()): Promise<VNode> {
+  const { ask, say, to, query, here, may } = visit;
+  const [forHand, sweep, unshipped] = await Promise.all([
+    ask('listMessages', { for_hand: true, limit: 50 }),
     ask('getSweep', { sweep_id: query.sweep_id }),
-    ask('listTickets', { status: 'open', limit: 100 }),
+    ask('listTickets', { status: 'open', sort: 'attention', limit: 20 }),
   ]);
   const batches = await Promise.all(
     sweep.investigations.map(({ workflow_id }) => ask('getInvestigation', { workflow_id })),
   );
+  const chases = await chasesOfMorning(visit, sweep, results);
+  const proposals = [...batches, ...chases.map((chase) => ({ ...chase, auto_resume: true }))];
   const { status, counts, error } = sweep;
   const title = `${say.sweep.title} ${shortTime(sweep.created_at)}`;
-  const isWorking = status === 'running' || !batches.every(isResting);
+  const isWorking = status === 'running' || !proposals.every(isResting);
   // A refresh would get in the way of ticking, or hide the results.
-  const isInUse = results.size > 0 || batches.some((batch) => batch.status === 'awaiting_approval');
+  const isInUse = results.size > 0 || proposals.some((each) => each.status === 'awaiting_approval');
   const buttons = (
     <>
       <button type="submit" class="primary" name="approve" value="all">
@@ -113,7 +154,7 @@ async function view(
     </>
   );
   return (
-    <Layout name="sweep" title={title} section="sweeps" refreshes={isWorking && !isInUse}>
+    <Layout name="sweep" title={title} section="investigations" refreshes={isWorking && !isInUse}>
       <Heading title={title} badge={<SweepBadges status={status} investigations={batches} />}>
         {batches.some((batch) => batch.status === 'blocked') && may('resume') && (
           <Action action="resume" look="primary">
@@ -130,10 +171,14 @@ async function view(
       <TicketsOpened
         tickets={batches.flatMap((batch) => (batch.status === 'completed' ? batch.tickets : []))}
       />
+      <MessagesSent chases={chases} />
       <DataWarnings
         also={[...(error ? [error.detail] : []), ...batches.flatMap(({ criteria }) => criteria.warnings)]}
       />
-      {results.size > 0 && <ResultList batches={batches} results={results} />}
+      <MessagesForHand list={forHand} />
+      {batches.some(({ workflow_id }) => results.has(workflow_id)) && (
+        <ResultList batches={batches} results={results} />
+      )}
       {counts && (
         <Card>
           <Figures figures={keysOf(say.sweep.counts).map((name) => [say.sweep.counts[name], counts[name]])} />
@@ -142,9 +187,12 @@ async function view(
       {status === 'done' && batches.length === 0 && !error && (
         <p class="card muted">{say.sweep.nothingNew}</p>
       )}
-      <DecisionForm subject={sweep.sweep_id} investigations={batches} buttons={buttons}>
+      <DecisionForm subject={sweep.sweep_id} proposals={proposals} buttons={buttons}>
         {batches.map((batch, place) => (
-          <Batch batch={batch} number={place + 1} isAlone={batches.length === 1} />
+          <Batch batch={batch} number={place + 1} isAlone={proposals.length === 1} />
+        ))}
+        {chases.map((chase) => (
+          <ChaseCard chase={chase} result={results.get(chase.workflow_id)} />
         ))}
       </DecisionForm>
       <Card

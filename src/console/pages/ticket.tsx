@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import type { Ticket } from '../../domain/tickets/ticket.js';
 import type { Page } from '../page.js';
-import { Aside, Badge, Card, Facts, Timeline } from '../parts/basics.js';
+import { Answers, recordAnswerFrom } from '../parts/answers.js';
+import { Aside, Badge, Card, Facts, Time, Timeline } from '../parts/basics.js';
 import { useShop } from '../parts/context.js';
 import { DataWarnings } from '../parts/data.js';
 import { Action, Form, Select, TextArea } from '../parts/fields.js';
@@ -52,7 +53,7 @@ function NoteOrClose({ ticket }: { ticket: Ticket }): VNode {
   );
 }
 
-async function view({ ask, say, may, to, query }: ShopVisit): Promise<VNode> {
+async function view({ ask, say, lang, may, to, query }: ShopVisit): Promise<VNode> {
   const order_id = query.id;
   const [ticket, order, owners] = await Promise.all([
     ask('getTicket', { order_id }),
@@ -83,8 +84,9 @@ async function view({ ask, say, may, to, query }: ShopVisit): Promise<VNode> {
               <Evidence {...order} />
             </Card>
           )}
+          <Answers order={order} />
           <Card title={say.tickets.history}>
-            <Timeline moments={momentsOfTicket(ticket, say)} />
+            <Timeline moments={momentsOfTicket(ticket, { say, lang })} />
           </Card>
           {isOurs && may('noteTicket') && <NoteOrClose ticket={ticket} />}
         </div>
@@ -95,6 +97,7 @@ async function view({ ask, say, may, to, query }: ShopVisit): Promise<VNode> {
                 [say.common.order, <OrderLink id={ticket.order_id} />],
                 [say.order.standing, <Badge kind={order.standing}>{say.standing[order.standing]}</Badge>],
                 [say.field.owner, isOurs && (ticket.owner ?? say.tickets.nobody)],
+                [say.tickets.nextDate, ticket.next_at && <Time at={ticket.next_at} />],
                 [say.tickets.cause, ticket.cause && say.cause[ticket.cause]],
                 [say.tickets.approver, ticket.approver],
               ]}
@@ -124,6 +127,7 @@ export const ticketPage: Page = {
   path: '/ticket',
   view,
   actions: {
+    answer: recordAnswerFrom,
     assign: performing('assignTicket', 'owner'),
     note: performing('noteTicket', 'note'),
     close: performing('closeTicket', 'cause', 'note'),

@@ -1,47 +1,54 @@
 import type { VNode } from 'preact';
 import type { Output } from '../../contract/index.js';
 import { leftOutLine } from '../../domain/reports/report.js';
+import { WORKLIST_WORDS } from '../../domain/words/worklist.js';
+import { NextAction } from '../../domain/worklist/worklist.js';
 import type { Page } from '../page.js';
-import { Card, Empty, Figures } from '../parts/basics.js';
+import { Card, Figures } from '../parts/basics.js';
+import { ChaseButton } from '../parts/chases.js';
 import { useShop } from '../parts/context.js';
 import { DataAges, DataWarnings } from '../parts/data.js';
-import { LastSweep } from '../parts/investigations.js';
+import { LastSweep, SweepButton } from '../parts/investigations.js';
 import { Heading, Layout } from '../parts/layout.js';
-import { OrderRow } from '../parts/orders.js';
 import { More } from '../parts/table.js';
 import { TicketTable } from '../parts/tickets.js';
 import { loadWaits, Waiting } from '../parts/waiting.js';
+import { LateRate, WorklistRule, WorkTable } from '../parts/worklist.js';
+import type { ShopVisit } from '../visit.js';
 import { DueSoonTable } from './order-lists.js';
-import { SweepButton } from './sweeps.js';
 
 const SHOWN = 5;
+const SHOWN_TO_CHASE = 10;
 
-const URGENT = { priority: 'high', ticketed: 'false' };
+/** The first few of each next action. Those that can still be saved come first. */
+async function loadWork({ ask }: ShopVisit): Promise<Output<'getWorklist'>[]> {
+  const first = await ask('getWorklist', { next_action: 'chase', limit: SHOWN_TO_CHASE });
+  const others = NextAction.options.filter((action) => action !== 'chase' && first.counts[action] > 0);
+  return [
+    first,
+    ...(await Promise.all(others.map((next_action) => ask('getWorklist', { next_action, limit: SHOWN })))),
+  ];
+}
 
-function Urgent({ list }: { list: Output<'searchOverdue'> }): VNode {
-  const { say, to } = useShop();
-  const { items } = list;
+function Work({ list }: { list: Output<'getWorklist'> }): VNode | null {
+  const { say, to, lang } = useShop();
+  const next_action = list.items[0]?.next_action;
+  if (!next_action) return null;
+  const beside = {
+    chase: <ChaseButton />,
+    tell_customer: <a href={to.page('customers')}>{say.customers.title}</a>,
+    wait: null,
+    cancel_or_refund: null,
+  };
   return (
     <Card
       flush
-      id="urgent"
-      title={say.today.urgent}
-      beside={
-        <a class="small" href={to.page('orders', URGENT)}>
-          {say.common.seeAll}
-        </a>
-      }
+      id={next_action}
+      title={WORKLIST_WORDS[lang].action[next_action]}
+      beside={beside[next_action]}
     >
-      {items.length > 0 ? (
-        <ul class="orders">
-          {items.map((item) => (
-            <OrderRow item={item} />
-          ))}
-        </ul>
-      ) : (
-        <Empty>{say.today.noneUrgent}</Empty>
-      )}
-      <More list={list} />
+      <WorkTable items={list.items} />
+      <More list={list} href={to.page('worklist', { next_action })} />
     </Card>
   );
 }
@@ -68,13 +75,14 @@ function Tickets({
 export const todayPage: Page = {
   path: '/today',
   async view(visit) {
-    const { ask, say, words, shop, to, call, may } = visit;
-    const [waits, urgent, unticketed, dueSoon, mine, raised] = await Promise.all([
+    const { ask, say, words, shop, to, call, may, lang } = visit;
+    const [waits, work, rate, unticketed, dueSoon, mine, raised] = await Promise.all([
       loadWaits(visit),
-      ask('searchOverdue', { priority: 'high', ticketed: false, limit: SHOWN }),
+      loadWork(visit),
+      ask('getLateShipmentRate'),
       ask('searchOverdue', { ticketed: false, limit: 1 }),
       ask('listDueSoon', { limit: SHOWN }),
-      ask('listTickets', { owner: call.caller.name, status: 'open', closed: false, limit: SHOWN }),
+      ask('listTickets', { owner: call.caller.name, status: 'open', sort: 'attention', limit: SHOWN }),
       ask('listTickets', { raised: true, status: 'open', limit: SHOWN }),
     ]);
     const { criteria } = dueSoon;
@@ -82,6 +90,12 @@ export const todayPage: Page = {
     const sweepError = waits.lastSweep?.error;
     const leftOut = leftOutLine(criteria, words);
     const figure = (count: number, href: string): VNode => <a href={href}>{count}</a>;
+    const counted = (next_action: NextAction): [string, VNode] => [
+      WORKLIST_WORDS[lang].action[next_action],
+      <a data-figure href={to.page('worklist', { next_action })}>
+        {work[0]?.counts[next_action]}
+      </a>,
+    ];
     return (
       <Layout name="today" title={say.nav.today} section="today">
         <Heading title={say.nav.today} lead={<LastSweep sweep={waits.lastSweep} />}>
@@ -100,6 +114,7 @@ export const todayPage: Page = {
         {hasData && (
           <div class="halves">
             <Card>
+              <Figures figures={NextAction.options.map(counted)} />
               <Figures
                 figures={[
                   [say.today.figures.overdue, figure(dueSoon.overdue_total, to.page('orders'))],
@@ -115,16 +130,19 @@ export const todayPage: Page = {
                   {leftOut}
                 </a>
               )}
-            </Card>
-            <Card>
               <DataAges freshness={shop.freshness} />
             </Card>
+            <LateRate {...rate} />
           </div>
         )}
         <Waiting {...waits} />
-        <Tickets title={say.today.mine} list={mine} show="mine" />
         <Tickets title={say.today.raised} list={raised} show="raised" />
-        {hasData && <Urgent list={urgent} />}
+        {work.map((list) => (
+          <Work list={list} />
+        ))}
+        {hasData && work.every(({ total }) => total === 0) && <p class="card muted">{say.worklist.none}</p>}
+        {hasData && <WorklistRule />}
+        <Tickets title={say.today.mine} list={mine} show="mine" />
         {hasData && (
           <Card flush id="due-soon" title={say.overdue.dueSoon}>
             <DueSoonTable list={dueSoon} />

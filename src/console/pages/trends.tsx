@@ -1,10 +1,10 @@
-import { pagingOf } from '../forms.js';
 import type { Page } from '../page.js';
 import { Aside, Card, Empty, Tabs } from '../parts/basics.js';
-import { BacklogChart, ShareBar } from '../parts/charts.js';
+import { BacklogChart } from '../parts/charts.js';
 import { DataWarnings } from '../parts/data.js';
 import { Heading, Layout } from '../parts/layout.js';
-import { Paging, Table } from '../parts/table.js';
+import { Table } from '../parts/table.js';
+import { ResultTabs } from './results.js';
 
 const SPANS_DAYS = [30, 60, 365, 730];
 
@@ -12,17 +12,17 @@ export const trendsPage: Page = {
   path: '/trends',
   async view({ ask, say, to, query }) {
     const days = Number(query.days ?? 60);
-    const paging = pagingOf(query, 20);
-    const [backlog, scores] = await Promise.all([ask('getBacklog', { days }), ask('getScorecard', paging)]);
+    const backlog = await ask('getBacklog', { days });
     const spans = SPANS_DAYS.map((span) => ({
       text: say.trends.days(span),
       href: to.page('trends', { days: span }),
       isCurrent: span === days,
     }));
     return (
-      <Layout name="trends" title={say.nav.trends} section="trends">
-        <Heading title={say.nav.trends} lead={say.trends.lead} />
-        <DataWarnings also={[...backlog.warnings, ...scores.warnings]} />
+      <Layout name="trends" title={say.trends.backlog} section="results">
+        <Heading title={say.nav.results} lead={say.trends.lead} />
+        <ResultTabs current="trends" />
+        <DataWarnings also={backlog.warnings} />
         <Card
           flush
           id="backlog"
@@ -54,28 +54,6 @@ export const trendsPage: Page = {
               </details>
             </>
           )}
-        </Card>
-        <Card flush id="scorecard" title={say.trends.scorecard}>
-          <Table
-            rows={scores.items}
-            empty={scores.total === 0 && say.trends.noHistory}
-            columns={[
-              [
-                say.field.fulfiller,
-                ({ fulfiller }) =>
-                  fulfiller ? (
-                    <a href={to.page('orders', { fulfiller })}>{fulfiller}</a>
-                  ) : (
-                    say.trends.noFulfiller
-                  ),
-              ],
-              [say.trends.onTime, ({ on_time_share }) => <ShareBar share={on_time_share} />],
-              [say.trends.shipments, ({ shipments }) => shipments],
-              [say.trends.handling, ({ usual_handling_hours }) => usual_handling_hours ?? '–'],
-              [say.trends.openLate, ({ open_late }) => open_late],
-            ]}
-          />
-          <Paging list={scores} {...paging} />
         </Card>
       </Layout>
     );

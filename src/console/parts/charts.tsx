@@ -1,3 +1,4 @@
+import { addDays } from '../../domain/common/time.js';
 // Placed by percent rather than scaled, so that their text keeps its size on a phone.
 
 import type { VNode } from 'preact';
@@ -95,5 +96,56 @@ export function ShareBar({ share }: { share: number | null }): VNode {
       </svg>
       {shareText(share)}
     </span>
+  );
+}
+
+/** A column for each day, from the first. */
+export function DayChart({ counts, from, label }: { counts: number[]; from: string; label: string }): VNode {
+  const [top, floor] = [22, 120];
+  const most = Math.max(1, ...counts);
+  const across = (place: number): string => percent(place / counts.length);
+  return (
+    <svg class="chart" width="100%" height="144" role="img" aria-label={`${label}: ${counts.join(', ')}`}>
+      {counts.map((count, place) => {
+        const height = ((floor - top) * count) / most;
+        return (
+          <g>
+            <title>
+              {addDays(from, place)}: {count}
+            </title>
+            <rect
+              class="late"
+              x={across(place + 0.15)}
+              width={across(0.7)}
+              y={floor - height}
+              height={height}
+            />
+            {(counts.length <= 14 || count === most) && (
+              <text x={across(place + 0.5)} y={floor - height - 6}>
+                {count}
+              </text>
+            )}
+          </g>
+        );
+      })}
+      <line x1="0" x2="100%" y1={floor} y2={floor} />
+      <text class="start" x="0" y={floor + 19}>
+        {from}
+      </text>
+      <text class="end" x="100%" y={floor + 19}>
+        {addDays(from, counts.length - 1)}
+      </text>
+    </svg>
+  );
+}
+
+/** A period's count, over that of the period before in grey. */
+export function PairBar({ now, before }: { now: number; before: number }): VNode {
+  const most = Math.max(1, now, before);
+  return (
+    <svg class="chart pair" height="18" aria-hidden="true">
+      <rect width={percent(now / most)} height="9" rx="2" />
+      <rect class="waiting" y="11" width={percent(before / most)} height="7" rx="2" />
+    </svg>
   );
 }

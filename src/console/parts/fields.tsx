@@ -39,7 +39,7 @@ export function Action({ look, children, ...form }: FormProps & { look?: string 
 
 /** An action that cannot be undone, which first unfolds to say so. */
 export function Confirmed(
-  props: Pick<FormProps, 'action' | 'sends'> & {
+  props: Pick<FormProps, 'action' | 'sends' | 'page'> & {
     ask: string;
     warning: string;
     yes: string;
@@ -50,7 +50,7 @@ export function Confirmed(
     <details class="confirm small">
       <summary>{props.ask}</summary>
       <p>{props.warning}</p>
-      <Form class="stack" action={props.action} sends={props.sends}>
+      <Form class="stack" page={props.page} action={props.action} sends={props.sends}>
         {props.children}
         <div>
           <button type="submit" class="danger">
@@ -85,7 +85,7 @@ function useField({ name, label }: Named, stored?: string | number | null) {
 }
 
 interface InputAttributes {
-  type?: 'text' | 'search' | 'password' | 'date' | 'time' | 'datetime-local' | 'number';
+  type?: 'text' | 'email' | 'search' | 'password' | 'date' | 'time' | 'datetime-local' | 'number';
   value?: string | number | null;
   required?: boolean;
   autofocus?: boolean;

@@ -1,12 +1,14 @@
+import { randomUUID } from 'node:crypto';
 import type { VNode } from 'preact';
 import { shortTime } from '../../domain/common/time.js';
 import type { InvestigationSummary } from '../../domain/investigations/investigation.js';
-import type { Status } from '../../domain/investigations/status.js';
 import type { Sweep } from '../../domain/investigations/sweep.js';
 import { troubledBatches } from '../../domain/investigations/sweep.js';
+import type { Status } from '../../domain/proposals/status.js';
 import type { TicketOutcome } from '../../domain/tickets/ticket.js';
 import { Aside, Badge, Notice, Time } from './basics.js';
 import { useShop, useVisit } from './context.js';
+import { Action } from './fields.js';
 import { OrderLink } from './orders.js';
 import { Table } from './table.js';
 import { DeskLink } from './tickets.js';
@@ -122,5 +124,21 @@ export function LastSweep({ sweep }: { sweep: Sweep | undefined }): VNode {
       </a>{' '}
       <SweepBadges {...sweep} />
     </>
+  );
+}
+
+/** The request's id is made with the page, so that sending the form twice starts one sweep. */
+export function SweepButton(): VNode {
+  const { say, may, to } = useShop();
+  if (!may('startSweep')) return <Aside>{say.sweep.notStarter}</Aside>;
+  return (
+    <Action
+      page={to.page('investigations')}
+      action="start"
+      sends={{ request_id: `console-${randomUUID()}` }}
+      look="primary"
+    >
+      {say.sweep.start}
+    </Action>
   );
 }

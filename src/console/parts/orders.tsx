@@ -8,6 +8,14 @@ export function OrderLink({ id }: { id: string }): VNode {
   return <a href={useShop().to.order(id)}>{id}</a>;
 }
 
+export function Lateness({ hours }: { hours?: number | null }): VNode {
+  const { say } = useVisit();
+  if (!hours) return <span>–</span>;
+  return (
+    <span class="late unbroken">{say.overdue.late(Math.floor(hours / 24), Math.floor(hours) % 24)}</span>
+  );
+}
+
 export function PriorityBadge({ priority }: Pick<ReportItem, 'priority'>): VNode {
   const { signs } = useVisit().words;
   return (
@@ -62,7 +70,7 @@ export function OrderRow(props: {
 }): VNode {
   const { say, words } = useVisit();
   const { item } = props;
-  const hours = Math.floor(item.overdue_hours);
+
   const since = {
     order_time: say.overdue.placed,
     paid: say.overdue.paid,
@@ -72,14 +80,14 @@ export function OrderRow(props: {
   const facts = [
     since?.(shortTime(item.paid_at)),
     item.amount && `${item.amount} ${item.currency ?? ''}`,
-    item.fulfiller,
+    item.fulfiller ?? item.late_fulfillers?.join(', '),
   ];
   return (
     <li>
       {props.tick}
       <div class="which">
         <OrderLink id={item.order_id} />
-        <span class="late">{say.overdue.late(Math.floor(hours / 24), hours % 24)}</span>
+        <Lateness hours={item.overdue_hours} />
         <Aside>{facts.filter(Boolean).join(' · ')}</Aside>
       </div>
       <div class="why">

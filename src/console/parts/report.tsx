@@ -1,19 +1,19 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { keysOf } from '../../domain/common/text.js';
 import type { Investigation } from '../../domain/investigations/investigation.js';
+import type { Status } from '../../domain/proposals/status.js';
 import { emptyListLine } from '../../domain/reports/report.js';
 import { withQuery } from '../paths.js';
 import { groupingOf, groupsOf, type Item, isTicked, type TickGroup } from '../ticks.js';
+import { Said } from './answers.js';
 import { Badge, Empty, Prose } from './basics.js';
 import { useVisit } from './context.js';
+import { useIsAsked } from './deciding.js';
 import { Form, IgnoreEnter } from './fields.js';
 import { OrderLink, OrderRow, SharedFindings } from './orders.js';
 
 /** A longer report begins with its groups folded, so that all of them fit on a screen. */
 const UNFOLDED_ORDERS = 20;
-
-export const useIsAsked = ({ status }: Investigation): boolean =>
-  useVisit().may('decide') && status === 'awaiting_approval';
 
 /** The script acts on these at once. Without it they send the form, which comes back with the ticks changed. */
 function TickButtons({ target, on, off }: { target: string; on: string; off: string }): VNode {
@@ -96,8 +96,12 @@ function Group({
         <ul class="orders">
           {group.items.map((item) => (
             <OrderRow item={item} tick={isAsked && tickOf(item)}>
+              {item.answers?.map((answer) => (
+                <Said answer={answer} />
+              ))}
               {item.changed && (
                 <p>
+                  {' '}
                   <Badge kind="stale">{words.report.changed}</Badge> {item.changed.detail}
                 </p>
               )}
@@ -126,7 +130,6 @@ export function ReportBody({ investigation }: { investigation: Investigation }):
       {status === 'awaiting_approval' && <Changes items={report.items} />}
       {isAsked && (
         <div class="row spread bar">
-          <input type="hidden" name="shown" value={workflow_id} />
           <span class="tabs">
             {keysOf(say.decide.groupBy).map((group) => (
               <button
@@ -152,16 +155,16 @@ export function ReportBody({ investigation }: { investigation: Investigation }):
 interface DecisionFormProps {
   /** What the note's draft is kept under: the investigation, or the sweep. */
   subject: string;
-  investigations: Investigation[];
+  proposals: { workflow_id: string; status: Status }[];
   buttons: ComponentChildren;
   children: ComponentChildren;
 }
 
 /** Holds reports, with the note and the buttons that decide them. The script keeps its draft until they are decided. */
-export function DecisionForm({ subject, investigations, buttons, children }: DecisionFormProps): VNode {
+export function DecisionForm({ subject, proposals, buttons, children }: DecisionFormProps): VNode {
   const { say, form, may, call } = useVisit();
-  const decided = investigations.filter(({ status }) => status !== 'awaiting_approval');
-  const awaits = decided.length < investigations.length;
+  const decided = proposals.filter(({ status }) => status !== 'awaiting_approval');
+  const awaits = decided.length < proposals.length;
   const spent = [...decided.map(({ workflow_id }) => workflow_id), ...(awaits ? [] : [subject])];
   return (
     <Form
@@ -172,6 +175,11 @@ export function DecisionForm({ subject, investigations, buttons, children }: Dec
       data-spent-drafts={JSON.stringify(spent)}
     >
       <IgnoreEnter />
+      {may('decide') &&
+        proposals.map(
+          ({ workflow_id, status }) =>
+            status === 'awaiting_approval' && <input type="hidden" name="shown" value={workflow_id} />,
+        )}
       {children}
       {awaits && !may('decide') && <p class="card muted">{say.decide.notApprover}</p>}
       {awaits && may('decide') && (

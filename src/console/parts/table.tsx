@@ -3,7 +3,14 @@ import { withQuery } from '../paths.js';
 import { Empty } from './basics.js';
 import { useVisit } from './context.js';
 
-export type Column<Row> = [title: string, cell: (row: Row) => ComponentChildren];
+/** With a `sorting`, its title is a link that sorts by it. */
+export type Column<Row> = [title: string, cell: (row: Row) => ComponentChildren, sorting?: Sorting];
+
+export interface Sorting {
+  href: string;
+  /** Set on the column that the table is sorted by. */
+  order?: 'ascending' | 'descending';
+}
 
 interface TableProps<Row> {
   rows: Row[];
@@ -22,8 +29,10 @@ export function Table<Row>({ rows, columns, empty, orderOf, ...attributes }: Tab
     <table {...attributes}>
       <thead>
         <tr>
-          {columns.map(([title]) => (
-            <th scope="col">{title}</th>
+          {columns.map(([title, , sorting]) => (
+            <th scope="col" aria-sort={sorting?.order}>
+              {sorting ? <a href={sorting.href}>{title}</a> : title}
+            </th>
           ))}
         </tr>
       </thead>

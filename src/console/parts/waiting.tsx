@@ -1,9 +1,11 @@
+import type { ChaseSummary } from '../../domain/chases/chase.js';
+import { ChaseTable, MessagesForHand } from './chases.js';
 // What waits for a person, as both Today and Approvals show it.
 
 import type { VNode } from 'preact';
 import type { Output } from '../../contract/index.js';
-import type { Status } from '../../domain/investigations/status.js';
 import type { Sweep } from '../../domain/investigations/sweep.js';
+import type { Status } from '../../domain/proposals/status.js';
 import type { ShopVisit } from '../visit.js';
 import { Card } from './basics.js';
 import { useVisit } from './context.js';
@@ -19,6 +21,8 @@ interface Waits {
   undecided: Investigations;
   stuck: Investigations;
   inDoubt: Output<'listTickets'>;
+  chases: ChaseSummary[];
+  forHand: Output<'listMessages'>;
   lastSweep: Sweep | undefined;
 }
 
@@ -32,23 +36,35 @@ export async function loadWaits({ ask }: ShopVisit): Promise<Waits> {
       total: lists.reduce((sum, { total }) => sum + total, 0),
     };
   }
-  const [undecided, stuck, inDoubt, sweeps] = await Promise.all([
+  const [asking, blocked, forHand, undecided, stuck, inDoubt, sweeps] = await Promise.all([
+    ask('listChases', { status: 'awaiting_approval' }),
+    ask('listChases', { status: 'blocked' }),
+    ask('listMessages', { for_hand: true, limit: 3 }),
     having(['awaiting_approval']),
     having(NEEDS_A_HAND),
     ask('listTickets', { status: 'in_doubt', limit: 100 }),
     ask('listSweeps', { limit: 1 }),
   ]);
-  return { undecided, stuck, inDoubt, lastSweep: sweeps.items[0] };
+  return {
+    undecided,
+    stuck,
+    inDoubt,
+    chases: [...asking.items, ...blocked.items],
+    forHand,
+    lastSweep: sweeps.items[0],
+  };
 }
 
-export function Waiting({ undecided, stuck, inDoubt }: Waits): VNode {
+export function Waiting({ undecided, stuck, inDoubt, chases, forHand }: Waits): VNode {
   const { say } = useVisit();
   return (
     <>
       <Card flush id="waiting" title={say.inbox.waiting}>
-        <InvestigationTable items={undecided.items} empty={say.inbox.nothingWaits} />
+        <InvestigationTable items={undecided.items} empty={chases.length === 0 && say.inbox.nothingWaits} />
         <More list={undecided} />
+        <ChaseTable items={chases} />
       </Card>
+      <MessagesForHand list={forHand} />
       <TicketsInDoubt list={inDoubt} />
       {stuck.total > 0 && (
         <Card flush id="stuck" title={say.inbox.stuck}>

@@ -1,12 +1,12 @@
 import { plural } from '../../domain/common/text.js';
-import type { Status } from '../../domain/investigations/status.js';
-import type { Phrase, Phrases } from './phrases.js';
+import type { Status } from '../../domain/proposals/status.js';
+import type { Phrase, Phrases } from '../../domain/words/phrases.js';
 
 export const inbox = {
   waiting: ['Awaiting approval', '等待审批'],
   stuck: ['Need a hand', '需要处理'],
   history: ['All investigations', '全部调查'],
-  nothingWaits: ['No report awaits a decision.', '没有等待审批的报告。'],
+  nothingWaits: ['Nothing awaits a decision.', '没有待审批的事项。'],
   none: ['No investigation yet. A sweep or an agent starts one.', '还没有调查。可由巡检或智能体发起。'],
   noReport: ['No report', '尚无报告'],
   started: ['Started', '发起时间'],
@@ -41,8 +41,8 @@ export const decide = {
     '此浏览器已禁用脚本，离开本页会丢失勾选和备注。',
   ],
   notApprover: [
-    'Only an approver can decide. An admin of the shop can give you that right.',
-    '只有审批人可以审批。店铺管理员可以授予该权限。',
+    'Only an approver can decide. An owner of the shop can give you that right.',
+    '只有审批人可以审批。店铺所有者可以授予该权限。',
   ],
   pending: [
     'The request was accepted, and is still being carried out. Reload in a few seconds.',
@@ -73,7 +73,7 @@ export const meaning = {
   ],
   rejected: ['No ticket was opened.', '没有建任何工单。'],
   no_action: ['There was nothing to decide.', '没有需要审批的内容。'],
-  expired: ['Time ran out, and no ticket was opened.', '已超过时限，没有建任何工单。'],
+  expired: ['Time ran out. Only a ticket listed below was opened.', '已过期。只有下方列出的工单已创建。'],
   cancelled: ['Any ticket listed below stays on record.', '下方如列有工单，仍会保留。'],
   failed: [
     'That says nothing about the orders. Start a new sweep.',
@@ -103,6 +103,8 @@ export const investigation = {
     notice_sent: ['Notice sent', '通知已发送'],
     notice_failed: ['Notice failed', '通知发送失败'],
     decision_repeated: ['Same decision, sent later', '重复的决定'],
+    decision_overruled: ['Another decision, which came too late', '另一项决定（提交过晚，未生效）'],
+    sent_by_hand: ['Sent by hand', '已手动发送'],
     ticket_settled: ['Ticket settled', '工单已核实'],
   },
 } satisfies Phrases;
@@ -110,10 +112,10 @@ export const investigation = {
 export const signal = {
   title: ['Answer through Temporal instead', '改用 Temporal 审批'],
   lead: [
-    'These are signed in your name, so keep them to yourself. The first approves every order in the report, whatever is ticked.',
+    'These are signed in your name, so keep them to yourself. The first approves every order or message, whatever is ticked.',
     '以下内容以你的名义签名，请勿外传。第一项会批准报告中的全部订单，与勾选无关。',
   ],
-  approve: ['Approve every order', '批准全部订单'],
+  approve: ['Approve everything', '全部批准'],
   command: ['In a terminal', '在终端中运行'],
   json: ['Or as the data of the signal `decide`', '或作为 `decide` 信号的数据'],
   open: ['Open it in the Temporal UI', '在 Temporal UI 中打开'],
@@ -127,6 +129,7 @@ export const sweep = {
   ],
   start: ['Sweep now', '立即巡检'],
   notStarter: ['An agent or an admin starts one.', '巡检由智能体或管理员发起。'],
+  history: ['Sweeps', '巡检'],
   last: ['Last sweep', '最近一次巡检'],
   none: [
     'No sweep has run yet. A schedule in Settings runs one every morning.',
@@ -157,7 +160,7 @@ export const sweep = {
   results: ['What became of your decision', '本次审批的结果'],
   approveBatch: ['Approve this batch', '批准本批'],
   rejectBatch: ['Reject this batch', '驳回本批'],
-  approveAll: ['Approve every ticked order', '批准所有勾选的订单'],
+  approveAll: ['Approve all that is ticked', '批准所有勾选项'],
   rejectAll: ['Reject all', '全部驳回'],
   unshipped: ['Ticketed, but still unshipped', '已建工单但仍未发货'],
 } satisfies Phrases;

@@ -1,5 +1,5 @@
 import type { ErrorCode } from '../../domain/common/errors.js';
-import type { Phrase, Phrases } from './phrases.js';
+import type { Phrase, Phrases } from '../../domain/words/phrases.js';
 
 const ASK_THE_OPERATOR: Phrase = [' Tell whoever runs shipwatch for you.', '请联系 shipwatch 的运维人员。'];
 const TRY_LATER: Phrase = [' Try again in a few minutes.', '请几分钟后重试。'];
@@ -144,6 +144,14 @@ export const error = {
 
 /** Each field's label, by the name that its operation gives it, so that a refusal can name it too. */
 export const field = {
+  answer: ['Answer', '答复'],
+  day: ['Shipping day', '发货日期'],
+  tracking: ['Tracking number', '运单号'],
+  email: ['E-mail address', '邮箱地址'],
+  from: ['From', '开始日期'],
+  to: ['To', '结束日期'],
+  min_orders: ['Least orders', '最少订单数'],
+  late_rate_limit: ['Limit of the late-shipment rate, in percent', '迟发率上限（百分比）'],
   paid_on: ['Paid on', '付款日期'],
   search: ['Order number', '订单号'],
   priority: ['Priority', '优先级'],

@@ -1,4 +1,4 @@
-import type { Phrases } from './phrases.js';
+import type { Phrases } from '../../domain/words/phrases.js';
 
 export const frame = {
   skip: ['Skip to the content', '跳到正文'],
@@ -11,12 +11,13 @@ export const frame = {
 
 export const nav = {
   today: ['Today', '今日'],
-  orders: ['Overdue', '超时订单'],
-  investigations: ['Approvals', '审批'],
-  sweeps: ['Sweeps', '巡检'],
-  tickets: ['Tickets', '工单'],
-  trends: ['Trends', '趋势'],
   import: ['Upload', '上传'],
+  investigations: ['Approvals', '审批'],
+  orders: ['Overdue', '超时订单'],
+  tickets: ['Tickets', '工单'],
+  customers: ['Customers', '顾客'],
+  fulfillers: ['Fulfillers', '发货方'],
+  results: ['Results', '结果'],
   settings: ['Settings', '设置'],
 } satisfies Phrases;
 

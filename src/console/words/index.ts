@@ -1,10 +1,11 @@
+import { inEachLanguage } from '../../domain/words/phrases.js';
 import * as deciding from './deciding.js';
 import * as errors from './errors.js';
 import * as frame from './frame.js';
 import * as orders from './orders.js';
 import * as people from './people.js';
-import { inEachLanguage } from './phrases.js';
 import * as settings from './settings.js';
+import * as shipping from './shipping.js';
 import * as tickets from './tickets.js';
 import * as upload from './upload.js';
 
@@ -15,6 +16,7 @@ export const CONSOLE_WORDS = inEachLanguage({
   ...orders,
   ...deciding,
   ...tickets,
+  ...shipping,
   ...people,
   ...settings,
   ...upload,

@@ -2,7 +2,7 @@ import { plural } from '../../domain/common/text.js';
 import type { Exemption } from '../../domain/imports/records.js';
 import type { LeftOutReason } from '../../domain/orders/criteria.js';
 import type { Standing } from '../../domain/orders/standing.js';
-import type { Phrase, Phrases } from './phrases.js';
+import type { Phrase, Phrases } from '../../domain/words/phrases.js';
 
 export const overdue = {
   title: ['Overdue orders', '超时订单'],
@@ -20,7 +20,7 @@ export const overdue = {
     amount: ['Largest amount', '金额最大'],
   },
   noMatch: ['No overdue order matches these choices.', '没有符合这些条件的超时订单。'],
-  others: ['Orders that begin so, and are not overdue', '以此开头但未超时的订单'],
+  others: ['Matching orders that are not overdue', '符合条件但未超时的订单'],
   chart: ['Days since payment', '付款后的天数'],
   onThisPage: ['Shared findings on this page', '本页的共同发现'],
   late: (days: number, hours: number) => [
@@ -46,10 +46,7 @@ export const overdue = {
     'Open orders that would be late but raise no alarm, and those that cannot be judged.',
     '本应算超时但不提醒的订单，以及无法判断的订单。',
   ],
-  typeMore: [
-    'More orders begin so. Type more of the number.',
-    '还有更多订单以此开头，请输入更完整的订单号。',
-  ],
+  typeMore: ['More orders match. Type more of the number.', '还有更多订单以此开头，请输入更完整的订单号。'],
   why: ['Why it is left out', '排除原因'],
 } satisfies Phrases;
 
@@ -104,6 +101,8 @@ export const order = {
   none: ['None on record.', '没有记录。'],
   story: ['Its story', '订单经过'],
   ahead: ['still ahead', '尚未到'],
+  asked: ['Its fulfiller was asked', '已询问发货方'],
+  told: ['The customer was told', '已告知顾客'],
   reported: ['Listed in a report', '列入报告'],
   times: {
     created_at: ['Placed', '下单'],
@@ -128,8 +127,6 @@ export const snooze = {
 export const today = {
   mine: ['My open tickets', '我负责的工单'],
   raised: ['Raised again: ticketed, and still late', '再次提醒：已建工单但仍超时'],
-  urgent: ['High priority, with no ticket', '高优先级且没有工单'],
-  noneUrgent: ['None was found in the loaded data.', '已导入的数据中没有发现。'],
 
   figures: {
     overdue: ['overdue', '已超时'],

@@ -1,4 +1,4 @@
-import type { Phrases } from './phrases.js';
+import type { Phrases } from '../../domain/words/phrases.js';
 
 export const rights = {
   owner: ['Owner: manages and decides', '所有者：管理并审批'],
@@ -80,8 +80,8 @@ export const agents = {
     `请粘贴到客户端的设置文件中。令牌放在 \`${variable}\` 处：设为同名环境变量，或直接替换它。`,
   ],
   local: [
-    "The tokens named “local …” are kept in the server's data folder. Commands on that machine use them, and so does an agent that runs `shipwatch mcp` there. Once one is revoked, those stop until the server is started with `--renew-local-tokens`.",
-    '名为“local …”的令牌保存在服务器的数据文件夹中，供该机器上的命令以及在那里运行 `shipwatch mcp` 的智能体使用。撤销后它们将无法使用，直到以 `--renew-local-tokens` 启动服务器。',
+    "The tokens named “local …” are kept in the server's data folder. Commands on that machine use them, and so does an agent that runs `shipwatch mcp` there. Once one is revoked, those stop until whoever runs the server renews its local tokens, as the manual describes.",
+    '名为“local …”的令牌保存在服务器的数据文件夹中，供该机器上的命令以及在那里运行 `shipwatch mcp` 的智能体使用。撤销后它们将无法使用，直到服务器管理员按手册更新本地令牌。',
   ],
   tokens: ["The shop's tokens", '本店铺的令牌'],
   made: ['Made', '生成时间'],

@@ -1,5 +1,5 @@
 import { plural } from '../../domain/common/text.js';
-import type { Phrases } from './phrases.js';
+import type { Phrases } from '../../domain/words/phrases.js';
 
 export const weekday = {
   mon: ['Mon', '周一'],
@@ -149,7 +149,7 @@ export const trends = {
   asTable: ['As a table', '以表格显示'],
   noHistory: ['No paid orders are loaded.', '尚未导入已付款的订单。'],
   scorecard: ['Scorecard by fulfiller', '发货方评分'],
-  noFulfiller: ['None, or several', '未知或多个'],
+
   onTime: ['Shipped on time', '按时发货率'],
   shipments: ['Shipments', '发货单数'],
   handling: ['Usual hours to ship', '通常发货用时（小时）'],

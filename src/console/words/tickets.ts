@@ -1,4 +1,4 @@
-import type { Phrases } from './phrases.js';
+import type { Phrases } from '../../domain/words/phrases.js';
 
 export const tickets = {
   lead: ['A ticket is resolved when its order ships or is cancelled.', '订单发货或取消后，工单才算解决。'],
@@ -9,6 +9,24 @@ export const tickets = {
     resolved: ['Resolved', '已解决'],
     in_doubt: ['In doubt', '待核实'],
   },
+  resolution: {
+    shipped: ['Shipped', '已发货'],
+    cancelled: ['Cancelled', '已取消'],
+    absent: ['Probably shipped', '可能已发货'],
+  },
+  nextDate: ['Next date', '下次跟进'],
+  byAgent: (name: string) => [`${name}, an agent`, `${name}（智能体）`],
+  sort: {
+    attention: ['Raised first', '已提醒的在前'],
+    next_at: ['Next date', '下次跟进'],
+    lateness: ['Latest', '超时最久'],
+    fulfiller: ['Fulfiller', '发货方'],
+    opened: ['Newest', '最新创建'],
+  },
+  tick: (id: string) => [`Choose ${id}`, `选择 ${id}`],
+  many: ['Change the ticked tickets', '修改勾选的工单'],
+  unchanged: ['Leave as it is', '保持不变'],
+  closeAs: ['Close, with this cause', '以此原因关闭'],
   closed: ['Closed', '已关闭'],
   raised: ['Raised again', '已再次提醒'],
   cause: ['Cause', '原因'],
@@ -46,8 +64,8 @@ export const tickets = {
     noted: ['Note', '备注'],
     closed: ['Ticket closed', '工单已关闭'],
     reopened: ['Ticket reopened', '工单已重新打开'],
-    raised: ['Raised again, as its order was still late', '订单仍超时，已再次提醒'],
-    resolved: ['Ticket resolved', '工单已解决'],
+    raised: ['Raised again', '已再次提醒'],
+    late_again: ['Reopened, as its order is unshipped again', '订单又变为未发货，工单已重新打开'],
   },
 } satisfies Phrases;
 

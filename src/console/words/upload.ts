@@ -1,6 +1,6 @@
 import type { Meaning } from '../../domain/imports/export-format.js';
 import type { RecordField } from '../../domain/imports/fields.js';
-import type { Phrase, Phrases } from './phrases.js';
+import type { Phrase, Phrases } from '../../domain/words/phrases.js';
 
 export const upload = {
   lead: [

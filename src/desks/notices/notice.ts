@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { isLoopback, SecretName, SecureUrl } from '../../domain/common/connection.js';
+import { SecretName } from '../../domain/common/connection.js';
+import { MailSettings } from '../mail/settings.js';
 import { RequestTimeout, WebhookTarget } from '../settings.js';
 
 export interface Notice {
   /** The same on each retry, so that a receiver can drop repeats. */
   id: string;
-  event: 'approval_wanted' | 'reminder' | 'result' | 'sweep' | 'due_soon' | 'still_late' | 'test';
+  event: 'approval_wanted' | 'reminder' | 'result' | 'sweep' | 'due_soon' | 'still_late' | 'results' | 'test';
   shop: string;
   title: string;
   /** Plain text, which may hold order text. The channel adds the link. */
@@ -22,37 +23,7 @@ const BotSettings = z.discriminatedUnion('kind', [
 ]);
 export type BotSettings = z.output<typeof BotSettings>;
 
-const EmailSettings = z
-  .strictObject({
-    kind: z.literal('email'),
-    host: z.string().min(1),
-    port: z.int().min(1).max(65_535).optional(),
-    security: z.enum(['starttls', 'tls', 'none']).default('starttls'),
-    user_env: SecretName.optional(),
-    password_env: SecretName.optional(),
-    oauth: z
-      .strictObject({
-        token_url: SecureUrl,
-        client_id_env: SecretName,
-        client_secret_env: SecretName,
-        /** Without one, the client signs in as itself. */
-        refresh_token_env: SecretName.optional(),
-        scope: z.string().min(1).optional(),
-      })
-      .optional(),
-    from: z.email(),
-    to: z.array(z.email()).min(1),
-    timeout: RequestTimeout,
-  })
-  .refine(
-    ({ user_env, password_env, oauth }) =>
-      [password_env, oauth].filter(Boolean).length === (user_env ? 1 : 0),
-    'Give user_env and password_env together, or user_env and oauth.',
-  )
-  .refine(
-    ({ security, user_env, host }) => security !== 'none' || !user_env || isLoopback(host),
-    'A password needs security: starttls or tls, and so does oauth.',
-  );
+const EmailSettings = MailSettings.safeExtend({ kind: z.literal('email'), to: z.array(z.email()).min(1) });
 export type EmailSettings = z.output<typeof EmailSettings>;
 
 /** One entry of `shops.<id>.notices` in shipwatch.yaml. */

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import type { SecretReader } from '../../domain/common/connection.js';
+import { oneLine } from '../../domain/common/text.js';
 import { isOk, refusal } from '../../http/request.js';
+import { sendMail } from '../mail/smtp.js';
 import { receiverAdvice, signedPost } from '../signed-post.js';
 import { tellBot } from './bots.js';
-import { sendEmail } from './email.js';
 import type { Notice, NoticeSettings } from './notice.js';
 
 /** Tries once. A failure is a `ShipwatchError`, which says whether to try again. */
@@ -16,8 +17,16 @@ export async function sendNotice(
   // A notice's id may hold any text, and a header may not.
   const id = createHash('sha256').update(notice.id).digest('hex').slice(0, 32);
   switch (settings.kind) {
-    case 'email':
-      return sendEmail(settings, secret, { ...notice, id }, signal);
+    case 'email': {
+      const text = [...notice.lines.map(oneLine), '', notice.link].join('\n');
+      const headers = { 'auto-submitted': 'auto-generated' };
+      return sendMail(
+        settings,
+        secret,
+        { id, to: settings.to, subject: notice.title, text, headers },
+        signal,
+      );
+    }
     case 'webhook': {
       const { event, shop, title, lines, link } = notice;
       const message = {

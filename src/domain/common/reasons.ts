@@ -1,3 +1,5 @@
+import type { ProposalKind } from '../proposals/gate.js';
+import { someOf } from './text.js';
 // A reason is what is stored and passed in place of a sentence: a code with its facts. It is put into words as
 // it is read. These words suit every reader, so they name no tool and no flag.
 
@@ -21,6 +23,7 @@ const NOTICES = {
   result: ['The result', '结果通知'],
   due_soon: ['The notice of orders due soon', '即将到期通知'],
   still_late: ['The notice of tickets that are still late', '工单仍超时的通知'],
+  results: ["The week's results", '每周结果'],
   sweep: ["The sweep's notice", '巡检通知'],
 };
 
@@ -57,9 +60,9 @@ const REASONS = {
   ],
 
   // Why a ticket is not confirmed
-  delayed: ({ next_try_at: at }: { next_try_at: string }) => [
-    `Tickets are delayed; next try at ${shortTime(at)}.`,
-    `工单有延迟，将于 ${shortTime(at)} 重试。`,
+  delayed: ({ next_try_at: at, kind }: { next_try_at: string; kind?: string }) => [
+    `${kind === 'chase' ? 'Messages' : 'Tickets'} are delayed; next try at ${shortTime(at)}.`,
+    `${kind === 'chase' ? '消息' : '工单'}有延迟，将于 ${shortTime(at)} 重试。`,
   ],
   unconfirmed: () => ['Not every ticket could be confirmed.', '部分工单未能确认。'],
   desk_away: () => ['The desk is not answering.', '工单系统没有响应。'],
@@ -70,6 +73,21 @@ const REASONS = {
   other_desk: (r: { desk: string }) => [
     `It was sent to ${r.desk}, which is no longer the shop's desk.`,
     `它曾发往 ${r.desk}，而店铺已不再使用该系统。`,
+  ],
+
+  // Why a message is not sent
+  unsent: () => ['Not every message could be confirmed.', '部分消息未能确认送达。'],
+  mail_away: () => ['The mail server is not answering.', '邮件服务器没有响应。'],
+  no_mail: () => ['The shop has no mail set up.', '店铺尚未设置邮件。'],
+  no_address: () => ['This fulfiller has no e-mail address.', '该发货方没有邮箱地址。'],
+  nothing_to_ask: () => [
+    'Its orders have shipped, or have been answered or asked about meanwhile.',
+    '其中的订单在此期间已发货、已有答复或已被询问过。',
+  ],
+  replaced: () => ['A newer chase has taken its place.', '已被更新的催单取代。'],
+  maybe_sent: () => [
+    'It may have been sent before the restore or the loss of its workflow.',
+    '在恢复备份或工作流丢失之前，它可能已经发出。',
   ],
 
   // What an outside service did
@@ -140,7 +158,7 @@ const REASONS = {
   // Why a signal was ignored. These reach workflow history, so they never repeat what the signal said.
   malformed: () => ['`decide` was malformed.', '`decide` 信号格式有误。'],
   foreign_orders: () => [
-    '`decide` named orders with a rejection, or outside this report.',
+    '`decide` named orders or messages with a rejection, or outside what is proposed.',
     '`decide` 信号在驳回时指定了订单，或指定了报告之外的订单。',
   ],
   no_proof: () => ['`decide` had no proof.', '`decide` 信号没有签名。'],
@@ -167,6 +185,62 @@ const REASONS = {
   unknown_owner: ({ name, near }: { name: string; near: string[] }) => [
     `Nobody in this shop is called “${name}”. The nearest names are: ${near.join(', ')}.`,
     `本店铺没有名为“${name}”的成员。最接近的有：${near.join('、')}。`,
+  ],
+  not_proposed: (r: { ids: string[] }) => [
+    `Not in this report or chase: ${someOf(r.ids)}. Name only what it lists.`,
+    `本报告或催单中没有：${someOf(r.ids)}。请只指定其中列出的项目。`,
+  ],
+  rejects_some: (r: { field: string }) => [
+    `${r.field} goes with "approve" only. To turn some down, approve the others.`,
+    '只有批准时才能指定项目。如需排除一部分，请批准其余的。',
+  ],
+  decided_otherwise: ({ approver, approved, kind }: { approver: string; approved: number; kind: string }) => [
+    `${approver} has already ${approved > 0 ? `approved ${approved} of its ${kind === 'chase' ? 'messages' : 'orders'}` : 'rejected it'}, and the first decision stands. Yours is noted on the timeline. For another outcome, start a new ${kind}.`,
+    `${approver} 已${approved > 0 ? `批准其中 ${approved} 项` : '驳回'}，以先作出的决定为准。你的意见已记入时间线。如需其他结果，请重新发起。`,
+  ],
+  too_many_rows: (r: { count: number; limit: number }) => [
+    `The list has ${r.count} rows, and a file takes ${r.limit}. Narrow it, such as to fewer days or one fulfiller.`,
+    `该列表有 ${r.count} 行，而一个文件最多 ${r.limit} 行。请缩小范围，例如减少天数或只选一个发货方。`,
+  ],
+  days_reversed: () => ['The first day lies after the last. Swap them.', '开始日期晚于结束日期，请对调。'],
+  period_too_long: (r: { days: number }) => [
+    `A period holds at most ${r.days} days. Choose a shorter one.`,
+    `一个时段最多 ${r.days} 天，请缩短。`,
+  ],
+  none_ticked: () => [
+    'Nothing is ticked, so nothing was done. Tick at least one.',
+    '没有勾选任何一项，未执行任何操作。请至少勾选一项。',
+  ],
+  day_wanted: () => ['Give the day that it will ship.', '请填写发货日期。'],
+  day_not_wanted: () => [
+    'A day goes only with “ships on”. Leave it out.',
+    '只有“将于某日发货”才需要日期，请去掉日期。',
+  ],
+  day_passed: () => [
+    'That day has passed. Give today, or a later day.',
+    '该日期已过。请填写今天或以后的日期。',
+  ],
+  day_too_late: (r: { latest: string }) => [
+    `Give a day up to ${r.latest}, or answer that it cannot ship.`,
+    `请填写不晚于 ${r.latest} 的日期，或选择无法发货。`,
+  ],
+  no_answer_given: () => ['Choose an answer for at least one order.', '请至少为一个订单选择答复。'],
+  not_its_order: (r: { names: string[] }) => [
+    `Name the fulfiller that answered. This order's are: ${r.names.join(', ')}.`,
+    `请指明是哪个发货方的答复。该订单的发货方为：${r.names.join('、')}。`,
+  ],
+  unknown_message: () => ['This shop has no such message.', '本店铺没有这条消息。'],
+  not_for_hand: () => [
+    'Only an approved message that is to be copied, is in doubt or has failed can be marked as sent.',
+    '只有已批准且待复制、待核实或发送失败的消息才能标记为已发送。',
+  ],
+  answer_link_spent: () => [
+    'This link has expired or is not right. Reply to the message instead, or ask the shop for a new one.',
+    '此链接已过期或不正确。请直接回复原消息，或向店铺索取新链接。',
+  ],
+  too_many_links: (r: { minutes: number }) => [
+    `Too many wrong links have come from your address. Try again in ${r.minutes} minutes.`,
+    `来自你的地址的错误链接过多。请 ${r.minutes} 分钟后重试。`,
   ],
   unknown_order: () => ['This shop has no such order.', '本店铺没有这个订单。'],
   future_investigation: () => [
@@ -264,6 +338,7 @@ const REASONS = {
 
   // Details on the timeline
   orders: (r: { count: number }) => [plural(r.count, 'order'), `${r.count} 个订单`],
+  messages: (r: { count: number }) => [plural(r.count, 'message'), `${r.count} 条消息`],
   page_check: ({ failure_class: why }: { failure_class: string | null }) => [
     `page check: ${why ?? 'passed'}`,
     `页面验证：${why ? `未通过（${why}）` : '通过'}`,
@@ -278,6 +353,7 @@ const REASONS = {
     `${NOTICES[r.event][0]}, to ${r.channel} (${r.place}).`,
     `${NOTICES[r.event][1]}，发往 ${r.channel}（${r.place}）。`,
   ],
+  sent_by_hand: (r: { fulfiller: string }) => [`To ${r.fulfiller}`, `发给 ${r.fulfiller}`],
   found_on_desk: (r: { order_id: string }) => [
     `${r.order_id}: the desk has it`,
     `${r.order_id}：工单系统中已有`,
@@ -317,3 +393,8 @@ export function reasonOf(error: ShipwatchError): Reason {
   if (error instanceof ReasonError) return { ...error.reason, error: error.code };
   return { code: 'quoted', error: error.code, text: error.message };
 }
+
+export const itemCount = (kind: ProposalKind, count: number): Reason => ({
+  code: kind === 'chase' ? 'messages' : 'orders',
+  count,
+});

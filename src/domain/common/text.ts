@@ -71,3 +71,8 @@ export function plainMarkdown(value: string): string {
 export function keysOf<T extends object>(table: T): (keyof T & string)[] {
   return Object.keys(table).filter((key): key is keyof T & string => key in table);
 }
+
+/** Without line breaks, controls, or the marks that reorder text. */
+export function oneLine(text: string): string {
+  return text.replace(/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]+/gu, ' ');
+}

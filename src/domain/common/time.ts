@@ -51,3 +51,17 @@ export function dayOf(time: Date, zone: string): string {
 export function hoursBetween(from: Date, to: Date): number {
   return (to.getTime() - from.getTime()) / HOUR_MS;
 }
+
+/** From an instant up to, and not including, another. */
+export interface Span {
+  from: Date;
+  to: Date;
+}
+
+export const addDays = (day: string, days: number): string =>
+  new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
+
+/** Both days are included. */
+export function spanOfDays(from: string, to: string, zone: string): Span {
+  return { from: startOfDay(from, zone), to: startOfDay(to, zone, 1) };
+}

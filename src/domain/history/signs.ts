@@ -18,6 +18,7 @@ const sign = <Code extends string, Evidence extends z.ZodObject>(code: Code, evi
 
 export const Sign = z.discriminatedUnion('code', [
   sign('past_ship_by', z.object({ ship_by: z.string(), hours_past: z.number() })),
+  sign('promise_passed', z.object({ deliver_by: z.string(), hours_past: z.number() })),
   sign(
     'promise_at_risk',
     z.object({
@@ -97,6 +98,11 @@ export const promiseLimit = (history: ShopHistory, asOf: Date): Date =>
 function promiseAtRisk({ order, history, asOf, zone }: Subject): SignFacts | undefined {
   if (!order.deliver_by || order.deliver_by >= promiseLimit(history, asOf)) return undefined;
   const left = hoursBetween(asOf, order.deliver_by);
+  if (left < 0)
+    return {
+      code: 'promise_passed',
+      evidence: { deliver_by: formatTime(order.deliver_by, zone), hours_past: roundHours(-left) },
+    };
   const usual = usualDelivery(history);
   const times = { hours_left: tenths(left), usual_delivery_hours: usual && tenths(usual) };
   const evidence = {
@@ -145,12 +151,12 @@ function paceSign({ order, history, fulfiller, asOf }: Subject): SignFacts | und
 const DETECTORS = [pastShipBy, promiseAtRisk, passedOver, fulfillerQuiet, paceSign];
 
 /**
- * An order is high if it is past its ship-by, or its delivery promise is at risk. It is low if its only sign is
+ * An order is high if it is past its ship-by, or its delivery promise is at risk or has passed. It is low if its only sign is
  * that it is within the usual pace. Any other is normal.
  */
 export function rankingOf(signs: SignFacts[]): z.infer<typeof Ranking> {
   const codes = signs.map(({ code }) => code);
-  const urgent = codes.filter((code) => code === 'past_ship_by' || code === 'promise_at_risk');
+  const urgent = codes.filter((code) => ['past_ship_by', 'promise_passed', 'promise_at_risk'].includes(code));
   if (urgent.length > 0) return { priority: 'high', priority_signs: urgent };
   const worrying = codes.filter((code) => code !== 'within_usual_pace');
   if (worrying.length === 0 && codes.length > 0) return { priority: 'low', priority_signs: codes };

@@ -1,29 +1,14 @@
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { CHASE_NEXT_STEPS } from '../chases/next-steps.js';
 import { Failure, ShipwatchError } from '../common/errors.js';
 import { Criteria } from '../orders/criteria.js';
 import { Verification } from '../page-checks/verification.js';
+import { Decision } from '../proposals/decision.js';
+import type { ProposalKind } from '../proposals/gate.js';
+import { OPEN, STATUSES, type Status } from '../proposals/status.js';
 import { Guidance } from '../reports/guidance.js';
 import { Report } from '../reports/report.js';
 import { TicketOutcome } from '../tickets/ticket.js';
-import { Decision } from './decision.js';
-import { OPEN, STATUSES, type Status } from './status.js';
-
-const HASH_LENGTH = 24;
-
-/** The hash has a fixed length, so no two pairs of shop and request can spell the same id. */
-export function workflowIdOf(prefix: string, shopId: string, requestId: string): string {
-  return `${prefix}-${shopId}-${createHash('sha256').update(requestId).digest('hex').slice(0, HASH_LENGTH)}`;
-}
-
-/** A request id cannot hold a NUL, so no caller's investigation can take the id of a sweep's batch. */
-export function workflowIdOfBatch(shopId: string, requestId: string): string {
-  return workflowIdOf('inv', shopId, `\0${requestId}`);
-}
-
-export function shopOfWorkflowId(workflowId: string): string | undefined {
-  return new RegExp(`^[a-z]+-([\\w-]+)-[0-9a-f]{${HASH_LENGTH}}$`).exec(workflowId)?.[1];
-}
 
 export const InvestigationSummary = z.object({
   workflow_id: z.string(),
@@ -43,7 +28,9 @@ export const Investigation = InvestigationSummary.extend({
   criteria: Criteria,
   report: Report.nullable().describe('Null until it is built, and once it is pruned.'),
   pruned_at: z.string().optional(),
-  decision: Decision.nullable(),
+  decision: Decision.omit({ item_ids: true })
+    .extend({ order_ids: z.array(z.string()).describe('The approved orders.') })
+    .nullable(),
   tickets: z.array(TicketOutcome),
   verification: Verification.nullable(),
   guidance: Guidance.nullable().describe("From the shop's playbook, if it has one. It is not evidence."),
@@ -71,12 +58,14 @@ const NEXT_STEPS: Record<Status, string> = {
   rejected: 'A person rejected this, and no ticket was opened. Do not start again unless asked to.',
   no_action:
     'No overdue order was found. Pass on any `criteria.warnings`: with one, that does not prove that there is none.',
-  expired: 'Time ran out, and no ticket was opened. To go on, start again with a new request_id.',
+  expired:
+    'Time ran out, and no ticket was opened beyond those that `tickets` lists. To go on, start again with a new request_id.',
   cancelled: 'It was cancelled. Whatever `tickets` lists stays on record.',
   failed: 'It failed: see `error`. That says nothing about the orders. Start again with a new request_id.',
 };
 
 interface Progress {
+  kind?: ProposalKind;
   workflow_id: string;
   /** Null for `unverified` when the page gave a verdict. */
   reason?: object | null;
@@ -92,7 +81,8 @@ const PRUNED =
   "Its report was pruned, as the shop's retention asks. The decision and `tickets` are still on record.";
 
 /** For an agent. The terminal and the console each have words of their own. */
-export function nextStep({ workflow_id, status, auto_resume, pruned_at, reason }: Progress): string {
+export function nextStep({ kind, workflow_id, status, auto_resume, pruned_at, reason }: Progress): string {
+  if (kind === 'chase') return CHASE_NEXT_STEPS[status];
   if (pruned_at) return PRUNED;
   if (status === 'unverified')
     return `${reason ? COULD_NOT_LOOK : NEXT_STEPS.unverified} \`shipwatch verify ${workflow_id}\` looks again.`;
@@ -102,9 +92,18 @@ export function nextStep({ workflow_id, status, auto_resume, pruned_at, reason }
   return `${NEXT_STEPS.awaiting_approval} After approval, ${then}.`;
 }
 
-export function stillWorking(investigation: Investigation): Investigation {
-  const next_step = investigation.next_try_at ? `Pass on \`error\`. ${NEXT_STEPS.ticketing}` : STILL_WORKING;
-  return { ...investigation, request_pending: true, next_step };
+export function stillWorking<View extends { next_try_at: string | null }>(
+  view: View,
+  kind: ProposalKind,
+): View {
+  const sending = kind === 'chase' ? CHASE_NEXT_STEPS.ticketing : NEXT_STEPS.ticketing;
+  const waiting =
+    kind === 'chase' ? 'The request was accepted. Read this chase again in a few seconds.' : STILL_WORKING;
+  return {
+    ...view,
+    request_pending: true,
+    next_step: view.next_try_at ? `Pass on \`error\`. ${sending}` : waiting,
+  };
 }
 
 /** The facts of a refusal for an investigation's status, from which a terminal or a page words its own advice. */

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { Failure } from '../common/errors.js';
 import { Priority } from '../history/signs.js';
+import type { Focus } from '../orders/criteria.js';
+import type { Status } from '../proposals/status.js';
 import { InvestigationSummary, nextStep } from './investigation.js';
-import type { Status } from './status.js';
 
 /** Keeps one sweep's workflow history small. The next sweep takes the rest. */
 export const MAX_SWEEP_BATCHES = 100;
@@ -28,6 +29,7 @@ export const Sweep = z.object({
   fulfiller: z.string().nullable(),
   counts: SweepCounts.nullable().describe('Null unless it is done.'),
   investigations: z.array(InvestigationSummary),
+  chase_id: z.string().nullable().describe('The chase that it proposed, if it was asked to.'),
   error: Failure.nullable().describe('Why it stopped; or, if it is done, why it may have missed orders.'),
   console_url: z.string(),
   next_step: z.string(),
@@ -68,3 +70,6 @@ function stepOf({ status, investigations, error }: SweepFacts): string {
     }
   }
 }
+
+/** With `chase`, a sweep also proposes messages to the late fulfillers. */
+export type SweepFocus = Focus & { chase?: boolean };

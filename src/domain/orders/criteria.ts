@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ShipwatchError } from '../common/errors.js';
 import { describeFailure, type Reason } from '../common/reasons.js';
 import { type Language, MAX_ID_LENGTH, text } from '../common/text.js';
+import type { Span } from '../common/time.js';
 import { Day, formatTime, hoursBetween, Instant } from '../common/time.js';
 import { Priority } from '../history/signs.js';
 import { OrderTerms, Terms } from '../imports/records.js';
@@ -38,6 +39,8 @@ export interface Period extends Focus {
   /** A part of the order's id. */
   search?: string;
   ticketed?: boolean;
+  /** Only orders that fell due in this time. */
+  due?: Span;
 }
 
 export const OverdueSort = z.enum(['paid_at', 'priority', 'newest', 'amount']);
@@ -206,3 +209,5 @@ export function criteriaOf(
     left_out: leftOut,
   };
 }
+
+export const allOverdue = (as_of: Date): Period => ({ paid_from: null, paid_to: null, as_of });

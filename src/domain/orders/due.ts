@@ -1,9 +1,9 @@
 import { DAY_MS, HOUR_MS, startOfDay } from '../common/time.js';
 import { type ShopRules, WEEKDAYS } from '../shops/shop.js';
 
-export type DueRule = Omit<
+export type DueRule = Pick<
   ShopRules,
-  'language' | 'use_order_time' | 'also_count' | 'payment_methods' | 'max_data_age_hours'
+  'time_zone' | 'threshold_hours' | 'business_days' | 'weekend' | 'holidays' | 'use_ship_by' | 'line_ship_by'
 >;
 
 /** What decides when an order is due, with each time as a `Time`. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Answer } from '../chases/answer.js';
 import { formatTime, hoursBetween } from '../common/time.js';
 import type { Exemption, OrderFields, OrderStatus, OrderTerms, StatedCause } from '../imports/records.js';
 import type { Shop } from '../shops/shop.js';
@@ -17,6 +18,8 @@ export interface Order extends OrderFields<Date> {
   /** The one fulfiller, and the earliest ship-by, of its lines that are still to ship. */
   line_fulfiller: string | null;
   line_ship_by: Date | null;
+  /** True where those lines do not all belong to one fulfiller. */
+  is_split: boolean | null;
   /** The time of the last export or sync that showed it. */
   seen_at: Date;
   /** Missing from the last complete export, or deleted from the shop. */
@@ -25,6 +28,8 @@ export interface Order extends OrderFields<Date> {
   withdrawn: boolean;
   /** The time of the export or sync that first showed it as no longer waiting. */
   ended_at: Date | null;
+  /** The time of the last one before that. */
+  waited_until: Date | null;
   snoozed_until: Date | null;
   snooze_reason: string | null;
 }
@@ -33,7 +38,7 @@ export const StandIn = z.enum(['order_time', 'opening', 'ship_by']);
 export type StandIn = z.infer<typeof StandIn>;
 
 /** An order that the shop's rule can judge. `paid_at_is` names what stands in for its payment time, if anything. */
-export type PaidOrder = Order & { paid_at: Date; paid_at_is?: StandIn };
+export type PaidOrder = Order & { paid_at: Date; paid_at_is?: StandIn; late_fulfillers?: string[] };
 
 /** Null where none is known, or its lines have several. */
 export const fulfillerOf = (order: Order): string | null => order.fulfiller ?? order.line_fulfiller;
@@ -48,6 +53,7 @@ export const OverdueOrder = z.object({
   amount: z.string().nullable(),
   currency: z.string().nullable(),
   fulfiller: z.string().nullable(),
+  late_fulfillers: z.array(z.string()).optional().describe('Set where its lines have several fulfillers.'),
   unconfirmed: z
     .boolean()
     .describe('It may have shipped: it fell due after the export, or recent exports leave it out.'),
@@ -80,6 +86,8 @@ export interface OrderEvidence {
   lines: z.infer<typeof OrderLine>[];
   /** Oldest first. A release comes after a hold of the same instant. */
   events: FulfilmentEvent[];
+  /** Oldest first. */
+  answers: Answer[];
 }
 
 /** Rounded up, so that an order one second late never shows 0. */
@@ -99,6 +107,7 @@ export function overdueOrderOf(shop: Shop, order: PaidOrder, asOf: Date): Overdu
     amount: order.amount,
     currency: order.currency,
     fulfiller: fulfillerOf(order),
+    late_fulfillers: order.late_fulfillers,
     unconfirmed: due > order.seen_at || isLeftBehind,
   };
 }

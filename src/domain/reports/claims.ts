@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import type { Answer } from '../chases/answer.js';
+import { foldName } from '../common/names.js';
 import { OrderId, text } from '../common/text.js';
 import { SignCode } from '../history/signs.js';
 import { Certainty, FindingCode, type FindingFacts } from '../orders/findings.js';
@@ -15,6 +17,7 @@ export const OrderClaim = z.strictObject({
   order_id: OrderId,
   causes: z.array(Cause).max(20).optional(),
   signs: z.array(text(200)).max(20).optional().describe('Codes of the signs that you mention.'),
+  answers: z.array(text(200)).max(20).optional().describe('Codes of the answers that you quote as said.'),
   ticket_id: text(200).optional().describe('Only if you say that it has a ticket.'),
 });
 export type OrderClaim = z.infer<typeof OrderClaim>;
@@ -30,6 +33,8 @@ export const ClaimIssue = z.object({
     'ticket_not_on_record',
     'sign_as_cause',
     'sign_without_evidence',
+    'answer_as_fact',
+    'answer_not_on_record',
   ]),
   order_id: z.string(),
   detail: z.string(),
@@ -37,18 +42,43 @@ export const ClaimIssue = z.object({
 export type ClaimIssue = z.infer<typeof ClaimIssue>;
 
 export interface OnRecord {
-  overdue: { order_id: string; findings: FindingFacts[]; signs: { code: string }[] }[];
+  overdue: { order_id: string; findings: FindingFacts[]; signs: { code: string }[]; answers?: Answer[] }[];
   tickets: { order_id: string; ticket_id: string; external_id: string | null }[];
 }
 
 type Fault = Omit<ClaimIssue, 'order_id'>;
 
-function causeFault({ code, certainty }: z.infer<typeof Cause>, findings: FindingFacts[]): Fault | undefined {
+const asWords = (value: string): string => foldName(value.replaceAll('_', ' '));
+
+/** Whether a cause only repeats what a fulfiller has said. */
+function isHearsay(code: string, answers: Answer[]): boolean {
+  const said = answers.flatMap(({ answer, reason }) => [answer, ...(reason ? [reason] : [])]).map(asWords);
+  return said.some((words) => words.includes(asWords(code)) || asWords(code).includes(words));
+}
+
+function answerFault(code: string, answers: Answer[]): Fault | undefined {
+  if (answers.some(({ answer }) => answer === code)) return undefined;
+  const known = answers.map(({ answer }) => answer).join(', ') || 'none';
+  return {
+    code: 'answer_not_on_record',
+    detail: `Nobody has answered "${code}" for this order. Its answers: ${known}.`,
+  };
+}
+
+function causeFault(
+  { code, certainty }: z.infer<typeof Cause>,
+  { findings, answers = [] }: OnRecord['overdue'][number],
+): Fault | undefined {
   const found = findings.find((finding) => finding.code === code);
   if (found) {
     if (certainty !== 'observed' || found.certainty !== 'possible') return undefined;
     return { code: 'guess_as_fact', detail: `${code} is a possible cause, and not a proven one. Say so.` };
   }
+  if (isHearsay(code, answers))
+    return {
+      code: 'answer_as_fact',
+      detail: `"${code}" is what a fulfiller said, and nobody has observed it. List the answer under answers, and say who said it and when.`,
+    };
   if (SignCode.safeParse(code.trim().toLowerCase().replace(/[ -]/g, '_')).success)
     return {
       code: 'sign_as_cause',
@@ -88,12 +118,13 @@ export function checkClaims(claims: OrderClaim[], { overdue, tickets }: OnRecord
   const claimed = claims.map(({ order_id }) => order_id);
   const missed = [...onRecord.keys()].filter((id) => !claimed.includes(id));
   const wrong = claims.flatMap((claim, index) => {
-    const { order_id, causes = [], signs = [] } = claim;
+    const { order_id, causes = [], signs = [], answers = [] } = claim;
     const order = onRecord.get(order_id);
     const faults = [
       claimed.indexOf(order_id) < index ? REPEATED : undefined,
-      ...(order ? causes.map((cause) => causeFault(cause, order.findings)) : [EXTRA]),
+      ...(order ? causes.map((cause) => causeFault(cause, order)) : [EXTRA]),
       ...(order ? signs.map((code) => signFault(code, order.signs)) : []),
+      ...(order ? answers.map((code) => answerFault(code, order.answers ?? [])) : []),
       ticketFault(claim, tickets),
     ];
     return faults.flatMap((fault) => (fault ? [{ order_id, ...fault }] : []));

@@ -4,6 +4,7 @@ import { RecordKind } from '../imports/records.js';
 import type { Investigation } from '../investigations/investigation.js';
 import type { Criteria } from '../orders/criteria.js';
 import type { Verification } from '../page-checks/verification.js';
+import { CHASE_WORDS } from '../words/chases.js';
 import type { Words } from '../words/en.js';
 import { guidanceBlocks } from './guidance.js';
 import { emptyListLine, leftOutLine, type Report, rankingLine, signLine } from './report.js';
@@ -54,6 +55,7 @@ function itemBlocks(item: Report['items'][number], words: Words): string[] {
         return `- **${words.finding[code].label}** (${words.certainty[certainty]}): ${plain(summary)}`;
       }),
       ...item.signs.map((sign) => `- ${plain(signLine(sign, words))}`),
+      ...(item.answers ?? []).map((answer) => `- ${plain(CHASE_WORDS[words.language].said(answer))}`),
       ...item.advice.map((line) => `- ${say.advice}: ${plain(line)}`),
       ...item.open_questions.map((line) => `- ${say.question}: ${plain(line)}`),
     ].join('\n'),

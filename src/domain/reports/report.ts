@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { Answer } from '../chases/answer.js';
 import { Failure, type ShipwatchError } from '../common/errors.js';
 import type { Reason } from '../common/reasons.js';
 import { ReasonError, sayReason } from '../common/reasons.js';
 import { Lack, Ranking, Sign, type Signs } from '../history/signs.js';
-import { MAX_REPORT_ORDERS } from '../investigations/decision.js';
 import {
   type Criteria,
   type CriteriaFacts,
@@ -17,6 +17,7 @@ import {
 import { FindingCode, FindingFacts, findingsOf, type Gaps, gapsOf } from '../orders/findings.js';
 import { type OrderEvidence, OverdueOrder, overdueOrderOf, type PaidOrder } from '../orders/order.js';
 import type { Change } from '../orders/standing.js';
+import { MAX_REPORT_ORDERS } from '../proposals/decision.js';
 import type { Shop } from '../shops/shop.js';
 import type { Words } from '../words/en.js';
 import { summarise } from './summary.js';
@@ -59,7 +60,7 @@ const Changed = Failure.nullable().describe('Why it is no longer overdue, and so
 export const Report = z.object({
   digest: z.string(),
   summary: z.string().describe('How many, how urgent, and where they cluster.'),
-  items: z.array(ReportItem.extend({ changed: Changed })),
+  items: z.array(ReportItem.extend({ changed: Changed, answers: z.array(Answer).optional() })),
   groups: z.array(Group).describe('Findings that several orders share.'),
 });
 export type Report = z.infer<typeof Report>;
@@ -245,13 +246,14 @@ export function groupFindings(
 export function describeReport(
   digest: string,
   facts: ItemFacts[],
-  changes: Map<string, Change>,
+  { changes, answersTo }: { changes: Map<string, Change>; answersTo: (orderId: string) => Answer[] },
   words: Words,
 ): Report {
   const items = facts.map((item) => {
     const change = changes.get(item.order_id);
     const changed = change ? { code: change.code, detail: sayReason(change, words.language) } : null;
-    return { ...describeItem(item, words), changed };
+    const answers = answersTo(item.order_id);
+    return { ...describeItem(item, words), changed, ...(answers.length > 0 && { answers }) };
   });
   return { digest, summary: summarise(facts, words).join(' '), items, groups: groupFindings(facts, words) };
 }

@@ -30,6 +30,12 @@ export const ShopRules = z.object({
     .record(z.string().min(1).max(200), z.enum(['before_payment', 'after_payment']))
     .describe('When orders with each of these payment methods ship. It adds to the methods that are stored.'),
   max_data_age_hours: z.number().positive().max(87_600).describe('Older order data counts as stale.'),
+  late_rate_limit: z
+    .number()
+    .positive()
+    .max(100)
+    .describe('The late-shipment rate to stay under, in percent.'),
+  weekly_notice: z.boolean().describe("Each Monday, send the last week's results to the shop's notices."),
 });
 export type ShopRules = z.infer<typeof ShopRules>;
 
@@ -45,6 +51,8 @@ export const DEFAULT_RULES: Omit<ShopRules, 'time_zone'> = {
   also_count: [],
   payment_methods: {},
   max_data_age_hours: 24,
+  late_rate_limit: 4,
+  weekly_notice: false,
 };
 
 /** A shop, with the time of the newest export of each kind. */

@@ -1,11 +1,11 @@
 import { Language, plural, shellWord, someOf } from '../common/text.js';
 import { shortTime } from '../common/time.js';
 import type { Terms } from '../imports/records.js';
-import type { Verdict } from '../investigations/decision.js';
-import type { Status } from '../investigations/status.js';
 import type { CriteriaFacts, LeftOutReason } from '../orders/criteria.js';
 import type { Certainty, Evidence, FindingCode } from '../orders/findings.js';
 import type { StandIn } from '../orders/order.js';
+import type { Verdict } from '../proposals/decision.js';
+import type { Status } from '../proposals/status.js';
 import type { Outcome } from '../tickets/ticket.js';
 import { signsEn } from './signs-en.js';
 

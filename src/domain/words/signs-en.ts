@@ -20,6 +20,11 @@ function sign({ code, evidence }: SignFacts): SignText {
         summary: `It was to ship by ${shortTime(evidence.ship_by)}, and is ${span(evidence.hours_past)} past that.`,
         advice: 'Get a firm shipping date, since the stated one has passed.',
       };
+    case 'promise_passed':
+      return {
+        summary: `Delivery was promised by ${shortTime(evidence.deliver_by)}, and it is ${span(evidence.hours_past)} past that.`,
+        advice: 'Tell the customer, and offer to cancel.',
+      };
     case 'promise_at_risk': {
       const { deliver_by, hours_left, usual_delivery_hours: usual, sample_size } = evidence;
       const left = hours_left < 0 ? 'which has passed' : `which leaves ${span(hours_left)}`;
@@ -73,6 +78,7 @@ export const signsEn = {
   priority: { high: 'high', normal: 'normal', low: 'low' },
   label: {
     past_ship_by: 'Past its ship-by',
+    promise_passed: 'Promise has passed',
     promise_at_risk: 'Promise at risk',
     passed_over: 'Passed over',
     fulfiller_quiet: 'Fulfiller quiet',

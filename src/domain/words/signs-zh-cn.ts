@@ -12,6 +12,11 @@ function sign({ code, evidence }: SignFacts): SignText {
         summary: `应于 ${shortTime(evidence.ship_by)} 前发货，已超过 ${span(evidence.hours_past)}。`,
         advice: '约定的发货时间已过，请确认新的发货日期。',
       };
+    case 'promise_passed':
+      return {
+        summary: `承诺于 ${shortTime(evidence.deliver_by)} 前送达，现已超过 ${span(evidence.hours_past)}。`,
+        advice: '请告知顾客，并提供取消订单的选择。',
+      };
     case 'promise_at_risk': {
       const { deliver_by, hours_left, usual_delivery_hours: usual, sample_size } = evidence;
       const left = hours_left < 0 ? '已经过期' : `还剩 ${span(hours_left)}`;
@@ -63,6 +68,7 @@ export const signsZhCN: typeof signsEn = {
   priority: PRIORITY,
   label: {
     past_ship_by: '已过发货期限',
+    promise_passed: '已过送达承诺',
     promise_at_risk: '送达承诺有风险',
     passed_over: '被跳过',
     fulfiller_quiet: '发货方无动静',

@@ -4,7 +4,7 @@ import type { z } from 'zod';
 import type { Input } from '../../contract/index.js';
 import { ShipwatchError } from '../../domain/common/errors.js';
 import { errorOf } from '../../domain/common/problem.js';
-import { workflowIdOf } from '../../domain/investigations/investigation.js';
+import { workflowIdOf } from '../../domain/proposals/ids.js';
 import { shopOf } from '../../operations/access.js';
 import type { Call, Operation } from '../../operations/context.js';
 import { readUntil } from '../../operations/waiting.js';

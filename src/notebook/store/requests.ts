@@ -1,9 +1,9 @@
+import { workflowIdOf } from '../../domain/proposals/ids.js';
 // A request's id derives from its shop, so every statement by id is scoped to that shop.
 
 import { createHash } from 'node:crypto';
 import { type NotNull, type Selectable, sql, type UpdateObject } from 'kysely';
 import type { Failure } from '../../domain/common/errors.js';
-import { workflowIdOf } from '../../domain/investigations/investigation.js';
 import { FindingCode } from '../../domain/orders/findings.js';
 import type { ItemFacts } from '../../domain/reports/report.js';
 import { anyOf, type Db } from '../../store/db.js';

@@ -1,6 +1,5 @@
 import { CONSOLE } from '../../contract/console.js';
 import { nextOffset } from '../../contract/endpoint.js';
-import { ShipwatchError } from '../../domain/common/errors.js';
 import { describeFailure, sayReason } from '../../domain/common/reasons.js';
 import type { Language } from '../../domain/common/text.js';
 import { formatTime } from '../../domain/common/time.js';
@@ -8,66 +7,42 @@ import {
   type Investigation,
   type InvestigationSummary,
   nextStep,
-  shopOfWorkflowId,
-  stillWorking,
 } from '../../domain/investigations/investigation.js';
-import { EXPIRABLE } from '../../domain/investigations/status.js';
 import { clockOf } from '../../domain/orders/standing.js';
 import type { Verification } from '../../domain/page-checks/verification.js';
+import { shownDecision } from '../../domain/proposals/decision.js';
+import type { ProposalKey } from '../../domain/proposals/gate.js';
+import { isChaseId } from '../../domain/proposals/ids.js';
 import { withoutPageText } from '../../domain/reports/free-text.js';
 import { describeCriteria, describeReport } from '../../domain/reports/report.js';
 import type { Caller } from '../../domain/shops/access.js';
 import type { Words } from '../../domain/words/en.js';
 import { guidanceOf } from '../../notebook/operations/guidance.js';
 import { timelineOf } from '../../store/audit.js';
-import {
-  findHead,
-  findInvestigation,
-  type InvestigationHead,
-  type InvestigationKey,
-  pageOfInvestigations,
-} from '../../store/investigations.js';
+import { loadAnswers } from '../../store/chases/answers.js';
 import { changesOf } from '../../store/orders.js';
-import { outcomesOf } from '../../store/outcomes.js';
+import { findInvestigation, type Proposal, pageOfProposals } from '../../store/proposals/proposals.js';
 import { findShop, getShop } from '../../store/shops.js';
-import { shopIdOf, shopOf } from '../access.js';
+import { ticketOutcomes } from '../../store/tickets/tickets.js';
+import { shopOf } from '../access.js';
 import type { Call, Operation } from '../context.js';
 import { requireOrder } from '../filters.js';
+import type { Viewing } from '../proposals/gate.js';
+import { noSuchProposal, proposalKey, requireProposal } from '../proposals/gate.js';
 import { temporalPage } from '../temporal.js';
-import { readUntil } from '../waiting.js';
 import { wordsFor } from '../words.js';
 
-export function keyOf(
-  { caller }: Call,
-  { shop, workflow_id }: { shop?: string; workflow_id: string },
-): InvestigationKey {
-  const named = shop ?? (caller.shop_id === null ? (shopOfWorkflowId(workflow_id) ?? '') : undefined);
-  return { shop_id: shopIdOf(caller, named), workflow_id };
-}
-
-function found<T>(row: T | undefined, { shop_id }: InvestigationKey): T {
-  if (row) return row;
-  throw new ShipwatchError(
-    'NOT_FOUND',
-    `This shop has no such investigation. list_investigations (\`shipwatch list --shop ${shop_id || 'ID'}\`) shows the ids.`,
-  );
-}
-
-export async function headOf({ db }: Call, key: InvestigationKey): Promise<InvestigationHead> {
-  return found(await findHead(db, key), key);
-}
-
-export function summaryOf(head: InvestigationHead, zone: string, language: Language): InvestigationSummary {
-  const { workflow_id, request_id, status, auto_resume, reason } = head;
+export function summaryOf(proposal: Proposal, zone: string, language: Language): InvestigationSummary {
+  const { workflow_id, request_id, status, auto_resume, reason } = proposal;
   return {
     workflow_id,
     request_id,
     status,
     auto_resume,
-    sweep_id: head.sweep_id,
-    order_count: head.order_ids?.length ?? null,
-    created_at: formatTime(head.created_at, zone),
-    expires_at: formatTime(head.expires_at, zone),
+    sweep_id: proposal.sweep_id,
+    order_count: proposal.item_ids?.length ?? null,
+    created_at: formatTime(proposal.created_at, zone),
+    expires_at: formatTime(proposal.expires_at, zone),
     error: reason && describeFailure(reason, language),
     next_try_at: reason?.code === 'delayed' ? reason.next_try_at : null,
   };
@@ -81,15 +56,18 @@ function verificationFor({ role }: Caller, stored: Verification, { report: say }
 }
 
 /** Always from the database, which remembers an investigation after Temporal has forgotten it. */
-export async function viewOf(call: Call, key: InvestigationKey, lang?: Language): Promise<Investigation> {
+export async function viewOf(call: Call, key: ProposalKey, lang?: Language): Promise<Investigation> {
   const { db } = call;
-  const [row, shopRow] = await Promise.all([findInvestigation(db, key), findShop(db, key.shop_id)]);
-  const [stored, shop] = [found(row, key), found(shopRow, key)];
-  const { criteria, report, report_digest, decision, verification } = stored;
-  const orderIds = stored.order_ids ?? [];
-  const [outcomes, changes] = await Promise.all([
-    stored.rounds > 0 ? outcomesOf(db, key, orderIds) : [],
-    EXPIRABLE.includes(stored.status) ? changesOf(db, shop, orderIds, clockOf(stored)) : new Map(),
+  const [stored, shop] = await Promise.all([findInvestigation(db, key), findShop(db, key.shop_id)]);
+  if (!stored || !shop) throw noSuchProposal('investigation', key);
+  const { criteria, report, digest, decision, verification } = stored;
+  const orderIds = stored.item_ids ?? [];
+  const [answersTo, outcomes, changes] = await Promise.all([
+    loadAnswers(db, shop, orderIds),
+    stored.rounds > 0 ? ticketOutcomes(db, stored) : [],
+    stored.status === 'awaiting_approval' || stored.status === 'approved'
+      ? changesOf(db, shop, orderIds, clockOf(stored))
+      : new Map(),
   ]);
   const language = lang ?? shop.language;
   const words = wordsFor(call, language);
@@ -97,9 +75,9 @@ export async function viewOf(call: Call, key: InvestigationKey, lang?: Language)
   return {
     ...summaryOf(stored, zone, language),
     criteria: describeCriteria(criteria, words),
-    report: report && report_digest ? describeReport(report_digest, report, changes, words) : null,
+    report: report && digest ? describeReport(digest, report, { changes, answersTo }, words) : null,
     pruned_at: formatTime(stored.pruned_at, zone) ?? undefined,
-    decision: decision && { ...decision, decided_at: formatTime(new Date(decision.decided_at), zone) },
+    decision: decision && { ...shownDecision(decision, zone), order_ids: decision.item_ids },
     tickets: outcomes.map(({ reason, ...ticket }) => ({
       ...ticket,
       reason: reason?.code ?? null,
@@ -113,33 +91,20 @@ export async function viewOf(call: Call, key: InvestigationKey, lang?: Language)
   };
 }
 
-/** Long enough for a desk's hiccup to pass. After that the caller would rather be told of the delay. */
-const SIT_OUT_DELAY_MS = 4000;
-
-/** Waits for the workflow to get somewhere. If it does not in time, the answer says that it is still working. */
-export async function viewOnce(
-  call: Call,
-  key: InvestigationKey,
-  isDone: (head: InvestigationHead) => boolean | Promise<boolean>,
-): Promise<Investigation> {
-  const tellDelayAt = Date.now() + SIT_OUT_DELAY_MS;
-  const { done } = await readUntil(call, {
-    id: key.workflow_id,
-    read: () => headOf(call, key).then(async (head) => ({ done: await isDone(head), reason: head.reason })),
-    isDone: ({ done, reason }) => done || (reason?.code === 'delayed' && Date.now() > tellDelayAt),
-  });
-  if (done) return viewOf(call, key);
-  call.markAs('accepted');
-  return stillWorking(await viewOf(call, key));
-}
+export const INVESTIGATIONS: Viewing<Investigation> = { kind: 'investigation', view: viewOf };
 
 export const getInvestigation: Operation<'getInvestigation'> = (call, input) =>
-  viewOf(call, keyOf(call, input), input.lang);
+  viewOf(call, proposalKey(call, input), input.lang);
 
 export const listInvestigations: Operation<'listInvestigations'> = async (call, input) => {
   const { status, order_id, limit, offset = 0 } = input;
   const shop = await shopOf(call, input.shop);
-  const { total, rows } = await pageOfInvestigations(call.db, shop.id, { status, order_id, limit, offset });
+  const { total, rows } = await pageOfProposals(call.db, shop.id, 'investigation', {
+    status,
+    order_id,
+    limit,
+    offset,
+  });
   if (total === 0 && order_id) await requireOrder(call.db, shop.id, order_id);
   const items = rows.map((row) => summaryOf(row, shop.time_zone, input.lang ?? shop.language));
   // A workflow that was terminated keeps its last attributes, so the link also asks that it runs.
@@ -151,10 +116,14 @@ export const listInvestigations: Operation<'listInvestigations'> = async (call, 
 };
 
 export const getTimeline: Operation<'getTimeline'> = async (call, input) => {
-  const head = await headOf(call, keyOf(call, input));
+  const proposal = await requireProposal(
+    call,
+    isChaseId(input.workflow_id) ? 'chase' : 'investigation',
+    proposalKey(call, input),
+  );
   const [{ time_zone, language }, entries] = await Promise.all([
-    getShop(call.db, head.shop_id),
-    timelineOf(call.db, head),
+    getShop(call.db, proposal.shop_id),
+    timelineOf(call.db, proposal),
   ]);
   return {
     items: entries.map(({ at, actor, action, reason, detail }) => ({
@@ -162,7 +131,7 @@ export const getTimeline: Operation<'getTimeline'> = async (call, input) => {
       actor,
       action,
       detail: reason ? sayReason(reason, input.lang ?? language) : detail,
-      note: ((action === 'approved' || action === 'rejected') && head.decision?.note) || undefined,
+      note: ((action === 'approved' || action === 'rejected') && proposal.decision?.note) || undefined,
     })),
   };
 };

@@ -1,24 +1,19 @@
 import { createHash } from 'node:crypto';
 import type { Input } from '../../contract/index.js';
-import { ShipwatchError } from '../../domain/common/errors.js';
 import { ReasonError } from '../../domain/common/reasons.js';
-import { MAX_REPORT_ORDERS } from '../../domain/investigations/decision.js';
-import { workflowIdOf } from '../../domain/investigations/investigation.js';
 import { criteriaOf, looksAhead, type Period, periodOf } from '../../domain/orders/criteria.js';
+import { MAX_REPORT_ORDERS } from '../../domain/proposals/decision.js';
+import type { ProposalKey } from '../../domain/proposals/gate.js';
+import { workflowIdOf } from '../../domain/proposals/ids.js';
 import { batchTooLarge } from '../../domain/reports/report.js';
 import type { Shop } from '../../domain/shops/shop.js';
-import {
-  claimInvestigation,
-  findHead,
-  type InvestigationHead,
-  type InvestigationKey,
-} from '../../store/investigations.js';
 import { countOverdue } from '../../store/overdue.js';
+import { claimProposal, findProposal, type Proposal } from '../../store/proposals/proposals.js';
 import { findOverdue } from '../../store/ranked.js';
 import { shopOf } from '../access.js';
 import type { Call, Operation } from '../context.js';
-import { headOf, viewOf, viewOnce } from './read.js';
-import { startWorkflow } from './workflow.js';
+import { answerRequest, requireProposal } from '../proposals/gate.js';
+import { INVESTIGATIONS } from './read.js';
 
 type Request = Input<'startInvestigation'>;
 
@@ -36,10 +31,10 @@ function hashOf(request: Request, { paid_from, paid_to, as_of, priority, fulfill
 async function claim(
   call: Call,
   shop: Shop,
-  key: InvestigationKey,
+  key: ProposalKey,
   request: Request,
   period: Period,
-): Promise<InvestigationHead> {
+): Promise<Proposal> {
   if (looksAhead(period, new Date()))
     throw new ReasonError('VALIDATION_FAILED', { code: 'future_investigation' }, '', { fields: ['as_of'] });
   const { total, leftOut } = await (period.priority
@@ -53,24 +48,15 @@ async function claim(
     auto_resume: request.auto_resume,
     criteria: JSON.stringify(criteriaOf(shop, period, { total, leftOut }, new Date())),
   };
-  const claimed = await claimInvestigation(call.db, row, call.caller.name);
+  const claimed = await claimProposal(call.db, row, call.caller.name);
   if (claimed) call.markAs('created');
-  return claimed ?? headOf(call, key);
+  return claimed ?? requireProposal(call, 'investigation', key);
 }
 
 export const startInvestigation: Operation<'startInvestigation'> = async (call, request) => {
   const period = periodOf(request, new Date());
   const shop = await shopOf(call, request.shop);
   const key = { shop_id: shop.id, workflow_id: workflowIdOf('inv', shop.id, request.request_id) };
-  const head = (await findHead(call.db, key)) ?? (await claim(call, shop, key, request, period));
-  if (head.request_hash !== hashOf(request, period)) {
-    throw new ShipwatchError(
-      'REQUEST_CONFLICT',
-      'This request_id was used with other parameters. Repeat those, or take a new request_id for a new task.',
-      { workflow_id: head.workflow_id },
-    );
-  }
-  if (head.status !== 'investigating') return viewOf(call, key);
-  await startWorkflow(call, head);
-  return viewOnce(call, key, ({ status }) => status !== 'investigating');
+  const proposal = (await findProposal(call.db, key)) ?? (await claim(call, shop, key, request, period));
+  return answerRequest(call, INVESTIGATIONS, proposal, hashOf(request, period));
 };

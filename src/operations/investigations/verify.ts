@@ -6,11 +6,12 @@ import { stillWorking, wrongStatus } from '../../domain/investigations/investiga
 import { mayActAs } from '../../domain/shops/access.js';
 import type { verifyTickets } from '../../workflows/page-checks.js';
 import type { Operation } from '../context.js';
+import { proposalKey } from '../proposals/gate.js';
 import { resultWithinTime, startOnce } from '../temporal.js';
-import { keyOf, viewOf } from './read.js';
+import { viewOf } from './read.js';
 
 export const verifyInvestigation: Operation<'verifyInvestigation'> = async (call, input) => {
-  const key = keyOf(call, input);
+  const key = proposalKey(call, input);
   const before = await viewOf(call, key);
   if (before.pruned_at || (before.status !== 'unverified' && before.status !== 'completed'))
     throw wrongStatus('verified', before);
@@ -21,8 +22,9 @@ export const verifyInvestigation: Operation<'verifyInvestigation'> = async (call
   const { member_id, name } = call.caller;
   const asker = mayActAs(call.caller, ['approver']) ? { shop_id: key.shop_id, member_id, name } : undefined;
   await startOnce(call, 'verifyTickets', {
+    shopId: key.shop_id,
     workflowId,
-    args: [{ ...key, request_id: before.request_id }, asker],
+    args: [key, asker],
     staticSummary: 'Look at the ticket page again',
   });
   const result = await resultWithinTime<typeof verifyTickets>(call, workflowId);
@@ -34,5 +36,5 @@ export const verifyInvestigation: Operation<'verifyInvestigation'> = async (call
   const after = await viewOf(call, key);
   if (result) return after;
   call.markAs('accepted');
-  return stillWorking(after);
+  return stillWorking(after, 'investigation');
 };

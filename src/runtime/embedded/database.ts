@@ -1,8 +1,9 @@
 // The data folder's PostgreSQL. A folder that is still on PGlite is moved to it first.
-import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PoolConfig } from 'pg';
 import { messageOf, ShipwatchError } from '../../domain/common/errors.js';
+import { LOCAL_FILE } from '../../domain/shops/access.js';
 import type { Db } from '../../store/db.js';
 import type { Environment } from '../environment.js';
 import { type Lifetime, withParts } from '../lifetime.js';
@@ -98,13 +99,6 @@ async function createDatabase(
   }
 }
 
-/** A file takes the old folder's name, so that an older release fails there, and does not begin an empty database. */
-function retirePglite(dataDir: string): void {
-  const folder = pgliteFolder(dataDir);
-  if (hasPglite(dataDir)) renameSync(folder, `${folder}.old`);
-  if (!existsSync(folder)) writeFileSync(folder, 'The database is in the folder "postgres".\n');
-}
-
 export async function startEmbeddedDatabase(
   environment: Environment,
   say: Say,
@@ -116,7 +110,7 @@ export async function startEmbeddedDatabase(
       'UNAVAILABLE',
       `A restore into ${dataDir} was cut short. Run it again, with --replace.`,
     );
-  if (!hasDatabase(dataDir) && existsSync(pgliteFolder(dataDir)))
+  if (!hasDatabase(dataDir) && existsSync(join(dataDir, LOCAL_FILE)))
     throw new ShipwatchError(
       'UNAVAILABLE',
       `${postgresFolder(dataDir)} is missing. Put it back, or restore a backup.`,
@@ -127,7 +121,7 @@ export async function startEmbeddedDatabase(
   const major = majorIn(dataDir);
   const programs = await ensurePostgres(environment, say, { major });
   if (!major) await createDatabase(programs, dataDir, say, lifetime);
-  retirePglite(dataDir);
+  if (hasPglite(dataDir)) renameSync(pgliteFolder(dataDir), `${pgliteFolder(dataDir)}.old`);
   const address = await startPostgresServer(programs, postgresFolder(dataDir), lifetime);
   writePrivateJson(addressFile(dataDir), address);
   lifetime.onStop(() => rmSync(addressFile(dataDir), { force: true }));

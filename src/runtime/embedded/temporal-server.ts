@@ -58,6 +58,7 @@ async function launch(
   };
   const args = ['server', 'start-dev', ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)];
   args.push(...PRAGMAS.map((pragma) => `--sqlite-pragma=${pragma}`));
+  args.push('--dynamic-config-value=matching.enableFairness=true');
   const child = spawn(program, args, { stdio: ['ignore', output, output] });
   closeSync(output);
   await once(child, 'spawn');

@@ -1,3 +1,4 @@
+import { requestFollowUp } from '../tickets/follow-up-requests.js';
 // What it takes to undo a shop's latest imports. Triggers keep each row that an import replaces.
 
 import type { RawBuilder } from 'kysely';
@@ -5,7 +6,7 @@ import { sql } from 'kysely';
 import type { UndoSummary } from '../../domain/imports/import-summary.js';
 import { FIELD_NAMES } from '../../domain/imports/records.js';
 import type { Db } from '../db.js';
-import { followOrders } from '../tickets.js';
+import { followOrders } from '../tickets/tickets.js';
 import type { LoggedImport } from './log.js';
 import { affected } from './merge-step.js';
 
@@ -19,7 +20,7 @@ const SHOP_STATE = sql.raw(
 /** The key, within a shop, of each table that holds a file's records. */
 const RECORD_KEYS = {
   orders: ['order_id'],
-  order_lines: ['order_id', 'sku'],
+  order_lines: ['order_id', 'sku', "coalesce(fulfiller, '')"],
   stock: ['sku'],
   fulfilment_events: ['order_id', 'at', 'type'],
 };
@@ -88,14 +89,15 @@ async function restoreRows(tx: Db, importId: string, table: string, key: string[
   const { rows } = await sql<{ name: string }>`
     select attname as name from pg_attribute where attrelid = ${table}::regclass and attnum > 0 and not attisdropped
   `.execute(tx);
+  const keyParts = sql.raw(key.join(', '));
   const columns = rows.map(({ name }) => name).filter((name) => !NOT_IMPORTED.includes(name));
   return affected(
     tx,
     sql`insert into ${sql.id(table)} (${idsOf(columns)})
-        select distinct on (${idsOf(key, 'old')}) ${idsOf(columns, 'old')}
+        select distinct on (${keyParts}) ${idsOf(columns, 'old')}
         from replaced_rows kept, jsonb_populate_record(null::${sql.id(table)}, kept.content) as old
-        where kept.import_id = ${importId} and kept.table_name = ${table} order by ${idsOf(key, 'old')}, kept.id
-        on conflict (shop_id, ${idsOf(key)}) do update set (${idsOf(columns)}) = (${idsOf(columns, 'excluded')})`,
+        where kept.import_id = ${importId} and kept.table_name = ${table} order by ${keyParts}, kept.id
+        on conflict (shop_id, ${keyParts}) do update set (${idsOf(columns)}) = (${idsOf(columns, 'excluded')})`,
   );
 }
 
@@ -109,19 +111,21 @@ export async function takeBack(
     ...FIELD_NAMES,
     'line_fulfiller',
     'line_ship_by',
+    'is_split',
     'terms',
     'stated_causes',
     'open_list',
     'import_id',
   ];
-  // An order that a ticket or a report names must stay, but nothing that the file said of it does.
+  // An order that a ticket, a report, a message or an answer names must stay, but nothing that the file said of it does.
   const kept = await affected(
     tx,
     sql`update orders set absent = true, withdrawn = true, seen_at = 'epoch', refund_requested = false,
           ${sql.join(facts.map((name) => sql`${sql.id(name)} = null`))}
         where ${isMade} and order_id in (
-          select order_id from tickets where shop_id = ${shop_id}
-          union select unnest(order_ids) from investigations where shop_id = ${shop_id}
+          select unnest(item_ids) from proposals where shop_id = ${shop_id} and kind = 'investigation'
+        union select order_id from message_orders where shop_id = ${shop_id}
+        union select order_id from answers where shop_id = ${shop_id}
         )`,
   );
   const removeFrom = (table: string): Promise<number> =>
@@ -132,6 +136,7 @@ export async function takeBack(
     restored += await restoreRows(tx, id, table, key);
   }
   await removeFrom('fulfillers');
+  await restoreRows(tx, id, 'fulfillers', ['name']);
   await removeFrom('mappings');
   await restoreRows(tx, id, 'mappings', ['name']);
   await sql`
@@ -145,6 +150,7 @@ export async function takeBack(
     .set({ shop_before: null, undone_at: new Date() })
     .where('id', '=', id)
     .execute();
-  await followOrders(tx, shop_id);
+  await followOrders(tx, shop_id, { isUndo: true });
+  await requestFollowUp(tx, shop_id);
   return { removed, restored, kept };
 }

@@ -20,18 +20,18 @@ function dropOutdatedLines({ tx, shopId, exportedAt }: Merge, staged: StagedTabl
   );
 }
 
-/** A file's lines for one order and SKU are summed, and replace that order's stored lines. */
+/** A file's lines for one order, SKU and fulfiller are summed, and replace that order's stored lines. */
 export async function mergeLines(merge: Merge, staged: StagedTable, isItemsFile: boolean): Promise<Counts> {
   const { tx, shopId } = merge;
   const outdated = isItemsFile ? await dropOutdatedLines(merge, staged) : 0;
   const summed = sql`(
-    select order_id, sku, sum(quantity) as quantity, min(name) as name, min(fulfiller) as fulfiller,
+    select order_id, sku, sum(quantity) as quantity, min(name) as name, fulfiller,
       to_timestamp(coalesce(min(ship_by) filter (where quantity > 0), min(ship_by)) / 1000::float8) as ship_by
-    from ${staged} group by order_id, sku
-  )`;
-  const differs = sql`(old.quantity, old.name, old.fulfiller, old.ship_by)
-    is distinct from (new.quantity, new.name, new.fulfiller, new.ship_by)`;
-  const isSameLine = sql`old.shop_id = ${shopId} and old.order_id = new.order_id and old.sku = new.sku`;
+    from ${staged} group by order_id, sku, fulfiller)`;
+  const differs = sql`(old.quantity, old.name, old.ship_by)
+    is distinct from (new.quantity, new.name, new.ship_by)`;
+  const isSameLine = sql`old.shop_id = ${shopId} and old.order_id = new.order_id and old.sku = new.sku
+    and coalesce(old.fulfiller, '') = coalesce(new.fulfiller, '')`;
   const counts = await onlyRow<Counts>(
     tx,
     sql`select count(*) filter (where old.sku is null)::int as created,
@@ -62,14 +62,20 @@ export async function copyFromLines({ tx, shopId }: Merge, staged: StagedTable):
     sql.raw(
       `case when max(quantity) > 0 then ${aggregate} filter (where quantity > 0) else ${aggregate} end`,
     );
+  const isSplit = sql`nullif(
+    first_name <> last_name or first_name <> orders.fulfiller
+    or has_unnamed and first_name is not null and orders.fulfiller is null, false)`;
   await sql`
-    update orders set line_fulfiller = lines.fulfiller, line_ship_by = lines.ship_by from (
+    update orders set line_fulfiller = lines.fulfiller, line_ship_by = lines.ship_by, is_split = ${isSplit}
+    from (
       select order_id, ${ofLines('min(ship_by)')} as ship_by,
-        case when ${ofLines('min(fulfiller)')} = ${ofLines('max(fulfiller)')} then ${ofLines('min(fulfiller)')} end as fulfiller
+        case when ${ofLines('min(fulfiller)')} = ${ofLines('max(fulfiller)')} then ${ofLines('min(fulfiller)')} end as fulfiller,
+        bool_or(fulfiller is null) filter (where quantity > 0) as has_unnamed,
+        min(fulfiller) filter (where quantity > 0) as first_name, max(fulfiller) filter (where quantity > 0) as last_name
       from order_lines where shop_id = ${shopId} and order_id in (select order_id from ${staged}) group by order_id
     ) as lines
     where shop_id = ${shopId} and orders.order_id = lines.order_id
-      and (line_fulfiller, line_ship_by) is distinct from (lines.fulfiller, lines.ship_by)
+      and (line_fulfiller, line_ship_by, is_split) is distinct from (lines.fulfiller, lines.ship_by, ${isSplit})
       and exists (select from order_lines where shop_id = ${shopId})
   `.execute(tx);
 }

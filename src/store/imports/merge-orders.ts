@@ -128,7 +128,7 @@ export async function setAsideUnlisted(
   `.execute(tx);
   return affected(
     tx,
-    sql`update orders set absent = true, seen_at = newest, ended_at = newest from (
+    sql`update orders set absent = true, waited_until = seen_at, seen_at = newest, ended_at = newest from (
           select max(exported_at) as newest from imports where shop_id = ${shopId} and open_list = ${list} and ${IS_IN_EFFECT}
         ) as files
         where shop_id = ${shopId} and open_list = ${list} and ${AWAITS_SHIPPING} and not absent
@@ -153,7 +153,7 @@ export async function setAsideAbsent(
   const isLeftOut = complete ? sql`seen_at = ${exportedAt} and ${isUnnamed(staged)}` : sql`false`;
   return affected(
     tx,
-    sql`update orders set absent = true, seen_at = complete_as_of, ended_at = complete_as_of from shops
+    sql`update orders set absent = true, waited_until = seen_at, seen_at = complete_as_of, ended_at = complete_as_of from shops
         where id = ${shopId} and shop_id = ${shopId} and complete_as_of is not null
           and ${AWAITS_SHIPPING} and not absent and (seen_at < complete_as_of or ${isLeftOut})`,
   );
@@ -188,6 +188,8 @@ export async function mergeOrders(
     // Unchanged orders are rewritten only while open, where `seen_at` confirms that they are still unshipped.
     await sql`
       update orders set (${NAMES}) = (${merged}), absent = false, withdrawn = false, seen_at = greatest(seen_at, ${exportedAt}),
+        waited_until = case when ${AWAITS_SHIPPING} and not absent and new.status in ('shipped', 'cancelled')
+          then seen_at else waited_until end,
         ended_at = case when new.status not in ('shipped', 'cancelled') then null
           when ${AWAITS_SHIPPING} and not absent then greatest(seen_at, ${exportedAt}) else ended_at end
       from ${staged} new where ${isSameOrder} and not ${outdated} and (${differs} or ${AWAITS_SHIPPING})

@@ -4,7 +4,8 @@ import { MergeCounts } from '../../domain/imports/import-summary.js';
 import type { RecordKind, RowBatch } from '../../domain/imports/records.js';
 import type { Db } from '../db.js';
 import { adoptFulfillers } from '../fulfillers.js';
-import { followOrders } from '../tickets.js';
+import { requestFollowUp } from '../tickets/follow-up-requests.js';
+import { followOrders } from '../tickets/tickets.js';
 import { forgetUndo } from './journal.js';
 import { copyFromLines, countUnknownOrders, mergeEvents, mergeLines, mergeStock } from './merge-evidence.js';
 import { mergeOrders, setAsideAbsent, setAsideUnlisted } from './merge-orders.js';
@@ -57,6 +58,7 @@ export async function mergeStaged(
   let absent = changesOrders ? await setAsideAbsent(merge, complete, staged.orders) : 0;
   if (openList) absent += await setAsideUnlisted(merge, openList, staged.orders);
   if (changesOrders) await followOrders(merge.tx, merge.shopId);
+  await requestFollowUp(merge.tx, merge.shopId);
   const evidence = kind === 'items' ? staged.lines : kind === 'events' && staged.events;
   const unknown_orders = evidence ? await countUnknownOrders(merge, evidence) : 0;
   const changes = Object.values(counts).flatMap((part) => [part?.created, part?.updated]);

@@ -63,6 +63,17 @@ function RulesForm(): VNode {
           value={shop.max_data_age_hours}
           required
         />
+        <Input
+          name="late_rate_limit"
+          type="number"
+          step="any"
+          min={0}
+          value={shop.late_rate_limit}
+          required
+        />
+        <Check name="weekly_notice" checked={shop.weekly_notice}>
+          {say.results.weekly}
+        </Check>
         <Input name="name" maxLength={100} value={shop.name} />
         <ZoneField value={shop.time_zone} />
         <Select
@@ -180,6 +191,8 @@ export const rulesPage: Page = {
         weekend: visit.valuesOf('weekend'),
         holidays: holidays?.match(/[^\s,，]+/g) ?? [],
         max_data_age_hours: Number(max_data_age_hours),
+        late_rate_limit: Number(visit.form.late_rate_limit),
+        weekly_notice: 'weekly_notice' in visit.form,
       });
     },
   },

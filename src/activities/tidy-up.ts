@@ -1,0 +1,23 @@
+import { HOUR_MS } from '../domain/common/time.js';
+import { eraseRequests } from '../notebook/store/requests.js';
+import { pruneConsoleSessions } from '../store/console-sessions.js';
+import { dropAbandonedStaging } from '../store/imports/staging.js';
+import { pruneLooks } from '../store/looks.js';
+import { pruneInvestigations, pruneOrders } from '../store/retention.js';
+import { pruneUploads } from '../store/uploads.js';
+import type { Dependencies } from './dependencies.js';
+
+export async function tidyUp({ db, settings }: Pick<Dependencies, 'db' | 'settings'>): Promise<void> {
+  const ago = (ms: number): Date => new Date(Date.now() - ms);
+  await pruneLooks(db, { screenshots: ago(settings.browser.keep_screenshots), looks: ago(HOUR_MS) });
+  await pruneConsoleSessions(db);
+  await pruneUploads(db);
+  const keepAnswers = settings.notebook?.keep_answers;
+  if (keepAnswers !== undefined) await eraseRequests(db, ago(keepAnswers));
+  await dropAbandonedStaging(db);
+  for (const [shopId, { retention = {} }] of Object.entries(settings.shops)) {
+    if (retention.investigations !== undefined)
+      await pruneInvestigations(db, shopId, ago(retention.investigations));
+    if (retention.orders !== undefined) await pruneOrders(db, shopId, ago(retention.orders));
+  }
+}

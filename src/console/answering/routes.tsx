@@ -1,0 +1,60 @@
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { ANSWER_PATH } from '../../domain/chases/message.js';
+import { ShipwatchError } from '../../domain/common/errors.js';
+import { Language } from '../../domain/common/text.js';
+import { WORDS_ON_PAGES } from '../../domain/words/on-pages.js';
+import type { OpenLink } from '../../operations/chases/answer-link.js';
+import { openAnswerLink } from '../../operations/chases/answer-link.js';
+import type { Context } from '../../operations/context.js';
+import { noteProblem } from '../errors.js';
+import { fieldsOf } from '../forms.js';
+import { languageOf } from '../language.js';
+import { Notice } from '../parts/basics.js';
+import { withQuery } from '../paths.js';
+import { messageFor } from '../refusals.js';
+import { show } from '../render.js';
+import type { Visit } from '../visit.js';
+import { visitOf } from '../visit.js';
+import { CONSOLE_WORDS } from '../words/index.js';
+import { answersIn } from './form.js';
+import { AnswerFrame, AnswerPage } from './view.js';
+
+// The page behind a message's link. It sets no cookie: the code in its address is the only thing that lets anyone in.
+
+function visitIn(reply: FastifyReply, language: Language): Visit {
+  const lang = Language.safeParse(fieldsOf(reply.request.query).lang).data ?? language;
+  return { ...visitOf(reply), lang, say: CONSOLE_WORDS[lang], words: WORDS_ON_PAGES[lang] };
+}
+
+function showFailure(thrown: unknown, request: FastifyRequest, reply: FastifyReply): void {
+  const problem = noteProblem(thrown, request.log);
+  const visit = visitIn(reply, languageOf(request));
+  show(
+    reply.code(problem.code === 'UNAUTHENTICATED' ? 404 : problem.status),
+    visit,
+    <AnswerFrame title={visit.say.answers.page.failed}>
+      <Notice tone="bad">{messageFor(problem, visit)}</Notice>
+    </AnswerFrame>,
+  );
+}
+
+export function addAnswerRoutes(app: FastifyInstance, context: Context): void {
+  const open = ({ query, ip }: FastifyRequest): Promise<OpenLink> =>
+    openAnswerLink(context, fieldsOf(query).code ?? '', ip);
+  app.setErrorHandler(showFailure);
+  app.get(ANSWER_PATH, async (request, reply) => {
+    const link = await open(request);
+    return show(reply, visitIn(reply, link.message.heading.language), <AnswerPage {...link} />);
+  });
+  app.post(ANSWER_PATH, async (request, reply) => {
+    const link = await open(request);
+    const visit = visitIn(reply, link.message.heading.language);
+    try {
+      await link.answer(answersIn(visit.form, link.orders));
+      return reply.redirect(withQuery(request.url, { done: 'yes' }), 303);
+    } catch (refusal) {
+      if (!(refusal instanceof ShipwatchError) || refusal.status >= 500) throw refusal;
+      return show(reply.code(refusal.status), { ...visit, refusal }, <AnswerPage {...link} />);
+    }
+  });
+}

@@ -1,0 +1,68 @@
+import { formatTime, hoursBetween } from '../../domain/common/time.js';
+import { dueAt } from '../../domain/orders/due.js';
+import { roundHours } from '../../domain/orders/order.js';
+import { asPaid } from '../../domain/orders/standing.js';
+import type { Shop } from '../../domain/shops/shop.js';
+import type { WorkItem } from '../../domain/worklist/worklist.js';
+import { NextAction, WorkPlace } from '../../domain/worklist/worklist.js';
+import { followUpRules } from '../../settings/settings.js';
+import { byOrder } from '../../store/by-order.js';
+import { loadInquiries } from '../../store/chases/inquiries.js';
+import type { Db } from '../../store/db.js';
+import { findOrders } from '../../store/orders.js';
+import { ticketsOfOrders } from '../../store/tickets/tickets.js';
+import type { WorkRow } from '../../store/worklist/worklist.js';
+import { pageOfWork } from '../../store/worklist/worklist.js';
+import { shopOf } from '../access.js';
+import { dataWarnings } from '../basis.js';
+import type { Operation } from '../context.js';
+import { readCursor, writeCursor } from '../cursor.js';
+import { wordsFor } from '../words.js';
+
+async function describeWork(db: Db, shop: Shop, rows: WorkRow[]): Promise<WorkItem[]> {
+  const [now, orderIds] = [new Date(), rows.map(({ order_id }) => order_id)];
+  const [orders, inquiriesOn, tickets] = await Promise.all([
+    findOrders(db, shop.id, orderIds).then(byOrder),
+    loadInquiries(db, shop, orderIds),
+    ticketsOfOrders(db, shop.id, orderIds),
+  ]);
+  return rows.map(({ order_id, rank, because }) => {
+    const [[order], inquiries] = [orders(order_id), inquiriesOn(order_id)];
+    const [mostPressing] = inquiries;
+    const paid = mostPressing && order && asPaid(shop, order);
+    const hours = paid ? hoursBetween(dueAt(shop, paid), now) : 0;
+    return {
+      order_id,
+      next_action: NextAction.options[rank] ?? 'chase',
+      because: because ?? mostPressing?.state ?? 'not_asked',
+      fulfillers: mostPressing && inquiries.map(({ fulfiller }) => fulfiller),
+      overdue_hours: hours > 0 ? roundHours(hours) : undefined,
+      deliver_by: formatTime(order?.deliver_by ?? null, shop.time_zone) ?? undefined,
+      rounds: mostPressing?.rounds || undefined,
+      until: mostPressing?.until ?? undefined,
+      ticketed: tickets.has(order_id),
+    };
+  });
+}
+
+export const getWorklist: Operation<'getWorklist'> = async (call, input) => {
+  const { db } = call;
+  const { next_action, limit, offset = 0 } = input;
+  const shop = await shopOf(call, input.shop);
+  const after = readCursor(input, WorkPlace);
+  const [{ counts, remaining, rows }, { freshness, warnings }] = await Promise.all([
+    pageOfWork(db, shop, followUpRules(call.settings, shop.id), { ...input, after, offset }),
+    dataWarnings(db, shop, wordsFor(call, input.lang ?? shop.language)),
+  ]);
+  const total = next_action ? counts[next_action] : Object.values(counts).reduce((sum, count) => sum + count);
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return {
+    total,
+    counts,
+    items: await describeWork(db, shop, rows.slice(0, limit)),
+    next_offset: last ? total - remaining + offset + limit : null,
+    next_cursor: last ? writeCursor([last.rank, last.key, last.order_id]) : null,
+    freshness,
+    warnings,
+  };
+};
