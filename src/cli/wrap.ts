@@ -13,16 +13,14 @@ export function addWrapCommand(program: Command): void {
     .passThroughOptions()
     .action(async (command: string, args: string[], options: CommonOptions) => {
       const environment = environmentOf(options);
-      const [{ wrapServer }, { localChecks }] = await Promise.all([
-        import('../mcp/wrap.js'),
-        import('../runtime/local-checks.js'),
-      ]);
+      const { wrapServer } = await import('../mcp/wrap.js');
       // The wrapped server has no business with shipwatch's own secrets.
       const withheld = { SHIPWATCH_TOKEN: undefined, SHIPWATCH_SECRET: undefined };
       process.exitCode = await wrapServer(
         { command, args, env: withheld },
         agentClient(options),
-        localChecks(environment),
+        // Reading the settings loads much, and the client is waiting for the server to start.
+        async () => (await import('../runtime/local-checks.js')).localChecks(environment),
       );
     });
 }

@@ -27,6 +27,9 @@ const Reply = z.object({ id: Id, method: z.undefined().optional(), result: z.unk
 const Task = z.object({ taskId: z.string(), result: z.unknown().optional() });
 const NewTask = z.union([z.object({ task: Task }).transform(({ task }) => task), Task]);
 
+/** The checks for when the server cannot be asked. */
+type Fallback = () => Promise<ListedCheck[] | undefined>;
+
 interface ToolCall {
   tool: string;
   arguments: unknown;
@@ -52,7 +55,7 @@ function parseLine(line: string): unknown {
 }
 
 /** The registry's checks, kept fresh in the background so that no call waits for them. The last list outlasts an outage. */
-function followChecks(client: Client, fallback: ListedCheck[] | undefined) {
+function followChecks(client: Client, fallback: Fallback) {
   let known: ListedCheck[] | undefined;
   let problem = '';
   const refresh = (): Promise<void> =>
@@ -60,8 +63,8 @@ function followChecks(client: Client, fallback: ListedCheck[] | undefined) {
       ({ items }) => {
         known = items;
       },
-      (error: unknown) => {
-        known ??= fallback;
+      async (error: unknown) => {
+        known ??= await fallback();
         problem = messageOf(error);
       },
     );
@@ -76,7 +79,7 @@ function followChecks(client: Client, fallback: ListedCheck[] | undefined) {
 export async function wrapServer(
   { command, args, env }: { command: string; args: string[]; env: Record<string, undefined> },
   client: Client,
-  fallback: ListedCheck[] | undefined,
+  fallback: Fallback,
 ): Promise<number> {
   const server = execa(command, args, { env, stderr: 'inherit', buffer: false, reject: false });
   await once(server, 'spawn').catch((error: unknown) => {

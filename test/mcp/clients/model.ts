@@ -1,5 +1,8 @@
 // A scripted model on loopback, in the three APIs that the clients speak. It makes its calls in turn, and keeps what it is sent.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { listen } from '../../support/listen.js';
+
+const MOST_SEARCHES = 15;
 
 export interface Step {
   tool: string;
@@ -90,14 +93,14 @@ const isFromMcp = (name: string, namespace = name) => namespace.startsWith('mcp'
 /** `deferred` names the tools to fetch first, from a client that offers them only through its own search. */
 export async function startModel(steps: Step[], deferred: string[]) {
   const received = { tools: [] as string[], results: [] as string[] };
-  const server = await listen((request, body, response) => {
+  let searches = 0;
+  const server = await listen(async (request, body, response) => {
     const { pathname } = new URL(request.url, 'http://model');
     const dialect = Object.entries(DIALECTS).find(([ending]) => pathname.endsWith(ending))?.[1];
     if (!dialect) return response.writeHead(404).end('{}');
     const asked = JSON.parse(body);
-    const [tools, results] = [dialect.tools(asked), dialect.results(asked)];
-    const search = tools.find(({ name }) => name === 'ToolSearch');
-    const mustSearch = search && results.shift() === undefined;
+    const tools = dialect.tools(asked);
+    const results = dialect.results(asked).filter((each) => !JSON.stringify(each).includes('"search_'));
     // A request with no tools is the client's own, for a title or the like.
     if (tools.length > 0)
       Object.assign(received, {
@@ -107,9 +110,13 @@ export async function startModel(steps: Step[], deferred: string[]) {
     const step = steps[results.length];
     const tool =
       step && tools.find(({ name, namespace }) => name.endsWith(step.tool) && isFromMcp(name, namespace));
-    const call = mustSearch
+    // A server that is still starting is not found yet, so a model searches again.
+    const search =
+      step && !tool && searches++ < MOST_SEARCHES && tools.find(({ name }) => name === 'ToolSearch');
+    if (search && searches > 1) await sleep(1000);
+    const call = search
       ? {
-          id: 'call_search',
+          id: `search_${searches}`,
           tool: search,
           input: { query: `select:${deferred}`, max_results: deferred.length },
         }
