@@ -13,6 +13,7 @@ interface Box {
 export function hasLongList({ elements, select, isShown }: Visibility): boolean {
   const LEAST_BLANK_PX = 200;
   const LEAST_ROWS = 8;
+  const MOST_ROW_PX = 60;
   const PAINTED = 'img, svg, canvas, video, iframe, object, embed, input, textarea, select';
   const range = document.createRange();
 
@@ -25,12 +26,18 @@ export function hasLongList({ elements, select, isShown }: Visibility): boolean 
 
   function scrolls(element: Element): boolean {
     const overflows =
-      element.scrollHeight > element.clientHeight + LEAST_BLANK_PX && element.clientHeight > 0;
+      element.firstElementChild !== null &&
+      element.scrollHeight > element.clientHeight + LEAST_BLANK_PX &&
+      element.clientHeight > 0;
     return overflows && /auto|scroll|hidden/.test(getComputedStyle(element).overflowY);
   }
 
   /** What is painted within an element, and whether as part of a run of like rows. */
   function boxesIn(element: Element, inList: boolean): Box[] {
+    // A low row has no room for a blank stretch, and measuring each of its texts is most of a snapshot's cost.
+    const row = inList && element.textContent?.trim() ? element.getBoundingClientRect() : undefined;
+    if (row && row.height > 0 && row.height <= MOST_ROW_PX)
+      return [{ top: row.top, bottom: row.bottom, inList }];
     const children = [...element.childNodes, ...(element.shadowRoot?.childNodes ?? [])];
     const kinds = new Set([...element.children].map(({ tagName }) => tagName));
     const isList = inList || (element.childElementCount >= LEAST_ROWS && kinds.size === 1);
