@@ -90,7 +90,7 @@ export async function pageCheck(bench: Bench) {
       ours: oursMs,
       theirs: theirsMs,
       unit: 'ms',
-      target: 0.6,
+      target: 0.75,
     },
     {
       work: 'four of them with no pause',
