@@ -23,6 +23,7 @@ import gateAndOutbox from './0070-gate-and-outbox.js';
 import lateLines from './0071-late-lines.js';
 import chases from './0072-chases.js';
 import worklist from './0073-worklist.js';
+import connections from './0080-connections.js';
 
 /**
  * Applied in the order of their names. Never edit a released one: add the next. A release that changes a workflow's
@@ -54,4 +55,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0071-late-lines': lateLines,
   '0072-chases': chases,
   '0073-worklist': worklist,
+  '0080-connections': connections,
 };

@@ -5,8 +5,9 @@ import { ShipwatchError } from '../domain/common/errors.js';
 import type { Reason } from '../domain/common/reasons.js';
 import { reasonOf } from '../domain/common/reasons.js';
 import type { ProposalKey } from '../domain/proposals/gate.js';
-import { settingsOfShop } from '../settings/settings.js';
+import { connectionsOf, placeOfNotice } from '../settings/connections.js';
 import { audit, SYSTEM, timelineOf } from '../store/audit.js';
+import { getShop } from '../store/shops.js';
 import type { Dependencies } from './dependencies.js';
 import { withHeartbeat } from './heartbeat.js';
 
@@ -21,7 +22,7 @@ const idOf = ({ event, status, round }: Occasion): string =>
  * A refusal goes on the timeline at once, and an outage does on the last attempt.
  */
 export async function broadcast(
-  { db, settings, readSecret, installationId }: Dependencies,
+  { db, settings, accessTo, installationId }: Dependencies,
   { shop_id, workflow_id }: ProposalKey,
   occasion: Occasion,
   content: Pick<Notice, 'title' | 'lines' | 'link'>,
@@ -39,12 +40,15 @@ export async function broadcast(
   );
   const { attempt, retryPolicy } = Context.current().info;
   let outage: ShipwatchError | undefined;
-  for (const [index, channel] of settingsOfShop(settings, shop_id).notices.entries()) {
-    if (done.includes(index + 1)) continue;
-    const reason: Reason = { code: 'notice', ...occasion, channel: channel.kind, place: index + 1 };
+  for (const channel of connectionsOf(settings, await getShop(db, shop_id)).notices) {
+    const place = placeOfNotice(channel);
+    if (done.includes(place)) continue;
+    const reason: Reason = { code: 'notice', ...occasion, channel: channel.settings.kind, place };
     const entry = { shop_id, workflow_id, actor: SYSTEM };
     try {
-      await withHeartbeat(({ signal }) => sendNotice(channel, readSecret, notice, signal));
+      await withHeartbeat(({ signal }) =>
+        sendNotice(channel.settings, accessTo(shop_id, channel), notice, signal),
+      );
       await audit(db, { ...entry, action: 'notice_sent', reason });
     } catch (error) {
       if (!(error instanceof ShipwatchError)) throw error;

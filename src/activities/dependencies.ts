@@ -1,5 +1,8 @@
 import type { Client } from '@temporalio/client';
 import type { Desk } from '../desks/desk.js';
+import type { ServiceAccess } from '../domain/common/connection.js';
+import type { Shop } from '../domain/shops/shop.js';
+import type { Connection } from '../settings/connections.js';
 import type { Settings } from '../settings/settings.js';
 import type { OrderSource } from '../sources/live/order-source.js';
 import type { Db } from '../store/db.js';
@@ -18,7 +21,8 @@ export interface Dependencies {
   /** `publicUrl` is for links. `consoleUrl` is where this worker's browser finds the console. */
   links: () => Promise<{ publicUrl: string; consoleUrl: string }>;
   installationId: string;
-  deskOf: (shopId: string) => Desk;
+  accessTo: (shopId: string, connection: Connection) => ServiceAccess;
+  deskOf: (shop: Shop) => Desk;
   checker: PageChecker;
-  sourceOf: (shopId: string) => OrderSource | undefined;
+  sourceOf: (shop: Shop) => OrderSource | undefined;
 }

@@ -4,6 +4,7 @@ import { emptyBatch } from '../domain/imports/records.js';
 import type { Order } from '../domain/orders/order.js';
 import { mergeBatch } from '../store/imports/merge.js';
 import { findOrders, updateOrder } from '../store/orders.js';
+import { getShop } from '../store/shops.js';
 import { followOrders } from '../store/tickets/tickets.js';
 import type { Dependencies } from './dependencies.js';
 import type { Work } from './heartbeat.js';
@@ -25,7 +26,7 @@ export async function rereadOrders(
   work: Work,
 ): Promise<Map<string, Reason>> {
   const refused = new Map<string, Reason>();
-  const source = sourceOf(shopId);
+  const source = sourceOf(await getShop(db, shopId));
   if (!source) return refused;
   const merge = { shopId, exportedAt: new Date(), dated: true, states: source.states };
   const batch = emptyBatch();

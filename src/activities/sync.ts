@@ -1,10 +1,8 @@
-import { ShipwatchError } from '../domain/common/errors.js';
 import type { Reason } from '../domain/common/reasons.js';
+import { ReasonError } from '../domain/common/reasons.js';
 import type { RecordKind } from '../domain/imports/records.js';
-import type { OrderSource } from '../sources/live/order-source.js';
-import type { Db } from '../store/db.js';
 import { markLoaded, mergeBatch } from '../store/imports/merge.js';
-import { updateShop } from '../store/shops.js';
+import { getShop, updateShop } from '../store/shops.js';
 import {
   abandonSync,
   advanceSync,
@@ -21,12 +19,14 @@ const LONGEST_BREAK_MS = 15 * 60_000;
 
 /** Stores one page and the cursor past it in one transaction. If that ends the sync, gives the time that it began. */
 async function syncPage(
-  db: Db,
+  { db, sourceOf }: Dependencies,
   shopId: string,
-  source: OrderSource,
   signal: AbortSignal,
 ): Promise<Date | undefined> {
   const position = await joinSync(db, shopId);
+  // After the position, which a change of source resets. So a page of the former source is never stored.
+  const source = sourceOf(await getShop(db, shopId));
+  if (!source) throw new ReasonError('BAD_SETTINGS', { code: 'no_source' });
   const exportedAt = new Date();
   const { batch, next } = await source.fetchPage(
     { since: position.since?.getTime() ?? null, cursor: position.cursor },
@@ -48,18 +48,12 @@ async function syncPage(
 }
 
 /** A retry goes on from the last stored page. Outages and throttling are retried; bad credentials are not. */
-export function syncShop({ db, sourceOf }: Dependencies, shopId: string): Promise<void> {
+export function syncShop(dependencies: Dependencies, shopId: string): Promise<void> {
   return withHeartbeat(async ({ signal, progressed }) => {
-    const source = sourceOf(shopId);
-    if (!source)
-      throw new ShipwatchError(
-        'BAD_SETTINGS',
-        `This worker's shipwatch.yaml gives shop ${shopId} no source.`,
-      );
     const recentEnough = new Date(Date.now() - LONGEST_BREAK_MS);
     let syncedAsOf: Date | undefined;
     for (; !syncedAsOf || syncedAsOf < recentEnough; progressed())
-      syncedAsOf = await syncPage(db, shopId, source, signal);
+      syncedAsOf = await syncPage(dependencies, shopId, signal);
   });
 }
 

@@ -8,7 +8,7 @@ import { resultLines } from '../domain/results/lines.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { WORDS } from '../domain/words/index.js';
 import { WORKLIST_WORDS } from '../domain/words/worklist.js';
-import { settingsOfShop } from '../settings/settings.js';
+import { connectionsOf } from '../settings/connections.js';
 import { timelineOf } from '../store/audit.js';
 import { periodResults } from '../store/results.js';
 import { allShops, getShop } from '../store/shops.js';
@@ -35,7 +35,7 @@ const noticeKey = (shop: Shop, now: number): ProposalKey => ({
 export async function weeklyNoticesDue({ db, settings }: Dependencies, now: number): Promise<ProposalKey[]> {
   const due: ProposalKey[] = [];
   for (const shop of await allShops(db)) {
-    const isWanted = shop.weekly_notice && settingsOfShop(settings, shop.id).notices.length > 0;
+    const isWanted = shop.weekly_notice && connectionsOf(settings, shop).notices.length > 0;
     if (isWanted && (await timelineOf(db, noticeKey(shop, now))).length === 0) due.push(noticeKey(shop, now));
   }
   return due;

@@ -1,4 +1,4 @@
-import type { SecretReader } from '../domain/common/connection.js';
+import type { ServiceAccess } from '../domain/common/connection.js';
 import { builtinDesk } from './builtin.js';
 import type { Desk } from './desk.js';
 import { redmineDesk } from './redmine.js';
@@ -7,15 +7,15 @@ import { webhookDesk } from './webhook.js';
 import { zendeskDesk } from './zendesk.js';
 
 /** Makes no request and reads no secret yet. Keep the result, as it holds Zendesk's token. */
-export function connectDesk(settings: DeskSettings, secret: SecretReader): Desk {
+export function connectDesk(settings: DeskSettings, access: ServiceAccess): Desk {
   switch (settings.kind) {
     case 'builtin':
       return builtinDesk;
     case 'zendesk':
-      return zendeskDesk(settings, secret);
+      return zendeskDesk(settings, access);
     case 'redmine':
-      return redmineDesk(settings, secret);
+      return redmineDesk(settings, access);
     case 'webhook':
-      return webhookDesk(settings, secret);
+      return webhookDesk(settings, access);
   }
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { SecretReader } from '../domain/common/connection.js';
+import type { ServiceAccess } from '../domain/common/connection.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { oneLine } from '../domain/common/text.js';
 import type { DeskRef, DeskTicket } from '../domain/tickets/desk-ticket.js';
@@ -39,14 +39,14 @@ function issueOf(ticket: DeskTicket): { subject: string; description: string } {
   return { subject: `${subject} ${marker}`, description: parts.join('\n\n') };
 }
 
-export function redmineDesk(settings: RedmineSettings, secret: SecretReader): Desk {
+export function redmineDesk(settings: RedmineSettings, { secret, fence }: ServiceAccess): Desk {
   const { project, key_env, timeout } = settings;
   const advice = `Check that Redmine's REST API is on, and that ${key_env} is the key of a user who may view and add issues in the project ${project}.`;
   const at = (path: string, query?: Record<string, string>): URL => below(settings.url, path, query);
   const refOf = (id: number): DeskRef => ({ external_id: String(id), url: at(`/issues/${id}`).href });
 
   function call(url: URL, signal?: AbortSignal, body?: string): Promise<Reply> {
-    return request({ url, headers: { 'x-redmine-api-key': secret(key_env) }, body, timeout, signal });
+    return request({ fence, url, headers: { 'x-redmine-api-key': secret(key_env) }, body, timeout, signal });
   }
 
   async function create(ticket: DeskTicket, signal: AbortSignal): Promise<Delivery> {

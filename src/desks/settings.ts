@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { BaseUrl, SecretName, SecureUrl } from '../domain/common/connection.js';
 import { Duration } from '../domain/common/duration.js';
@@ -55,3 +56,13 @@ export const DeskSettings = z.discriminatedUnion('kind', [
   WebhookTarget.extend(timing),
 ]);
 export type DeskSettings = z.output<typeof DeskSettings>;
+
+/** Tells one desk from another of its kind. A look-up on one proves nothing about a ticket that was sent to the other. */
+export function destinationOf(desk: DeskSettings): string | undefined {
+  if (desk.kind === 'builtin') return undefined;
+  const { host, pathname } = new URL(desk.url);
+  // A webhook's path may be a secret, and this is shown.
+  if (desk.kind === 'webhook')
+    return `${host} (${createHash('sha256').update(pathname).digest('hex').slice(0, 8)})`;
+  return host + pathname.replace(/\/+$/, '') + (desk.kind === 'redmine' ? `/projects/${desk.project}` : '');
+}

@@ -1,5 +1,5 @@
 import { Webhook } from 'standardwebhooks';
-import type { SecretReader } from '../domain/common/connection.js';
+import type { SecretReader, ServiceAccess } from '../domain/common/connection.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { type Reply, request } from '../http/request.js';
 import type { WebhookTarget } from './settings.js';
@@ -23,7 +23,7 @@ export function receiverAdvice({ secret_env }: WebhookTarget): string {
 /** Posts by the Standard Webhooks scheme. On a repeat, the headers' timestamp and signature change. */
 export function signedPost(
   target: WebhookTarget,
-  secret: SecretReader,
+  { secret, fence }: ServiceAccess,
   { id, type, timestamp, data }: { id: string; type: string; timestamp: string | undefined; data: object },
   signal: AbortSignal,
 ): Promise<Reply> {
@@ -34,5 +34,5 @@ export function signedPost(
     'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
     'webhook-signature': signerOf(target, secret).sign(id, now, body),
   };
-  return request({ url: new URL(target.url), headers, body, timeout: target.timeout, signal });
+  return request({ fence, url: new URL(target.url), headers, body, timeout: target.timeout, signal });
 }

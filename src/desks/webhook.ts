@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { SecretReader } from '../domain/common/connection.js';
+import type { ServiceAccess } from '../domain/common/connection.js';
 import { text } from '../domain/common/text.js';
 import type { DeskRef } from '../domain/tickets/desk-ticket.js';
 import { DeskTicket } from '../domain/tickets/desk-ticket.js';
@@ -29,12 +29,12 @@ function receiptOf(reply: Reply): DeskRef | undefined {
   return NOT_A_RECEIPT.test(reply.text) ? undefined : { external_id: null, url: null };
 }
 
-export function webhookDesk(settings: WebhookTarget, secret: SecretReader): Desk {
+export function webhookDesk(settings: WebhookTarget, access: ServiceAccess): Desk {
   async function create(ticket: DeskTicket, signal: AbortSignal): Promise<Delivery> {
     // Parsing puts the keys in one order, whichever order the database gave them back in.
     const { timestamp, ...data } = DeskTicket.parse(ticket);
     const message = { id: ticket.key, type: 'ticket.opened', timestamp, data };
-    const reply = await signedPost(settings, secret, message, signal);
+    const reply = await signedPost(settings, access, message, signal);
     return deliveryOf(reply, receiptOf(reply), receiverAdvice(settings));
   }
 
@@ -43,7 +43,7 @@ export function webhookDesk(settings: WebhookTarget, secret: SecretReader): Desk
     send: (ticket, signal) => create(ticket, signal).catch(failedDelivery),
 
     async check() {
-      signerOf(settings, secret);
+      signerOf(settings, access.secret);
       return `${settings.secret_env} is well formed. Whether ${new URL(settings.url).host} is up and holds the same secret was not tried, as any message could open a ticket.`;
     },
   };

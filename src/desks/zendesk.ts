@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { SecretReader } from '../domain/common/connection.js';
+import type { ServiceAccess } from '../domain/common/connection.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { ReasonError } from '../domain/common/reasons.js';
 import type { DeskRef, DeskTicket } from '../domain/tickets/desk-ticket.js';
@@ -38,7 +38,7 @@ function ticketBody(ticket: DeskTicket, group_id: number | undefined): string {
   });
 }
 
-export function zendeskDesk(settings: ZendeskSettings, secret: SecretReader): Desk {
+export function zendeskDesk(settings: ZendeskSettings, { secret, fence }: ServiceAccess): Desk {
   const { client_id_env, client_secret_env, timeout } = settings;
   const advice = `Check the desk's url and group_id, and that ${client_id_env} and ${client_secret_env} are those of a confidential OAuth client that is allowed tickets:read and tickets:write, and whose owner may read and create tickets.`;
   const ticketsUrl = (query?: Record<string, string>): URL => below(settings.url, '/api/v2/tickets', query);
@@ -53,12 +53,16 @@ export function zendeskDesk(settings: ZendeskSettings, secret: SecretReader): De
       client_secret: secret(client_secret_env),
       scope: 'tickets:read tickets:write',
     });
-    const reply = await request({ url: below(settings.url, '/oauth/tokens'), body, timeout, signal }).catch(
-      (error) => {
-        // Whatever became of the grant, no ticket was sent.
-        throw error instanceof NoReply ? new ReasonError(error.code, error.reason) : error;
-      },
-    );
+    const reply = await request({
+      fence,
+      url: below(settings.url, '/oauth/tokens'),
+      body,
+      timeout,
+      signal,
+    }).catch((error) => {
+      // Whatever became of the grant, no ticket was sent.
+      throw error instanceof NoReply ? new ReasonError(error.code, error.reason) : error;
+    });
     // OAuth refuses a client with either 400 or 401.
     if (reply.status === 400)
       throw new ShipwatchError('BAD_CREDENTIALS', `${reply.host} gave no token. ${advice}`);
@@ -66,9 +70,14 @@ export function zendeskDesk(settings: ZendeskSettings, secret: SecretReader): De
   }
 
   /** A token is kept until Zendesk refuses it. A 401 has done nothing, so the call is safe to repeat. */
-  async function call(details: Omit<Outgoing, 'timeout'>): Promise<Reply> {
+  async function call(details: Omit<Outgoing, 'timeout' | 'fence'>): Promise<Reply> {
     const withToken = (bearer: string): Promise<Reply> =>
-      request({ ...details, timeout, headers: { ...details.headers, authorization: `Bearer ${bearer}` } });
+      request({
+        fence,
+        ...details,
+        timeout,
+        headers: { ...details.headers, authorization: `Bearer ${bearer}` },
+      });
     const reply = token ? await withToken(token) : undefined;
     if (reply && reply.status !== 401) return reply;
     token = await grant(details.signal);

@@ -1,11 +1,15 @@
 import { z } from 'zod';
+import type { Fence } from '../domain/common/connection.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { ReasonError } from '../domain/common/reasons.js';
 import { HOUR_MS } from '../domain/common/time.js';
 import { traced } from '../tracing/spans.js';
+import { fetchWithin } from './fence.js';
 
 export interface Outgoing {
   url: URL;
+  /** Always stated, so that no caller can forget it. */
+  fence: Fence | undefined;
   headers?: Record<string, string>;
   /** JSON, or a form. With a body the request is a POST. */
   body?: string | URLSearchParams;
@@ -46,7 +50,10 @@ export function request(outgoing: Outgoing): Promise<Reply> {
   });
 }
 
-async function exchange(method: string, { url, headers, body, timeout, signal }: Outgoing): Promise<Reply> {
+async function exchange(
+  method: string,
+  { url, fence, headers, body, timeout, signal }: Outgoing,
+): Promise<Reply> {
   const { host } = url;
   if (signal?.aborted) throw new ReasonError('UNAVAILABLE', { code: 'unreachable', host, why: 'ABORT_ERR' });
   if (Object.values(headers ?? {}).some((value) => /[^ -~]/.test(value))) {
@@ -58,17 +65,19 @@ async function exchange(method: string, { url, headers, body, timeout, signal }:
   const type = typeof body === 'string' && { 'content-type': 'application/json' };
   const limit = AbortSignal.timeout(timeout);
   try {
-    const response = await fetch(url, {
+    const init = {
       method,
       headers: { accept: 'application/json', ...type, ...headers },
       body,
       // A redirect would carry the credentials elsewhere.
       redirect: 'manual',
       signal: AbortSignal.any(signal ? [limit, signal] : [limit]),
-    });
+    } as const;
+    const response = await (fence ? fetchWithin(fence, url, init) : fetch(url, init));
     const { status, headers: given } = response;
     return { host, status, headers: given, wait: waitOf(given), text: await response.text() };
   } catch (error) {
+    if (error instanceof Error && error.cause instanceof ReasonError) throw error.cause;
     if (limit.aborted || signal?.aborted)
       throw new NoReply('UNAVAILABLE', { code: 'no_reply', host }, TRY_LATER);
     if (TunnelRefused.safeParse(error).success)

@@ -10,7 +10,7 @@ import { type ImportSummary, MergeCounts } from '../domain/imports/import-summar
 import { refuseFile } from '../domain/imports/refusal.js';
 import { CLOCK_SLACK_HOURS } from '../domain/orders/criteria.js';
 import type { Shop } from '../domain/shops/shop.js';
-import { settingsOfShop } from '../settings/settings.js';
+import { connectionsOf } from '../settings/connections.js';
 import { readExport } from '../sources/files/read-export.js';
 import { sampleExport } from '../sources/files/sample.js';
 import type { ReadOptions } from '../sources/files/scan.js';
@@ -36,7 +36,7 @@ const mergeInTurn = pLimit(2);
 export { MAX_FILE_BYTES } from '../sources/files/limits.js';
 
 type ImportInput = Input<'importFile'>;
-type Target = Pick<Shop, 'id' | 'time_zone' | 'sync_reason'>;
+type Target = Pick<Shop, 'id' | 'time_zone' | 'sync_reason' | 'connections'>;
 
 function fileOf({ file }: Call): Readable {
   if (file) return file;
@@ -75,7 +75,7 @@ function exportTimeOf(stated: string): Date {
 /** A trial's shop lives only in its transaction, which is rolled back. */
 async function targetOf(call: Call, { shop, trial_tz }: ImportInput): Promise<Target> {
   return trial_tz
-    ? { id: `trial-${randomUUID().slice(0, 8)}`, time_zone: trial_tz, sync_reason: null }
+    ? { id: `trial-${randomUUID().slice(0, 8)}`, time_zone: trial_tz, sync_reason: null, connections: [] }
     : shopOf(call, shop);
 }
 
@@ -93,7 +93,7 @@ async function store(
     const asks = (input.ask_first && summary.unusual) || (input.ask_date && summary.needs_date);
     const dry_run = Boolean(input.dry_run || input.trial_tz || asks);
     // Once a source is taken out of the settings, no sync will ever clear its failure.
-    if (shop.sync_reason && summary.kind === 'orders' && !settingsOfShop(settings, shop.id).source)
+    if (shop.sync_reason && summary.kind === 'orders' && !connectionsOf(settings, shop).source)
       await updateShop(tx, shop.id, { sync_reason: null });
     if (input.save_mapping) await saveMapping(tx, shop.id, input.save_mapping, load.format);
     await rememberZone(tx, shop.id, summary.preset, load.format);

@@ -1,13 +1,13 @@
 import { CONSOLE } from '../contract/console.js';
 import { nextOffset } from '../contract/endpoint.js';
 import { ShipwatchError } from '../domain/common/errors.js';
-import { describeFailure, sayReason } from '../domain/common/reasons.js';
+import { describeFailure, ReasonError, sayReason } from '../domain/common/reasons.js';
 import { formatTime } from '../domain/common/time.js';
 import { nextStepOfSweep, type Sweep } from '../domain/investigations/sweep.js';
 import { freshnessOf } from '../domain/orders/criteria.js';
 import { workflowIdOf } from '../domain/proposals/ids.js';
 import type { Shop } from '../domain/shops/shop.js';
-import { settingsOfShop } from '../settings/settings.js';
+import { connectionsOf } from '../settings/connections.js';
 import { timelineOf } from '../store/audit.js';
 import { proposalsOfSweep } from '../store/proposals/proposals.js';
 import { claimSweep, findSweep, pageOfSweeps, type StoredSweep, type SweepKey } from '../store/sweeps.js';
@@ -101,13 +101,14 @@ export const listSweeps: Operation<'listSweeps'> = async (call, { shop: named, l
 };
 
 export const syncShop: Operation<'syncShop'> = async (call, { shop }) => {
-  const { id } = await shopOf(call, shop);
-  if (!settingsOfShop(call.settings, id).source) {
-    throw new ShipwatchError(
+  const found = await shopOf(call, shop);
+  const { id } = found;
+  if (!connectionsOf(call.settings, found).source)
+    throw new ReasonError(
       'NOT_FOUND',
-      `Shop ${id} has no live source. Run \`shipwatch source add --shop ${id}\`, then restart the server.`,
+      { code: 'no_source' },
+      `Or run \`shipwatch source add --shop ${id}\`.`,
     );
-  }
   const workflowId = `sync-${id}`;
   const staticSummary = `Sync shop ${id}`;
   await startOnce(

@@ -96,7 +96,7 @@ function run(name: string, check: Promise<string>): Promise<Diagnosis> {
 }
 
 export async function checkSource(source: SourceSettings, environment: Environment): Promise<string> {
-  const warnings = await connectSource(source, secretReader(environment)).check();
+  const warnings = await connectSource(source, { secret: secretReader(environment) }).check();
   return [`${source.kind} takes the credentials.`, ...warnings].join(' ');
 }
 
@@ -104,7 +104,7 @@ export async function checkSource(source: SourceSettings, environment: Environme
 function checksOfShops(environment: Environment): Promise<Diagnosis>[] {
   return Object.entries(readSettings(environment).shops).flatMap(([id, { source, desk }]) => [
     ...(source ? [run(`source of ${id}`, checkSource(source, environment))] : []),
-    run(`desk of ${id}`, connectDesk(desk, secretReader(environment)).check()),
+    ...(desk ? [run(`desk of ${id}`, connectDesk(desk, { secret: secretReader(environment) }).check())] : []),
   ]);
 }
 

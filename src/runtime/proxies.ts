@@ -1,12 +1,5 @@
-import { getProxyForUrl } from 'proxy-from-env';
 import type { Agent } from 'undici';
-
-const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
-
-/** By HTTPS_PROXY, HTTP_PROXY and NO_PROXY. A proxy's loopback is not this machine's, so that is never sent to one. */
-export function systemProxyFor(url: string): string {
-  return LOOPBACK.test(new URL(url).hostname) ? '' : getProxyForUrl(url);
-}
+import { systemProxyFor } from '../http/system-proxy.js';
 
 /** Sends each request through the proxy for its address, if there is one. */
 export async function proxyingAgent(options: Agent.Options = {}): Promise<Agent> {

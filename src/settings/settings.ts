@@ -16,9 +16,13 @@ const Origin = WebAddress.refine(
   'must be a host of its own with no path, such as https://shipwatch.example.com',
 );
 
+const IpRanges = z
+  .array(z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], 'Give an IP address or range'))
+  .default([]);
+
 const ShopSettings = z.strictObject({
   source: SourceSettings.optional(),
-  desk: DeskSettings.prefault({ kind: 'builtin' }),
+  desk: DeskSettings.optional(),
   notices: z.array(NoticeSettings).default([]),
   mail: MailSettings.optional(),
   chase: z
@@ -55,9 +59,9 @@ export const Settings = Registry.safeExtend({
     .prefault({}),
   limits: z.strictObject({ requests_per_minute: z.int().positive().default(12_000) }).prefault({}),
   /** Proxies whose X-Forwarded-For is believed. */
-  trusted_proxies: z
-    .array(z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], 'Give an IP address or range'))
-    .default([]),
+  trusted_proxies: IpRanges,
+  /** The parts of the server's own network that a connection typed in the console may reach. */
+  allow_addresses: IpRanges,
   verify_tickets: z.boolean().default(true),
   browser: z
     .strictObject({ path: z.string().optional(), keep_screenshots: Duration.prefault('30d') })
@@ -72,7 +76,16 @@ export type Settings = z.infer<typeof Settings> & Registry;
 
 const PLAIN_SHOP = ShopSettings.parse({});
 
-export function settingsOfShop({ shops }: Settings, shopId: string): ShopSettings {
+type Connected = 'desk' | 'source' | 'mail' | 'notices';
+
+/** Without its connections, of which the file holds only a part. `connectionsOf` gives those. */
+export const settingsOfShop: (settings: Settings, shopId: string) => Omit<ShopSettings, Connected> =
+  entryOfShop;
+
+export const connectionsInFile: (settings: Settings, shopId: string) => Pick<ShopSettings, Connected> =
+  entryOfShop;
+
+function entryOfShop({ shops }: Settings, shopId: string): ShopSettings {
   return (Object.hasOwn(shops, shopId) && shops[shopId]) || PLAIN_SHOP;
 }
 

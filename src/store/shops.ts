@@ -29,7 +29,7 @@ export function insertShop(
     .executeTakeFirst();
 }
 
-export function updateShop(db: Db, id: string, changes: Partial<Shop>): Promise<Shop> {
+export function updateShop(db: Db, id: string, changes: Partial<Omit<Shop, 'connections'>>): Promise<Shop> {
   return db
     .updateTable('shops')
     .set({ ...changes, id, payment_methods: sql`payment_methods || ${changes.payment_methods ?? {}}` })

@@ -101,3 +101,13 @@ export async function withoutIdleReleases(db: Db, shopId: string, events: EventR
   );
   return events.filter(({ type, order_id }) => type !== 'hold_released' || held.has(order_id));
 }
+
+/** For a source that has been changed. The next sync reads everything, since the old position was another shop's. */
+export async function forgetSyncs(db: Db, shopId: string): Promise<void> {
+  await db
+    .updateTable('syncs')
+    .set({ since: null, started_at: null, cursor: null })
+    .where('shop_id', '=', shopId)
+    .execute();
+  await db.updateTable('shops').set({ sync_reason: null }).where('id', '=', shopId).execute();
+}

@@ -1,4 +1,4 @@
-import type { Generated } from 'kysely';
+import type { ColumnType, Generated } from 'kysely';
 import type { Answer } from '../domain/chases/answer.js';
 import type { ChaseScope } from '../domain/chases/asking.js';
 import type { NotAsked } from '../domain/chases/chase.js';
@@ -38,7 +38,15 @@ export interface Tables extends NotebookTables {
     supervisor_until: Date | null;
     restart_workflows: boolean;
   };
-  shops: Shop;
+  shops: Omit<Shop, 'connections'> & { connections: ColumnType<Shop['connections'], never, never> };
+  connection_tests: {
+    shop_id: string;
+    name: string;
+    digest: string;
+    tested_at: Date;
+    remarks: Json<string[]>;
+    reason: Reason | null;
+  };
   /** Someone with a role in a shop: a person, or the holder of a token. */
   members: {
     id: string;
@@ -148,6 +156,8 @@ export interface Tables extends NotebookTables {
     /** The proposal that sent it, or that first wanted it. */
     workflow_id: string;
     channel: string;
+    /** Which desk of that kind. */
+    destination: string | null;
     state: DeliveryState;
     /** Frozen at the first send, so that a repeat is the same request. Dropped once it is confirmed. */
     body: Json<unknown>;

@@ -55,7 +55,8 @@ const ALLOWED: Record<string, [string[], Record<string, string[]>?]> = {
   '/import/:upload_id': [ADMINS, { map: ADMINS, saved: ADMINS, date: ADMINS, load: ADMINS, discard: ADMINS }],
   '/settings': [EVERYONE, { adopt: ADMINS, save: ADMINS }],
   '/schedule': [EVERYONE, { add: ADMINS, pause: ADMINS, remove: ADMINS }],
-  '/connections': [ADMINS, { test: ADMINS }],
+  '/connections': [ADMINS, { test: ADMINS, remove: ADMINS }],
+  '/connections/:name': [ADMINS, { save: ADMINS }],
   '/people': [ADMINS, { invite: ADMINS, reset: ADMINS, rights: ADMINS, remove: ADMINS, withdraw: ADMINS }],
   '/agents': [ADMINS, { add: ADMINS, revoke: ADMINS }],
 };
@@ -71,7 +72,7 @@ const stranger = await person((await shipwatch.addShop()).id, 'owner');
 /** The status of each page and form under a shop's address. Most forms are sent too bare to change anything. */
 async function tryEverything(client: APIRequestContext, shopId = shop.id) {
   const { workflow_id: chase_id } = await shop.agent('startChase', { request_id: 'chase' });
-  const ids = { chase_id, workflow_id, sweep_id, id: 'none', upload_id: 'none' };
+  const ids = { chase_id, workflow_id, sweep_id, id: 'none', upload_id: 'none', name: 'none' };
   const fields = { decision: 'reject', reject: 'all', shown: workflow_id, order_id: 'N1000' };
   const statuses = new Map<string, number>();
   for (const { path, actions = {} } of SHOP_PAGES) {

@@ -27,7 +27,7 @@ export function aTicket(fields = {}) {
 }
 
 export function deskOf({ settings, env }, changes = {}, secret = (name) => env[name]) {
-  return connectDesk(DeskSettings.parse({ ...settings, ...changes }), secret);
+  return connectDesk(DeskSettings.parse({ ...settings, ...changes }), { secret });
 }
 
 /** What every outside desk must do. `target` has `settings` that lead through its `proxy`, `env` and `tickets()`. */

@@ -23,7 +23,7 @@ const notice = {
 
 function tell({ settings, env }, changes = {}, secrets = {}, stop = signal) {
   const secret = (name) => ({ ...env, ...secrets })[name];
-  return sendNotice(NoticeSettings.parse(settings), secret, { ...notice, ...changes }, stop);
+  return sendNotice(NoticeSettings.parse(settings), { secret }, { ...notice, ...changes }, stop);
 }
 
 async function started(starting) {

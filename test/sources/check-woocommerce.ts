@@ -15,7 +15,7 @@ const settings = SourceSettings.parse({
   key_env: 'WOO_KEY',
   secret_env: 'WOO_SECRET',
 });
-const source = connectSource(settings, (name) => process.env[name]);
+const source = connectSource(settings, { secret: (name) => process.env[name] });
 
 function report(claim, holds) {
   console.log(`${holds ? 'ok' : 'FAILED'}: ${claim}`);

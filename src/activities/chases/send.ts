@@ -3,6 +3,8 @@ import { deliverMail } from '../../desks/mail/smtp.js';
 import { stillToAsk } from '../../domain/chases/asking.js';
 import { answerLink, composeMessage, releasedAs } from '../../domain/chases/message.js';
 import type { GateState, ProposalKey } from '../../domain/proposals/gate.js';
+import type { Connection } from '../../settings/connections.js';
+import { connectionsOf } from '../../settings/connections.js';
 import { followUpRules, settingsOfShop } from '../../settings/settings.js';
 import type { StoredChase } from '../../store/chases/chases.js';
 import { findChase, lockChases, selectLateParts } from '../../store/chases/chases.js';
@@ -65,11 +67,11 @@ function release(
 /** Mail cannot be looked up, and no server drops a repeat. So a message in doubt is left to a person. */
 function mailChannel(
   dependencies: Dependencies,
-  mail: MailSettings,
+  mail: Connection<MailSettings>,
   message: StoredMessage,
   to: string,
 ): Channel<object> {
-  const { db, settings, secret, readSecret } = dependencies;
+  const { db, settings, secret, accessTo } = dependencies;
   const { shop_id, message_id } = message;
   const { subject, text } = composeMessage(
     releasedAs(message, settings.public_url),
@@ -79,12 +81,17 @@ function mailChannel(
   return {
     name: 'mail',
     // The server is greeted once before the message is sent.
-    timeout: 2 * mail.timeout,
+    timeout: 2 * mail.settings.timeout,
     settle_after: 0,
     dropsRepeatsForMs: 0,
     away: 'mail_away',
     send: (_body, signal) =>
-      deliverMail(mail, readSecret, { id: message_id, to: [to], subject, text }, signal),
+      deliverMail(
+        mail.settings,
+        accessTo(shop_id, mail),
+        { id: message_id, to: [to], subject, text },
+        signal,
+      ),
     confirm: () => confirmMessage(db, message, { answerWithinMs }),
   };
 }
@@ -100,7 +107,7 @@ async function sendMessage(
   const [drafted] = await selectMessages(db, null, { message_id });
   if (!drafted || !(await isPending(db, messageItem(drafted)))) return 'done';
   const { shop_id, fulfiller } = drafted;
-  const { mail } = settingsOfShop(settings, shop_id);
+  const { mail } = connectionsOf(settings, await getShop(db, shop_id));
   const to = (mail && (await loadContacts(db, shop_id, [fulfiller])).get(fulfiller)?.email) ?? null;
 
   await rereadOrders(
@@ -140,7 +147,7 @@ export async function sendMessages(
   ]);
   if (!proposal || !chase) return 0;
   return sendPass(db, shop, proposal, pass, {
-    timeout: settingsOfShop(settings, shop.id).mail?.timeout ?? 0,
+    timeout: connectionsOf(settings, shop).mail?.settings.timeout ?? 0,
     send: (messageId, work) => sendMessage(dependencies, chase, messageId, work),
   });
 }

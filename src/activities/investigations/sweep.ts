@@ -16,7 +16,7 @@ import type { ProposalStart } from '../../domain/proposals/gate.js';
 import { proposalStart } from '../../domain/proposals/gate.js';
 import { ownWorkflowId } from '../../domain/proposals/ids.js';
 import type { Shop } from '../../domain/shops/shop.js';
-import { settingsOfShop } from '../../settings/settings.js';
+import { connectionsOf } from '../../settings/connections.js';
 import type { Db } from '../../store/db.js';
 import { matchFulfiller } from '../../store/fulfillers.js';
 import { countOverdue } from '../../store/overdue.js';
@@ -43,7 +43,7 @@ export async function beginSweep(
   focus: SweepFocus,
 ): Promise<{ hasSource: boolean; hasNotices: boolean }> {
   await claimSweep(db, key, null, focus);
-  const { source, notices } = settingsOfShop(settings, key.shop_id);
+  const { source, notices } = connectionsOf(settings, await getShop(db, key.shop_id));
   return { hasSource: source !== undefined, hasNotices: notices.length > 0 };
 }
 

@@ -28,6 +28,8 @@ export const REQUESTS_A_LOOK_UP = 4;
 /** Where one item goes: a desk, or a mail server. */
 export interface Channel<Body> {
   name: string;
+  /** Tells it from another of the same name. */
+  destination?: string;
   timeout: number;
   /** How long a request that timed out may still land. */
   settle_after: number;
@@ -67,7 +69,7 @@ async function send<Body>(
   const { db, channel, lease, signal } = attempt;
   const { timeout } = channel;
   const inTime = AbortSignal.any([signal, AbortSignal.timeout(timeout + LEASE_MARGIN_MS / 3)]);
-  const request = { workflow_id, channel: channel.name, body };
+  const request = { workflow_id, channel: channel.name, destination: channel.destination ?? null, body };
   if (!(await markSending(db, lease, timeout + LEASE_MARGIN_MS, request, isFirst))) return 'later';
 
   const delivery = await channel.send(body, inTime);
@@ -90,6 +92,8 @@ async function advance<Body>(attempt: Attempt<Body>, wish: Wish<Body> | undefine
   if (!body) return 'done';
   if (isInDoubt && lease.channel !== channel.name)
     return note({ code: 'other_desk', desk: lease.channel }).then(() => 'done');
+  if (isInDoubt && lease.destination && lease.destination !== channel.destination)
+    return note({ code: 'other_desk', desk: lease.destination }).then(() => 'done');
 
   // Also before a first send, because a restored database has forgotten what it sent.
   const inTime = AbortSignal.any([signal, AbortSignal.timeout(REQUESTS_A_LOOK_UP * channel.timeout)]);

@@ -1,5 +1,5 @@
 import type { GateEvent, GateState } from '../../domain/proposals/gate.js';
-import { settingsOfShop } from '../../settings/settings.js';
+import { connectionsInFile } from '../../settings/settings.js';
 import type { Proposal } from '../../store/proposals/proposals.js';
 import type { Dependencies } from '../dependencies.js';
 /** The time by a workflow's clock or by ours, whichever is later. An activity may have waited long for its turn. */
@@ -9,8 +9,12 @@ export const laterClock = (workflowNow: number): Date => new Date(Math.max(workf
 export const waitEnds = ({ settings }: Dependencies, workflowNow: number): Date =>
   new Date(laterClock(workflowNow).getTime() + settings.approval.expires_after);
 
-function noticesFor({ settings }: Dependencies, { shop_id, kind, sweep_id }: Proposal): GateEvent[] {
-  if (settingsOfShop(settings, shop_id).notices.length === 0) return [];
+function noticesFor(
+  { settings }: Dependencies,
+  { shop_id, kind, sweep_id, has_notices }: Proposal,
+): GateEvent[] {
+  // A notice may be connected while this waits, so the reminder is due all the same.
+  if (!has_notices && connectionsInFile(settings, shop_id).notices.length === 0) return ['reminder'];
   // A sweep asks for the approval of all its batches in one notice.
   return sweep_id && kind === 'investigation'
     ? ['reminder', 'result']

@@ -1,10 +1,12 @@
 import { CONSOLE, TICKET_PAGE } from '../../contract/console.js';
 import type { DeskPage } from '../../desks/desk.js';
+import type { DeskSettings } from '../../desks/settings.js';
 import { type Reason, ReasonError } from '../../domain/common/reasons.js';
 import type { ProposalKey } from '../../domain/proposals/gate.js';
 import type { Status } from '../../domain/proposals/status.js';
-import { settingsOfShop } from '../../settings/settings.js';
+import { connectionsOf } from '../../settings/connections.js';
 import { findProposal, move, type Proposal } from '../../store/proposals/proposals.js';
+import { getShop } from '../../store/shops.js';
 import type { StoredOutcome } from '../../store/tickets/tickets.js';
 import { ticketOutcomes } from '../../store/tickets/tickets.js';
 import { cssEscape } from '../../verify/addresses.js';
@@ -52,10 +54,9 @@ async function checkConsole(
 async function checkDeskPage(
   dependencies: Dependencies,
   { shop_id, member_id }: Viewer,
-  { page, ticket_id }: { page: DeskPage; ticket_id: string },
+  { desk, page, ticket_id }: { desk: DeskSettings; page: DeskPage; ticket_id: string },
   signal: AbortSignal,
 ): Promise<CheckResult> {
-  const { desk } = settingsOfShop(dependencies.settings, shop_id);
   const named = 'site' in desk ? desk.site : undefined;
   const sites = [...sitesForShop(dependencies.settings, shop_id)];
   // With no such site there is no saved sign-in either, and the check fails as `session`.
@@ -87,14 +88,18 @@ async function checkPages(
   proposal: Proposal,
   { signal, progressed }: Work,
 ): Promise<CheckResult> {
-  const { kind } = settingsOfShop(dependencies.settings, proposal.shop_id).desk;
+  const shop = await getShop(dependencies.db, proposal.shop_id);
+  const { settings, stored } = connectionsOf(dependencies.settings, shop).desk;
+  const origins = [...sitesForShop(dependencies.settings, shop.id)].map(([, { origin }]) => origin);
   const ours: StoredOutcome[] = [];
   let checked: CheckResult | undefined;
   for (const ticket of await ticketOutcomes(dependencies.db, proposal)) {
     const { desk, external_id, ticket_id } = ticket;
     if (!ticket_id) continue;
-    const page = desk === kind && external_id && dependencies.deskOf(proposal.shop_id).page?.(external_id);
-    if (page) checked = await checkDeskPage(dependencies, viewer, { page, ticket_id }, signal);
+    const page = desk === settings.kind && external_id && dependencies.deskOf(shop).page?.(external_id);
+    // The browser has no fence, so it opens a desk that was typed in only if the operator has that site.
+    if (page && (!stored || origins.includes(page.origin)))
+      checked = await checkDeskPage(dependencies, viewer, { desk: settings, page, ticket_id }, signal);
     else ours.push(ticket);
     if (checked?.verification.passed === false) return checked;
     progressed();

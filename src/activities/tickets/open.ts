@@ -1,11 +1,12 @@
 import { CONSOLE } from '../../contract/console.js';
+import { destinationOf } from '../../desks/settings.js';
 import { ShipwatchError } from '../../domain/common/errors.js';
 import { clockOf } from '../../domain/orders/standing.js';
 import type { GateState, ProposalKey } from '../../domain/proposals/gate.js';
 import type { DeskRef, DeskTicket } from '../../domain/tickets/desk-ticket.js';
 import { deskTicketOf } from '../../domain/tickets/desk-ticket.js';
 import { WORDS } from '../../domain/words/index.js';
-import { settingsOfShop } from '../../settings/settings.js';
+import { connectionsOf } from '../../settings/connections.js';
 import { loadAnswers } from '../../store/chases/answers.js';
 import { changesOf } from '../../store/orders.js';
 import { noteError, takeDueLookUps } from '../../store/proposals/outbox.js';
@@ -29,21 +30,40 @@ export async function queueTickets(
   start: RoundStart,
 ): Promise<GateState> {
   const shop = await getShop(dependencies.db, key.shop_id);
-  const { desk, source } = settingsOfShop(dependencies.settings, shop.id);
-  return beginRound(dependencies, key, { ...start, tryForMs: desk.give_up_after }, async (tx, proposal) => {
-    const changes = await changesOf(tx, shop, proposal.item_ids ?? [], clockOf(proposal));
-    await insertTickets(
-      tx,
-      shop.id,
-      await queueApproved(tx, key, changes, desk.kind === 'builtin' && !source),
-    );
-  });
+  const { desk, source } = connectionsOf(dependencies.settings, shop);
+  return beginRound(
+    dependencies,
+    key,
+    { ...start, tryForMs: desk.settings.give_up_after },
+    async (tx, proposal) => {
+      const changes = await changesOf(tx, shop, proposal.item_ids ?? [], clockOf(proposal));
+      await insertTickets(
+        tx,
+        shop.id,
+        await queueApproved(tx, key, changes, desk.settings.kind === 'builtin' && !source),
+      );
+    },
+  );
 }
 
-function deskChannel({ db, settings, deskOf }: Dependencies, key: TicketKey): Channel<DeskTicket> {
-  const { kind, timeout, settle_after } = settingsOfShop(settings, key.shop_id).desk;
+/** The desk is read for each ticket, so that one which is removed gets no more of a long round. */
+async function deskChannel(
+  { db, settings, deskOf }: Dependencies,
+  key: TicketKey,
+): Promise<Channel<DeskTicket>> {
+  const shop = await getShop(db, key.shop_id);
+  const desk = connectionsOf(settings, shop).desk.settings;
+  const { kind, timeout, settle_after } = desk;
   const confirm = (found: DeskRef): Promise<void> => confirmTicket(db, key, kind, found);
-  return { ...deskOf(key.shop_id), name: kind, timeout, settle_after, away: 'desk_away', confirm };
+  return {
+    ...deskOf(shop),
+    name: kind,
+    destination: destinationOf(desk),
+    timeout,
+    settle_after,
+    away: 'desk_away',
+    confirm,
+  };
 }
 
 export async function sendTickets(dependencies: Dependencies, key: ProposalKey, pass: Pass): Promise<number> {
@@ -55,7 +75,7 @@ export async function sendTickets(dependencies: Dependencies, key: ProposalKey, 
   const answersTo = await loadAnswers(db, shop, stored.item_ids ?? []);
 
   return sendPass(db, shop, stored, pass, {
-    timeout: settingsOfShop(settings, shop.id).desk.timeout,
+    timeout: connectionsOf(settings, shop).desk.settings.timeout,
     async refresh(orderIds, work) {
       const refused = await rereadOrders(dependencies, shop.id, orderIds, work);
       for (const [order_id, reason] of refused)
@@ -76,7 +96,7 @@ export async function sendTickets(dependencies: Dependencies, key: ProposalKey, 
         findChange: async () =>
           (await changesOf(db, await getShop(db, shop.id), [order_id], clockOf(stored))).get(order_id),
       };
-      return sendItem(db, deskChannel(dependencies, ticket), ticketItem(ticket), wish, signal);
+      return sendItem(db, await deskChannel(dependencies, ticket), ticketItem(ticket), wish, signal);
     },
   });
 }
@@ -86,7 +106,7 @@ export async function lookUpDoubts(dependencies: Dependencies, signal: AbortSign
   const { db } = dependencies;
   for (const key of await takeDueLookUps(db, 'investigation')) {
     signal.throwIfAborted();
-    const channel = deskChannel(dependencies, { shop_id: key.shop_id, order_id: key.item_id });
+    const channel = await deskChannel(dependencies, { shop_id: key.shop_id, order_id: key.item_id });
     await sendItem(db, channel, key, undefined, signal).catch((error: unknown) => {
       if (!(error instanceof ShipwatchError)) throw error;
     });

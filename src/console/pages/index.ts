@@ -8,6 +8,7 @@ import { orderListPages } from './order-lists.js';
 import { overduePages } from './overdue.js';
 import { resultPages } from './results.js';
 import { agentsPage } from './settings/agents.js';
+import { connectionFormPage } from './settings/connection-form.js';
 import { connectionsPage } from './settings/connections.js';
 import { peoplePage } from './settings/people.js';
 import { rulesPage } from './settings/rules.js';
@@ -44,6 +45,7 @@ export const SHOP_PAGES: Page[] = [
   rulesPage,
   schedulePage,
   connectionsPage,
+  connectionFormPage,
   peoplePage,
   agentsPage,
 ];

@@ -92,12 +92,108 @@ export const settings = {
   },
   connections: {
     lead: [
-      "These are set in the server's settings file. Their secrets stay in its environment, and are never shown here.",
-      '这些连接在服务器的设置文件中配置。密钥只保存在服务器的环境变量中，不会在此显示。',
+      'A change holds at once. Secrets are stored sealed, and are never shown again.',
+      '更改立即生效。密钥加密保存，且不会再次显示。',
     ],
-    use: ['Used for', '用途'],
-    uses: { desk: ['Tickets', '工单'], source: ['Orders', '订单来源'], notice: ['Notices', '通知'] },
-    kind: ['Service', '服务'],
+    uses: {
+      notice: ['Notices', '通知'],
+      mail: ['Mail to fulfillers', '给发货方的邮件'],
+      desk: ['Tickets', '工单'],
+      source: ['Live orders', '实时订单'],
+    },
+    purposes: {
+      notice: ['Tell your team when something waits for a decision.', '有事项待决定时通知你的团队。'],
+      mail: [
+        'Sends the messages that you approve. Without it, you copy them by hand.',
+        '用于发送你批准的消息。未连接时需手动复制。',
+      ],
+      desk: ['Where tickets are opened.', '工单建在哪里。'],
+      source: [
+        'Reads orders from your shop before each sweep, so that you need not upload them.',
+        '每次巡检前从店铺读取订单，无需再上传。',
+      ],
+    },
+    guides: {
+      slack: [
+        'In Slack, add an incoming webhook to a channel, and paste its address.',
+        '在 Slack 中为频道添加 Incoming Webhook，然后粘贴其网址。',
+      ],
+      wecom: [
+        "Add a bot to a WeCom group, and paste its webhook's address.",
+        '在企业微信群中添加机器人，然后粘贴其 Webhook 网址。',
+      ],
+      feishu: [
+        "Add a custom bot to a Feishu group. Paste its webhook's address, and its signing secret if it has one.",
+        '在飞书群中添加自定义机器人，粘贴其 Webhook 网址；如已开启签名校验，请填写密钥。',
+      ],
+      dingtalk: [
+        "Add a custom bot to a DingTalk group. Paste its webhook's address, and its signing secret if it has one.",
+        '在钉钉群中添加自定义机器人，粘贴其 Webhook 网址；如已开启加签，请填写密钥。',
+      ],
+      email: [
+        'Your mail provider lists these as its SMTP settings. Exchange Online needs OAuth, under “More settings”.',
+        '请参照邮件服务商提供的 SMTP 设置。Exchange Online 须使用 OAuth，见“更多设置”。',
+      ],
+      webhook: [
+        'Your receiver must hold the same secret: whsec_ followed by 32 random bytes in base64.',
+        '接收方须持有相同的密钥：whsec_ 加上 32 个随机字节的 base64。',
+      ],
+      redmine: [
+        "Turn on Redmine's REST API. The key is under “My account” of a user who may view and add issues.",
+        '请启用 Redmine 的 REST API。密钥在有权查看和新建问题的用户的“我的帐号”中。',
+      ],
+      zendesk: [
+        'Make a confidential OAuth client that is allowed tickets:read and tickets:write.',
+        '请创建一个具有 tickets:read 和 tickets:write 权限的机密 OAuth 客户端。',
+      ],
+      shopify: [
+        "Make and install an app with read_orders, read_products and read_merchant_managed_fulfillment_orders. Give the store's myshopify.com address.",
+        '请创建并安装具有 read_orders、read_products 和 read_merchant_managed_fulfillment_orders 权限的应用，并填写店铺的 myshopify.com 网址。',
+      ],
+      woocommerce: [
+        'Under WooCommerce > Settings > Advanced > REST API, add a key with the permission Read.',
+        '在 WooCommerce > 设置 > 高级 > REST API 中添加具有读取权限的密钥。',
+      ],
+    },
+    connect: (kind: string) => [`Connect ${kind}`, `连接 ${kind}`],
+    change: ['Change', '修改'],
+    remove: ['Remove', '移除'],
+    removeYes: ['Yes, remove it', '确认移除'],
+    removeWarning: {
+      notice: [
+        'No more notices go there, and its secrets are deleted.',
+        '不再向其发送通知，其密钥将被删除。',
+      ],
+      mail: [
+        'Messages will have to be copied by hand, and its secrets are deleted.',
+        '此后消息需手动复制，其密钥将被删除。',
+      ],
+      desk: [
+        'New tickets go to the built-in desk, and its secrets are deleted. A ticket in doubt waits for a person to settle it.',
+        '新工单将建在内置工单系统中，其密钥将被删除。待核实的工单需人工核实。',
+      ],
+      source: [
+        'Its orders stay, but grow stale until you upload new ones. Its secrets are deleted.',
+        '已有订单保留，但在上传新订单之前会逐渐过期。其密钥将被删除。',
+      ],
+    },
+    readOnly: [
+      "Set in the server's shipwatch.yaml, and changed only there.",
+      '由服务器的 shipwatch.yaml 设置，只能在那里修改。',
+    ],
+    noAnswerLink: [
+      'Messages carry no link to answer by until whoever runs shipwatch sets public_url. Fulfillers can still reply by mail.',
+      '在 shipwatch 的运维人员设置 public_url 之前，消息中不含答复链接。发货方仍可直接回复邮件。',
+    ],
+    optional: (label: string) => [`${label} (optional)`, `${label}（可选）`],
+    kept: [
+      'One is stored. Leave this blank to keep it, unless you change the address.',
+      '已保存。不更改地址时，留空即可保留。',
+    ],
+    clear: (label: string) => [`Clear “${label}”`, `清除“${label}”`],
+    more: ['More settings', '更多设置'],
+    saveAndTest: ['Save and test', '保存并测试'],
+    back: ['Back to the connections', '返回连接列表'],
     kinds: {
       builtin: ['The built-in desk', '内置工单系统'],
       email: ['E-mail', '电子邮件'],
@@ -111,7 +207,7 @@ export const settings = {
       feishu: ['Feishu', '飞书'],
       dingtalk: ['DingTalk', '钉钉'],
     },
-    secrets: ['Secrets are in', '密钥所在的变量'],
+
     test: ['Test', '测试'],
     send: ['Send a test notice', '发送测试通知'],
     works: ['It works. Nothing was created.', '连接正常，未创建任何内容。'],
@@ -122,7 +218,7 @@ export const settings = {
       '密钥格式正确。由于任何消息都可能建出工单，因此没有实际发送。',
     ],
     failed: ['The test failed.', '测试失败。'],
-    noAnswer: ['No proper answer came. Try again in a few minutes.', '未得到正常的答复，请几分钟后重试。'],
+
     raisedAfter: (hours: number) => [
       `A ticket whose order is still late after ${plural(hours, 'hour')} is raised again by notice, once.`,
       `建工单 ${hours} 小时后订单仍超时的，会再通知一次。`,

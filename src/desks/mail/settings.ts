@@ -27,10 +27,10 @@ export const MailSettings = z
   .refine(
     ({ user_env, password_env, oauth }) =>
       [password_env, oauth].filter(Boolean).length === (user_env ? 1 : 0),
-    'Give user_env and password_env together, or user_env and oauth.',
+    { path: ['user_env'], error: 'Give user_env and password_env together, or user_env and oauth.' },
   )
-  .refine(
-    ({ security, user_env, host }) => security !== 'none' || !user_env || isLoopback(host),
-    'A password needs security: starttls or tls, and so does oauth.',
-  );
+  .refine(({ security, user_env, host }) => security !== 'none' || !user_env || isLoopback(host), {
+    path: ['security'],
+    error: 'A password needs security: starttls or tls, and so does oauth.',
+  });
 export type MailSettings = z.output<typeof MailSettings>;

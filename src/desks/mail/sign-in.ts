@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { SecretReader } from '../../domain/common/connection.js';
+import type { ServiceAccess } from '../../domain/common/connection.js';
 import { ShipwatchError } from '../../domain/common/errors.js';
 import { read, request } from '../../http/request.js';
 import type { MailSettings } from './settings.js';
@@ -19,7 +19,7 @@ export async function mailSignIn(
     oauth,
     timeout,
   }: Pick<MailSettings, 'user_env' | 'password_env' | 'oauth' | 'timeout'>,
-  secret: SecretReader,
+  { secret, fence }: ServiceAccess,
   signal: AbortSignal,
 ): Promise<SignIn | undefined> {
   if (!user_env) return undefined;
@@ -34,7 +34,7 @@ export async function mailSignIn(
       : { grant_type: 'client_credentials' }),
     ...(scope && { scope }),
   });
-  const reply = await request({ url: new URL(token_url), body, timeout, signal });
+  const reply = await request({ fence, url: new URL(token_url), body, timeout, signal });
   const advice = `Check the mail settings under oauth, and that ${refresh_token_env ?? client_secret_env} has not expired.`;
   // OAuth refuses a client with either 400 or 401.
   if (reply.status === 400)

@@ -1,9 +1,11 @@
 import { addAbortListener } from 'node:events';
+import type { Socket } from 'node:net';
 import { createTransport, type Transporter } from 'nodemailer';
 import { z } from 'zod';
-import type { SecretReader } from '../../domain/common/connection.js';
+import type { ServiceAccess } from '../../domain/common/connection.js';
 import { ShipwatchError } from '../../domain/common/errors.js';
 import { oneLine } from '../../domain/common/text.js';
+import { dialWithin } from '../../http/fence.js';
 import type { Delivery } from '../desk.js';
 import { clipBytes } from '../plain-text.js';
 import type { MailSettings } from './settings.js';
@@ -25,21 +27,27 @@ const SmtpFailure = z.object({ code: z.string().optional(), responseCode: z.int(
 
 async function connect(
   settings: MailSettings,
-  secret: SecretReader,
+  access: ServiceAccess,
   signal: AbortSignal,
 ): Promise<Transporter> {
-  const { host, port, security, timeout } = settings;
+  const { host, security, timeout, port = PORTS[security] } = settings;
+  const { fence } = access;
   return createTransport({
     host,
-    port: port ?? PORTS[security],
+    port,
     secure: security === 'tls',
     requireTLS: security === 'starttls',
     ignoreTLS: security === 'none',
-    auth: await mailSignIn(settings, secret, signal),
+    auth: await mailSignIn(settings, access, signal),
     dnsTimeout: timeout,
     connectionTimeout: timeout,
     greetingTimeout: timeout,
     socketTimeout: timeout,
+    ...(fence && {
+      getSocket(_options: unknown, give: (error: Error | null, socket?: { connection: Socket }) => void) {
+        dialWithin(fence, host, port).then((connection) => give(null, { connection }), give);
+      },
+    }),
   });
 }
 
@@ -78,10 +86,10 @@ function mailError(host: string, error: unknown): ShipwatchError {
 /** Connects and signs in, and sends nothing. */
 export async function checkMail(
   settings: MailSettings,
-  secret: SecretReader,
+  access: ServiceAccess,
   signal: AbortSignal,
 ): Promise<void> {
-  await unlessAborted(async () => (await connect(settings, secret, signal)).verify(), signal).catch(
+  await unlessAborted(async () => (await connect(settings, access, signal)).verify(), signal).catch(
     (error: unknown) => {
       throw mailError(settings.host, error);
     },
@@ -90,7 +98,7 @@ export async function checkMail(
 
 export async function sendMail(
   settings: MailSettings,
-  secret: SecretReader,
+  access: ServiceAccess,
   { id, to, subject, text, headers }: Mail,
   signal: AbortSignal,
 ): Promise<void> {
@@ -105,7 +113,7 @@ export async function sendMail(
     subject: clipBytes(oneLine(subject).replaceAll('=?', '= ?'), MOST_SUBJECT_BYTES),
   };
   const { rejected = [] } = await unlessAborted(
-    async () => (await connect(settings, secret, signal)).sendMail(mail),
+    async () => (await connect(settings, access, signal)).sendMail(mail),
     signal,
   ).catch((error: unknown) => Promise.reject(mailError(host, error)));
   if (rejected.length === 0) return;
@@ -121,15 +129,15 @@ export async function sendMail(
  */
 export async function deliverMail(
   settings: MailSettings,
-  secret: SecretReader,
+  access: ServiceAccess,
   mail: Mail,
   signal: AbortSignal,
 ): Promise<Delivery> {
   let mayHaveLeft = false;
   try {
-    await checkMail(settings, secret, signal);
+    await checkMail(settings, access, signal);
     mayHaveLeft = true;
-    await sendMail(settings, secret, mail, signal);
+    await sendMail(settings, access, mail, signal);
     return { state: 'confirmed', external_id: null, url: null };
   } catch (error) {
     if (!(error instanceof ShipwatchError)) throw error;

@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { z } from 'zod';
-import { type SecretReader, SecureUrl } from '../../domain/common/connection.js';
+import type { ServiceAccess } from '../../domain/common/connection.js';
+import { SecureUrl } from '../../domain/common/connection.js';
 import { type ErrorCode, ShipwatchError } from '../../domain/common/errors.js';
 import { bodyOf, isOk, type Reply, refusal, request } from '../../http/request.js';
 import { clipBytes, escapeHtml, inert } from '../plain-text.js';
@@ -82,7 +83,7 @@ function textOf({ title, lines, link }: Notice, mostBytes: number): string {
 
 export async function tellBot(
   settings: BotSettings,
-  secret: SecretReader,
+  { secret, fence }: ServiceAccess,
   notice: Notice,
   signal: AbortSignal,
 ): Promise<void> {
@@ -101,7 +102,7 @@ export async function tellBot(
   const url = new URL(address.data);
   for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
 
-  const reply = await request({ url, body: JSON.stringify(body), timeout, signal });
+  const reply = await request({ fence, url, body: JSON.stringify(body), timeout, signal });
   const advice = `Check ${url_env} and the ${kind} bot's security settings.`;
   const code = bot.codeOf(reply);
   // Feishu gives some of its codes with HTTP 400.

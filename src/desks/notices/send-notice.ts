@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { SecretReader } from '../../domain/common/connection.js';
+import type { ServiceAccess } from '../../domain/common/connection.js';
 import { oneLine } from '../../domain/common/text.js';
 import { isOk, refusal } from '../../http/request.js';
 import { sendMail } from '../mail/smtp.js';
@@ -10,7 +10,7 @@ import type { Notice, NoticeSettings } from './notice.js';
 /** Tries once. A failure is a `ShipwatchError`, which says whether to try again. */
 export async function sendNotice(
   settings: NoticeSettings,
-  secret: SecretReader,
+  access: ServiceAccess,
   notice: Notice,
   signal: AbortSignal,
 ): Promise<void> {
@@ -22,7 +22,7 @@ export async function sendNotice(
       const headers = { 'auto-submitted': 'auto-generated' };
       return sendMail(
         settings,
-        secret,
+        access,
         { id, to: settings.to, subject: notice.title, text, headers },
         signal,
       );
@@ -35,11 +35,11 @@ export async function sendNotice(
         timestamp: new Date().toISOString(),
         data: { shop, title, lines, link },
       };
-      const reply = await signedPost(settings, secret, message, signal);
+      const reply = await signedPost(settings, access, message, signal);
       if (!isOk(reply)) throw refusal(reply, receiverAdvice(settings));
       return;
     }
     default:
-      return tellBot(settings, secret, notice, signal);
+      return tellBot(settings, access, notice, signal);
   }
 }

@@ -8,6 +8,17 @@ export const SecretName = z
 /** Gives the value of the environment variable that a setting names, or throws. */
 export type SecretReader = (name: string) => string;
 
+/** Keeps a connection out of the server's own network, but for the addresses and ranges that are `allowed`. */
+export interface Fence {
+  allowed: readonly string[];
+}
+
+/** What a connection may use to reach its service. One that the operator has set has no fence. */
+export interface ServiceAccess {
+  secret: SecretReader;
+  fence?: Fence;
+}
+
 export function isLoopback(host: string): boolean {
   return ['localhost', '127.0.0.1', '::1', '[::1]'].includes(host);
 }

@@ -1,4 +1,5 @@
 import type { ProposalKind } from '../proposals/gate.js';
+import { connectionFieldWords } from '../words/connection-fields.js';
 import { someOf } from './text.js';
 // A reason is what is stored and passed in place of a sentence: a code with its facts. It is put into words as
 // it is read. These words suit every reader, so they name no tool and no flag.
@@ -88,6 +89,58 @@ const REASONS = {
   maybe_sent: () => [
     'It may have been sent before the restore or the loss of its workflow.',
     '在恢复备份或工作流丢失之前，它可能已经发出。',
+  ],
+
+  // Why a connection cannot be saved or used
+  own_network: (r: { host: string }) => [
+    `${r.host} is on the server's own network, so nothing was sent to it. Give a public address, or ask whoever runs shipwatch to list this one under allow_addresses.`,
+    `${r.host} 位于服务器所在的内部网络，因此未向其发送任何内容。请填写公网地址，或请 shipwatch 的运维人员将其列入 allow_addresses。`,
+  ],
+  secret_unreadable: () => [
+    "The connection's secrets were sealed under another key of the server's. Type them again in Settings, under Connections.",
+    '该连接的密钥是用服务器的另一把密钥加密的。请在“设置”的“连接”中重新填写。',
+  ],
+  no_source: () => [
+    'The shop has no live source. Connect one in Settings, under Connections.',
+    '店铺没有实时订单来源。请在“设置”的“连接”中添加。',
+  ],
+  no_connection: () => [
+    'This shop has no such connection. Look at the list of connections again.',
+    '本店铺没有这个连接。请重新查看连接列表。',
+  ],
+  set_in_file: () => [
+    "This connection is set in the server's shipwatch.yaml, which wins. Ask whoever runs shipwatch to change it there.",
+    '该连接由服务器的 shipwatch.yaml 设置，以该文件为准。请让 shipwatch 的运维人员在那里修改。',
+  ],
+  connection_changed: () => [
+    'Someone has changed this connection meanwhile, so nothing was saved. Look at it as it is now, and try again.',
+    '该连接在此期间已被他人修改，因此未保存任何内容。请查看其当前设置后重试。',
+  ],
+  too_many_notices: (r: { most: number }) => [
+    `A shop can connect ${r.most} notices. Remove one first.`,
+    `每个店铺最多连接 ${r.most} 个通知渠道。请先移除一个。`,
+  ],
+  unknown_kind: (r: { known: string[] }) => [
+    `Choose one of these kinds: ${r.known.join(', ')}.`,
+    `请从以下类型中选择：${r.known.join('、')}。`,
+  ],
+  unknown_connection_field: (r: { known: string[] }) => [
+    `This kind takes only these fields: ${r.known.join(', ')}.`,
+    `该类型只接受以下字段：${r.known.join('、')}。`,
+  ],
+  connection_fields: (r: { fields: string[] }) => [
+    `Nothing was saved. ${r.fields
+      .map((name) => connectionFieldWords(name, 'en'))
+      .map(({ label, takes }) => `Fill in “${label}”: ${takes}.`)
+      .join(' ')}`,
+    `未保存任何内容。${r.fields
+      .map((name) => connectionFieldWords(name, 'zh-CN'))
+      .map(({ label, takes }) => `请填写“${label}”：${takes}。`)
+      .join('')}`,
+  ],
+  secret_anew: (r: { fields: string[] }) => [
+    `The address has changed, and a stored secret is never sent to a new one. Type again, or clear: ${r.fields.map((name) => connectionFieldWords(name, 'en').label).join(', ')}.`,
+    `地址已更改，而已保存的密钥不会发往新地址。请重新填写或清除：${r.fields.map((name) => connectionFieldWords(name, 'zh-CN').label).join('、')}。`,
   ],
 
   // What an outside service did

@@ -4,6 +4,7 @@ import { Language } from '../common/text.js';
 import { Day, TimeZone } from '../common/time.js';
 import type { RecordKind } from '../imports/records.js';
 import { Terms } from '../imports/records.js';
+import type { StoredConnection } from './connections.js';
 
 export const ShopId = z
   .string()
@@ -70,6 +71,7 @@ export interface Shop extends ShopRules {
   zones_read: Partial<Record<RecordKind, string>>;
   /** Why the last sync with a live source failed. Null once one succeeds. */
   sync_reason: Reason | null;
+  connections: StoredConnection[];
 }
 
 export const methodsThatShip = (

@@ -10,7 +10,7 @@ import { shownDecision } from '../../domain/proposals/decision.js';
 import type { ProposalKey } from '../../domain/proposals/gate.js';
 import { describeCriteria } from '../../domain/reports/report.js';
 import type { Shop } from '../../domain/shops/shop.js';
-import { settingsOfShop } from '../../settings/settings.js';
+import { connectionsOf } from '../../settings/connections.js';
 import { findChase } from '../../store/chases/chases.js';
 import type { StoredMessage } from '../../store/chases/messages.js';
 import { selectMessages } from '../../store/chases/messages.js';
@@ -30,7 +30,7 @@ export async function describeMessages(
   language: Language,
 ): Promise<Message[]> {
   const { db, settings, secret, caller } = call;
-  const hasMail = settingsOfShop(settings, shop.id).mail !== undefined;
+  const hasMail = connectionsOf(settings, shop).mail !== undefined;
   const contacts = await loadContacts(
     db,
     shop.id,

@@ -1,6 +1,6 @@
 import type { Reason } from '../../domain/common/reasons.js';
 import { ReasonError } from '../../domain/common/reasons.js';
-import { settingsOfShop } from '../../settings/settings.js';
+import { connectionsOf } from '../../settings/connections.js';
 import { audit } from '../../store/audit.js';
 import { markNotArrived, releaseLease, takeLease } from '../../store/proposals/outbox.js';
 import { confirmTicket, ticketItem } from '../../store/tickets/tickets.js';
@@ -15,12 +15,13 @@ const SETTLE_WITHIN_MS = 30_000;
 export const settleTicket: Operation<'settleTicket'> = async (call, input) => {
   const { db, caller } = call;
   const { order_id, on_desk, external_id = null, url = null } = input;
-  const shop_id = (await shopOf(call, input.shop)).id;
+  const shop = await shopOf(call, input.shop);
+  const shop_id = shop.id;
   const lease = await takeLease(db, ticketItem({ shop_id, order_id }), SETTLE_WITHIN_MS, { byPerson: true });
   try {
     if (lease?.state !== 'unknown') throw new ReasonError('WRONG_STATUS', { code: 'nothing_in_doubt' });
     // A request that lands later would be a second ticket or, if none is sent again, one that is on no record.
-    const waitMs = settingsOfShop(call.settings, shop_id).desk.settle_after - lease.quietMs;
+    const waitMs = connectionsOf(call.settings, shop).desk.settings.settle_after - lease.quietMs;
     if (!on_desk && waitMs > 0)
       throw new ReasonError('WRONG_STATUS', { code: 'may_still_arrive', seconds: Math.ceil(waitMs / 1000) });
     await (on_desk

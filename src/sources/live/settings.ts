@@ -14,7 +14,7 @@ const ShopifySettings = z
   .refine(
     ({ token_env, client_id_env, client_secret_env }) =>
       token_env ? !client_id_env && !client_secret_env : client_id_env && client_secret_env,
-    'Give client_id_env and client_secret_env, or else token_env.',
+    { path: ['token_env'], error: 'Give client_id_env and client_secret_env, or else token_env.' },
   );
 export type ShopifySettings = z.infer<typeof ShopifySettings>;
 

@@ -21,6 +21,7 @@ export interface Lease<Body = unknown> extends ItemKey {
   lease_id: string;
   workflow_id: string;
   channel: string;
+  destination: string | null;
   state: DeliveryState;
   body: Body | null;
   ageMs: number;
@@ -50,7 +51,17 @@ export function takeLease<Body>(
   return unconfirmed(db, key)
     .set({ lease_id: randomUUID(), lease_until: fromNow(forMs) })
     .where(sql<boolean>`coalesce(${freeAt} <= now(), true)`)
-    .returning(['shop_id', 'kind', 'item_id', 'lease_id', 'workflow_id', 'channel', 'state', 'body'])
+    .returning([
+      'shop_id',
+      'kind',
+      'item_id',
+      'lease_id',
+      'workflow_id',
+      'channel',
+      'destination',
+      'state',
+      'body',
+    ])
     .returning([msSince('first_sent_at').as('ageMs'), msSince('quiet_since').as('quietMs')])
     .$castTo<Lease<Body>>()
     .executeTakeFirst();
@@ -98,13 +109,24 @@ export function markSending(
   db: Db,
   lease: Lease,
   forMs: number,
-  { workflow_id, channel, body }: { workflow_id: string; channel: string; body: unknown },
+  {
+    workflow_id,
+    channel,
+    destination,
+    body,
+  }: Pick<Lease, 'workflow_id' | 'channel' | 'destination' | 'body'>,
   isFirst: boolean,
 ): Promise<boolean> {
   return db.transaction().execute(async (tx) => {
     if (!(await isSending(tx, workflow_id))) return false;
     const [now, until] = [fromNow(0), fromNow(forMs)];
-    const first = isFirst && { workflow_id, channel, body: JSON.stringify(body), first_sent_at: now };
+    const first = isFirst && {
+      workflow_id,
+      channel,
+      destination,
+      body: JSON.stringify(body),
+      first_sent_at: now,
+    };
     const sending = { lease_until: until, quiet_since: until, look_at: now };
     const held = await underLease(tx, lease, { ...first, ...sending, state: 'unknown' });
     if (held) await setOutcome(tx, workflow_id, lease.item_id, 'unknown', null);

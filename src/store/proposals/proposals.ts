@@ -6,9 +6,9 @@ import { SYSTEM } from '../audit.js';
 import { anyOf, countAll, type Db } from '../db.js';
 import type { Tables } from '../tables.js';
 
-export type StoredProposal = Selectable<Tables['proposals']>;
+export type StoredProposal = Selectable<Tables['proposals']> & { has_notices: boolean };
 
-const HEAD = [
+const COLUMNS = [
   'workflow_id',
   'shop_id',
   'request_id',
@@ -30,8 +30,15 @@ const HEAD = [
   'pruned_at',
 ] as const;
 
+/** Whether a notice has been connected in the console. It comes with the row, to spare each step a query. */
+const HAS_NOTICES = sql<boolean>`(
+  select connections @> '[{"use": "notice"}]' from shops where shops.id = proposals.shop_id
+)`.as('has_notices');
+
+const HEAD = [...COLUMNS, HAS_NOTICES] as const;
+
 /** The row without its report: cheap enough to poll. */
-export type Proposal = Pick<StoredProposal, (typeof HEAD)[number]>;
+export type Proposal = Pick<StoredProposal, (typeof COLUMNS)[number] | 'has_notices'>;
 
 function byKey(db: Db, key: ProposalKey) {
   return db
@@ -53,7 +60,11 @@ export function lockRound(tx: Db, key: ProposalKey): Promise<Proposal | undefine
 const UNRANKED = { fulfiller: null, signs: [], signs_lack: [], priority: 'normal', priority_signs: [] };
 
 export async function findInvestigation(db: Db, key: ProposalKey): Promise<StoredProposal | undefined> {
-  const row = await byKey(db, key).where('kind', '=', 'investigation').selectAll().executeTakeFirst();
+  const row = await byKey(db, key)
+    .where('kind', '=', 'investigation')
+    .selectAll()
+    .select(HAS_NOTICES)
+    .executeTakeFirst();
   return row && { ...row, report: row.report?.map((item) => ({ ...UNRANKED, ...item })) ?? null };
 }
 

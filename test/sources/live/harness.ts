@@ -6,6 +6,6 @@ export async function openShop(start) {
   const shop = await start();
   onTestFinished(shop.close);
   const connect = (settings = shop.settings) =>
-    connectSource(SourceSettings.parse(settings), (name) => shop.env[name]);
+    connectSource(SourceSettings.parse(settings), { secret: (name) => shop.env[name] });
   return { shop, connect, source: connect() };
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { SecretReader } from '../../../domain/common/connection.js';
+import type { ServiceAccess } from '../../../domain/common/connection.js';
 import { ShipwatchError } from '../../../domain/common/errors.js';
 import type { Reply } from '../../../http/request.js';
 import { expectShape, patiently, rateLimited, refused, send } from '../http.js';
@@ -34,7 +34,7 @@ export type Ask = <T>(
   signal?: AbortSignal,
 ) => Promise<T>;
 
-export function shopifyClient(settings: ShopifySettings, secret: SecretReader): Ask {
+export function shopifyClient(settings: ShopifySettings, { secret, fence }: ServiceAccess): Ask {
   const url = new URL(`/admin/api/${API_VERSION}/graphql.json`, settings.url);
   const { token_env, client_id_env = '', client_secret_env = '' } = settings;
   let granted: string | undefined;
@@ -65,7 +65,7 @@ export function shopifyClient(settings: ShopifySettings, secret: SecretReader): 
       client_id: secret(client_id_env),
       client_secret: secret(client_secret_env),
     });
-    const reply = await send({ url: new URL('/admin/oauth/access_token', url), body, signal });
+    const reply = await send({ fence, url: new URL('/admin/oauth/access_token', url), body, signal });
     if (reply.text.includes('shop_not_permitted'))
       throw refused(
         `Shopify answered shop_not_permitted: the app and ${url.host} belong to different organisations. Make the app in the organisation that owns the store.`,
@@ -78,7 +78,7 @@ export function shopifyClient(settings: ShopifySettings, secret: SecretReader): 
 
   async function post(body: string, signal?: AbortSignal): ReturnType<typeof send> {
     const withToken = (token: string): ReturnType<typeof send> =>
-      send({ url, headers: { 'x-shopify-access-token': token }, body, signal });
+      send({ fence, url, headers: { 'x-shopify-access-token': token }, body, signal });
     if (token_env) return withToken(secret(token_env));
     // A granted token lasts a day. Its refusal is the sign to get another.
     const reply = granted ? await withToken(granted) : undefined;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { SecretReader } from '../../../domain/common/connection.js';
+import type { ServiceAccess } from '../../../domain/common/connection.js';
 import { ShipwatchError } from '../../../domain/common/errors.js';
 import { DAY_MS } from '../../../domain/common/time.js';
 import { emptyBatch } from '../../../domain/imports/records.js';
@@ -23,8 +23,8 @@ const Scopes = z.object({
 const Orders = z.object({ orders: connectionOf(Order) });
 const OneOrder = z.object({ order: Order.nullable() });
 
-export function shopifySource(settings: ShopifySettings, secret: SecretReader): OrderSource {
-  const ask = shopifyClient(settings, secret);
+export function shopifySource(settings: ShopifySettings, access: ServiceAccess): OrderSource {
+  const ask = shopifyClient(settings, access);
   return {
     states: ['ship_by', 'fulfiller', 'opens_at'],
     hasHolds: true,

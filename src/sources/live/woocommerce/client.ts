@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { SecretReader } from '../../../domain/common/connection.js';
+import type { ServiceAccess } from '../../../domain/common/connection.js';
 import { ShipwatchError } from '../../../domain/common/errors.js';
 import { expectShape, patiently, refused, send } from '../http.js';
 import type { WooCommerceSettings } from '../settings.js';
@@ -32,16 +32,16 @@ const onlyFieldsOf = ({ shape }: z.ZodObject): Query => ({
   ...('meta_data' in shape ? { include_meta: FULFILLMENT_KEY } : {}),
 });
 
-export function wooCommerceClient(settings: WooCommerceSettings, secret: SecretReader): Client {
+export function wooCommerceClient(settings: WooCommerceSettings, { secret, fence }: ServiceAccess): Client {
   const base = new URL(`${settings.url.replace(/\/+$/, '')}/wp-json/wc/v3/`);
   let knownWay: Way | undefined;
 
   function sendBy(way: Way, url: URL, signal?: AbortSignal): ReturnType<typeof send> {
     const [key, password] = [secret(settings.key_env), secret(settings.secret_env)];
     const headers = { 'cache-control': 'no-cache' };
-    if (way !== 'basic') return send({ url: signedUrl(url, key, password, way), headers, signal });
+    if (way !== 'basic') return send({ fence, url: signedUrl(url, key, password, way), headers, signal });
     const authorization = `Basic ${Buffer.from(`${key}:${password}`).toString('base64')}`;
-    return send({ url, headers: { ...headers, authorization }, signal });
+    return send({ fence, url, headers: { ...headers, authorization }, signal });
   }
 
   /**

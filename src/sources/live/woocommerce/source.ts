@@ -1,4 +1,4 @@
-import type { SecretReader } from '../../../domain/common/connection.js';
+import type { ServiceAccess } from '../../../domain/common/connection.js';
 import { emptyBatch } from '../../../domain/imports/records.js';
 import { cursorAfterPass, cursorAt, type Position, readCursor } from '../cursor.js';
 import { refused } from '../http.js';
@@ -20,8 +20,8 @@ import {
 /** Some shops read `modified_after` in their own zone whatever they are told, and a zone is at most 14 h off. */
 const OVERLAP_MS = 15 * 3_600_000;
 
-export function wooCommerceSource(settings: WooCommerceSettings, secret: SecretReader): OrderSource {
-  const client = wooCommerceClient(settings, secret);
+export function wooCommerceSource(settings: WooCommerceSettings, access: ServiceAccess): OrderSource {
+  const client = wooCommerceClient(settings, access);
   // WooCommerce's database puts "wc-" before each status, and its API does not.
   const statuses: Statuses = Object.fromEntries(
     Object.entries(settings.statuses ?? {}).map(([word, status]) => [word.replace(/^wc-/, ''), status]),
