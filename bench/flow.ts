@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
+import pg from 'pg';
 import { medians, timed } from './measure.js';
 import { type Bench, dayNumber, startStack } from './stack.js';
 
@@ -50,14 +52,33 @@ export async function flow(bench: Bench) {
     await handle.result();
   }
 
+  const listener = new pg.Client(environment.DATABASE_URL);
+  await listener.connect();
+  bench.lifetime.onStop(() => listener.end());
+  await listener.query('listen bare');
+  const commits = new EventEmitter();
+  listener.on('notification', ({ payload }) => commits.emit(payload));
+
+  /** Driven as ours is: three calls, each of which waits for its step's one commit. */
+  async function driven() {
+    const id = randomUUID();
+    await Promise.all([
+      once(commits, `${id} start`),
+      temporal.workflow.start('driven', { workflowId: id, taskQueue: 'bare', args: [id] }),
+    ]);
+    for (const name of ['decide', 'resume'])
+      await Promise.all([once(commits, `${id} ${name}`), temporal.workflow.getHandle(id).signal(name)]);
+  }
+
   const twenty = (run) => () => timed(() => Promise.all(Array.from({ length: 20 }, run)));
   const [oursAtOnce, bareAtOnce] = await medians(9, [twenty(() => ours(3)), twenty(() => bare())]);
-  const [three, bareAlone, bareLocal, hundred] = await medians(
+  const [three, bareAlone, bareLocal, bareDriven, hundred] = await medians(
     31,
     [
       () => timed(() => ours(3)),
       () => timed(bare),
       () => timed(() => bare(true)),
+      () => timed(driven),
       () => timed(() => ours(100)),
     ],
     10,
@@ -79,6 +100,14 @@ export async function flow(bench: Bench) {
       theirs: bareLocal,
       unit: 'ms',
       target: 1.5,
+    },
+    {
+      work: 'the same',
+      beside: 'a bare workflow that is driven as ours is',
+      ours: three,
+      theirs: bareDriven,
+      unit: 'ms',
+      target: 1.3,
     },
     {
       work: 'the same, 20 at once',

@@ -1,9 +1,12 @@
 // `npm run bench [name…]` prints each figure beside its yardstick from the same run.
+
 import { setUp } from '../scripts/set-up.js';
 import { quietLifetime } from '../src/rigs/acceptance/instance.js';
 import { startPostgres } from '../test/support/postgres.js';
+import { backlog, chase } from './backlog.js';
 import { consolePages } from './console.js';
 import { embedded, start } from './embedded.js';
+import { fairShare } from './fair-share.js';
 import { flow } from './flow.js';
 import { history } from './history.js';
 import { largeShop } from './large-shop.js';
@@ -21,6 +24,9 @@ const BENCHMARKS = {
   embedded,
   start,
   history,
+  backlog,
+  chase,
+  'fair-share': fairShare,
   console: consolePages,
   waiting,
   notebook,

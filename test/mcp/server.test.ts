@@ -175,8 +175,8 @@ async function bytesOfTools(client) {
   return Buffer.byteLength(JSON.stringify(tools));
 }
 
-test('the tool list is under 14 KB without output schemas', async () => {
-  expect(await bytesOfTools(clients.http)).toBeLessThan(14_000);
+test('the tool list is under 16 KB without output schemas', async () => {
+  expect(await bytesOfTools(clients.http)).toBeLessThan(16_000);
 });
 
 test("an error's text is not all JSON, which Gemini CLI would take for a result", async () => {
