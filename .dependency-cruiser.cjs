@@ -24,7 +24,7 @@ const MAY_IMPORT = {
 
 /** A file or folder in `notebook/` that is named after a room belongs to that room. */
 const inRooms = (rooms) => `^src/(notebook/)?(${rooms.join('|')})[/.]`;
-const NOTEBOOK_DOMAIN = '^src/notebook/(schemas|settings)\\.ts';
+const NOTEBOOK_DOMAIN = '^src/notebook/(schemas|settings|queue)\\.ts';
 
 // dependency-cruiser never tells swc that a file holds JSX, and its other parser needs an older TypeScript.
 const swc = require('@swc/core');
@@ -40,6 +40,12 @@ module.exports = {
       from: { path: inRooms([room]) },
       to: { pathNot: [inRooms([room, 'domain', ...others]), NOTEBOOK_DOMAIN] },
     })),
+    {
+      name: 'add-ons-are-plugged-in-at-one-place',
+      severity: 'error',
+      from: { pathNot: '^src/(notebook/|main\\.ts)' },
+      to: { path: '^src/notebook/' },
+    },
     {
       name: 'runtime-is-below-the-commands',
       severity: 'error',

@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 const common = {
   // Files share their modules, since loading them again for each costs seconds. Each starts its own instances.
   isolate: false,
+  setupFiles: 'src/notebook/add-on.ts',
   testTimeout: 240_000,
   hookTimeout: 180_000,
   expect: { poll: { timeout: 45_000, interval: 50 } },

@@ -5,5 +5,4 @@ import { existsSync } from 'node:fs';
 const setUp = new URL('../scripts/set-up.js', import.meta.url);
 if (existsSync(setUp)) (await import(setUp)).setUp();
 
-const entry = ['mcp', 'wrap'].includes(process.argv[2]) ? 'mcp-main' : 'main';
-await import(`../dist/src/cli/${entry}.js`);
+await import('../dist/src/main.js');

@@ -1,4 +1,3 @@
-import { failNotebookRequest } from '../notebook/activities/drive.js';
 import type { Bound } from './bind.js';
 import { draftMessages } from './chases/draft.js';
 import { queueMessages, sendMessages } from './chases/send.js';
@@ -30,7 +29,7 @@ const SHORT = {
   recordNoLook,
   failLook,
   hasBrowserWorker,
-  failNotebookRequest,
+
   recordNoticeFailure,
   recordSyncFailure,
   beginSweep,

@@ -1,10 +1,10 @@
 import { HOUR_MS } from '../domain/common/time.js';
-import { eraseRequests } from '../notebook/store/requests.js';
 import { pruneConsoleSessions } from '../store/console-sessions.js';
 import { dropAbandonedStaging } from '../store/imports/staging.js';
 import { pruneLooks } from '../store/looks.js';
 import { pruneInvestigations, pruneOrders } from '../store/retention.js';
 import { pruneUploads } from '../store/uploads.js';
+import { ADDED_ACTIVITIES } from './add-ons.js';
 import type { Dependencies } from './dependencies.js';
 
 export async function tidyUp({ db, settings }: Pick<Dependencies, 'db' | 'settings'>): Promise<void> {
@@ -12,8 +12,7 @@ export async function tidyUp({ db, settings }: Pick<Dependencies, 'db' | 'settin
   await pruneLooks(db, { screenshots: ago(settings.browser.keep_screenshots), looks: ago(HOUR_MS) });
   await pruneConsoleSessions(db);
   await pruneUploads(db);
-  const keepAnswers = settings.notebook?.keep_answers;
-  if (keepAnswers !== undefined) await eraseRequests(db, ago(keepAnswers));
+  for (const tidy of ADDED_ACTIVITIES.tidyUp) await tidy({ db, settings });
   await dropAbandonedStaging(db);
   for (const [shopId, { retention = {} }] of Object.entries(settings.shops)) {
     if (retention.investigations !== undefined)

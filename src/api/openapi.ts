@@ -2,7 +2,7 @@ import swagger from '@fastify/swagger';
 import swaggerUi from '@fastify/swagger-ui';
 import type { FastifyInstance } from 'fastify';
 import { Download, type Endpoint, hasJsonBody, PATH_FIELD } from '../contract/endpoint.js';
-import { ENDPOINT_NAMES, ENDPOINTS } from '../contract/index.js';
+import { ENDPOINTS, endpointNames } from '../contract/index.js';
 import { jsonSchemaOf } from '../contract/json-schema.js';
 import { Problem } from '../domain/common/problem.js';
 
@@ -54,7 +54,7 @@ function responsesOf({ output }: Endpoint): object {
 
 export function openApiDocument(version: string): object {
   const paths: Record<string, object> = {};
-  for (const name of ENDPOINT_NAMES) {
+  for (const name of endpointNames()) {
     const endpoint: Endpoint = ENDPOINTS[name];
     paths[endpoint.path] = {
       ...paths[endpoint.path],

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Download, type Endpoint, PATH_FIELD } from '../contract/endpoint.js';
-import { ENDPOINT_NAMES, ENDPOINTS, type EndpointName } from '../contract/index.js';
+import { ENDPOINTS, type EndpointName, endpointNames } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { Call, Context } from '../operations/context.js';
 import { MAX_FILE_BYTES } from '../operations/imports.js';
@@ -54,7 +54,7 @@ export function addRoutes(app: FastifyInstance, context: Context): void {
     json.addContentTypeParser<string>('application/json', { parseAs: 'string' }, (request, body, done) =>
       body === '' ? done(null, undefined) : parseJson(request, body, done),
     );
-    for (const name of ENDPOINT_NAMES.filter((each) => !ENDPOINTS[each].upload))
+    for (const name of endpointNames().filter((each) => !ENDPOINTS[each].upload))
       addRoute(json, context, name);
   });
   app.register(async (uploads) => {
@@ -62,7 +62,7 @@ export function addRoutes(app: FastifyInstance, context: Context): void {
     uploads.addContentTypeParser('*', (_request, stream, done) => done(null, stream));
     // What a refusal left unread is thrown away, so that the client can finish sending and read the answer.
     uploads.addHook('onResponse', async (request) => void request.raw.resume());
-    for (const name of ENDPOINT_NAMES.filter((each) => ENDPOINTS[each].upload))
+    for (const name of endpointNames().filter((each) => ENDPOINTS[each].upload))
       addRoute(uploads, context, name);
   });
 }

@@ -1,4 +1,5 @@
-import { addNotebookCommands } from '../notebook/cli.js';
+import { ADDED_COMMANDS } from './add-ons.js';
+
 import { addAdminCommands } from './admin.js';
 import { addAgentCommands } from './agents.js';
 import { addBackupCommands } from './backups.js';
@@ -27,7 +28,7 @@ const GROUPS = {
   'Orders:': [addSetupCommand, addImportCommands, addSourceCommands, addOrderCommands, addHistoryCommands],
   'Investigations:': [addInvestigationCommands, addTicketCommands, addSweepCommands],
   'Shipping:': [addChaseCommands, addWorklistCommands],
-  'Pages:': [addPageCommands, addCheckCommands, addNotebookCommands],
+  'Pages:': [addPageCommands, addCheckCommands, ...(await Promise.all(ADDED_COMMANDS.map((load) => load())))],
   'Agents:': [addMcpCommands, addWrapCommand, addAgentCommands],
   'Admin:': [addAdminCommands, addPeopleCommands, addConnectionCommands],
 };

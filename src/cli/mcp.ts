@@ -10,7 +10,7 @@ import {
   type McpClientName,
   TOKEN_VARIABLE,
 } from '../contract/mcp-clients.js';
-import { parseToolGroups } from '../mcp/tools.js';
+import { parseToolGroups, toolGroups } from '../mcp/tools.js';
 import type { Environment } from '../runtime/environment.js';
 import { CLI_PATH, VERSION } from '../runtime/package.js';
 import { startTraces } from '../runtime/traces.js';
@@ -24,7 +24,7 @@ import {
 } from './command.js';
 import { say, show } from './output.js';
 
-const TOOLS_FLAG = ['--tools <groups>', 'only some of orders,investigations,pages,notebook'] as const;
+const TOOLS_FLAG = ['--tools <groups>', `only some of ${toolGroups().join(',')}`] as const;
 
 type McpOptions = CommonOptions & { tools?: string };
 

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { z } from 'zod';
 import { messageOf } from '../domain/common/errors.js';
 import { parseInput } from '../domain/common/text.js';
+import { queueNames } from '../runtime/add-ons.js';
 import { type CommonOptions, commaList, command, environmentOf, localCommand, parsePort } from './command.js';
 import { runUntilStopped, withLifetime } from './lifetime.js';
 import { print, say, show } from './output.js';
@@ -12,8 +13,6 @@ interface ListenOptions extends CommonOptions {
   port: number;
   demo?: boolean;
 }
-
-const Queue = z.enum(['main', 'pages', 'notebook']);
 
 function listening(server: Command): Command {
   return server
@@ -57,9 +56,9 @@ export function addServerCommands(program: Command): void {
   localCommand(program, 'worker', 'run a worker alone (needs DATABASE_URL and SHIPWATCH_SECRET)')
     .option(
       '--queues <names>',
-      'any of main, pages and notebook; only one worker may take notebook',
+      "the queues to take; only one worker may take an add-on's",
       commaList,
-      Queue.options,
+      queueNames(),
     )
     .option('--metrics <ip:port>', "serve the Temporal SDK's metrics there, with no token")
     .action((options: CommonOptions & { queues: string[]; metrics?: string }) => {
@@ -70,7 +69,7 @@ export function addServerCommands(program: Command): void {
           .optional(),
         options.metrics,
       );
-      const queues = parseInput(z.array(Queue).min(1), options.queues);
+      const queues = parseInput(z.array(z.enum(queueNames())).min(1), options.queues);
       const environment = environmentOf(options);
       return runUntilStopped(environment, 'info', async (lifetime) => {
         await (await import('../runtime/parts.js')).runWorkers(environment, { queues, metricsAt }, lifetime);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { ShipwatchError } from '../domain/common/errors.js';
+import { isCoreErrorCode } from '../domain/common/errors.js';
 import { ReasonError, sayReason } from '../domain/common/reasons.js';
 import { FileRefused, sayFault } from '../domain/imports/refusal.js';
 import { StatusRefusal } from '../domain/investigations/investigation.js';
@@ -24,5 +25,7 @@ export function messageFor(
   const status = StatusRefusal.safeParse(problem.extra).data?.investigation_status;
   if (status) return say.error.wrongStatus(words.status[status]);
   const labels = wrongFieldsOf(problem).flatMap((name) => entryOf(say.field, name) ?? []);
-  return labels.length > 0 ? say.error.wrongFields(labels) : say.errorCode[problem.code];
+  return labels.length > 0
+    ? say.error.wrongFields(labels)
+    : say.errorCode[isCoreErrorCode(problem.code) ? problem.code : 'INTERNAL'];
 }

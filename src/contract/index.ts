@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { keysOf } from '../domain/common/text.js';
-import { notebookEndpoints } from '../notebook/contract.js';
+
 import { adminEndpoints } from './admin.js';
 import { agentEndpoints } from './agents.js';
 import { chaseEndpoints } from './chases.js';
@@ -18,7 +18,7 @@ import { sweepEndpoints } from './sweeps.js';
 import { ticketEndpoints } from './tickets.js';
 import { worklistEndpoints } from './worklist.js';
 
-const all = {
+const core = {
   ...orderEndpoints,
   ...searchEndpoints,
   ...importEndpoints,
@@ -31,21 +31,26 @@ const all = {
   ...pageEndpoints,
   ...checkEndpoints,
   ...sweepEndpoints,
-  ...notebookEndpoints,
+
   ...adminEndpoints,
   ...peopleEndpoints,
   ...connectionEndpoints,
 };
 
-export type EndpointName = keyof typeof all;
+type CoreEndpoints = typeof core;
+export type CoreEndpointName = keyof CoreEndpoints;
+
+/** An add-on declares its endpoints here, and adds them to `ENDPOINTS`. */
+export interface Endpoints extends CoreEndpoints {}
+export type EndpointName = keyof Endpoints;
 /** What a caller sends. */
-export type Asked<N extends EndpointName> = z.input<(typeof all)[N]['input']>;
+export type Asked<N extends EndpointName> = z.input<Endpoints[N]['input']>;
 /** The same, parsed, with its defaults filled in. */
-export type Input<N extends EndpointName> = z.output<(typeof all)[N]['input']>;
-export type Output<N extends EndpointName> = z.output<(typeof all)[N]['output']>;
+export type Input<N extends EndpointName> = z.output<Endpoints[N]['input']>;
+export type Output<N extends EndpointName> = z.output<Endpoints[N]['output']>;
 
 export const ENDPOINTS: {
   [N in EndpointName]: Endpoint & { input: z.ZodType<Input<N>>; output: z.ZodType<Output<N>> };
-} = all;
+} = core as Endpoints;
 
-export const ENDPOINT_NAMES = keysOf(all);
+export const endpointNames = (): EndpointName[] => keysOf(ENDPOINTS);

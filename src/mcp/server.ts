@@ -9,12 +9,11 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Client } from '../client/client.js';
 import { ShipwatchError } from '../domain/common/errors.js';
-import { isNotebookSetUp, NOTEBOOK_TOOLS } from '../notebook/mcp.js';
 import { traced } from '../tracing/spans.js';
 import { errorReply, resultReply } from './replies.js';
 import { addReportResources } from './reports.js';
 import { addSkillPrompt, SKILL_NAME } from './skill.js';
-import { describeTool, TOOLS, type ToolDefinition, type ToolGroup } from './tools.js';
+import { ADDED_TOOLS, describeTool, TOOLS, type ToolDefinition } from './tools.js';
 
 const INSTRUCTIONS = `shipwatch finds paid orders that have not shipped in time, and opens tickets once a person approves.
 - Your token settles the shop, so no call names it. Leave out each argument that the user did not ask for.
@@ -57,15 +56,19 @@ function withProgress<T>(work: Promise<T>, tell: (seconds: number) => Promise<vo
   return work.finally(() => clearInterval(timer));
 }
 
-export function createMcpServer(client: Client, version: string, groups: ToolGroup[]): Server {
-  const given = [...TOOLS, ...NOTEBOOK_TOOLS].filter(({ group }) => groups.includes(group));
+export function createMcpServer(client: Client, version: string, groups: string[]): Server {
+  const given = [...TOOLS, ...Object.values(ADDED_TOOLS).flatMap(({ tools }) => tools)].filter(({ group }) =>
+    groups.includes(group),
+  );
   const server = new Server(
     { name: 'shipwatch', version },
     { capabilities: { tools: {}, prompts: {}, resources: {} }, instructions: INSTRUCTIONS },
   );
   server.setRequestHandler(ListToolsRequestSchema, async () => {
-    const hasNotebook = groups.includes('notebook') && (await isNotebookSetUp(client));
-    return { tools: given.filter(({ group }) => hasNotebook || group !== 'notebook').map(describeTool) };
+    const hidden = new Set<string>();
+    for (const [group, { isSetUp }] of Object.entries(ADDED_TOOLS))
+      if (groups.includes(group) && !(await isSetUp(client))) hidden.add(group);
+    return { tools: given.filter(({ group }) => !hidden.has(group)).map(describeTool) };
   });
   server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal, sendNotification }) => {
     const tool = given.find(({ name }) => name === params.name);

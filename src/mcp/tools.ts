@@ -1,26 +1,35 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
+import type { Client } from '../client/client.js';
 import { isWrite } from '../contract/endpoint.js';
 import { ENDPOINTS, type EndpointName } from '../contract/index.js';
 import { type JsonSchema, jsonSchemaOf } from '../contract/json-schema.js';
 import { parseInput } from '../domain/common/text.js';
 
-const TOOL_GROUPS = ['orders', 'investigations', 'pages', 'notebook'] as const;
-export type ToolGroup = (typeof TOOL_GROUPS)[number];
+/** Add-ons' tools, by their group. A group is listed only to a token that can use it. */
+export const ADDED_TOOLS: Record<
+  string,
+  { tools: ToolDefinition[]; isSetUp: (client: Client) => Promise<boolean> }
+> = {};
 
-const Group = z.enum(TOOL_GROUPS, `a group of tools is one of ${TOOL_GROUPS.join(', ')}`);
+export const toolGroups = (): string[] => [
+  'orders',
+  'investigations',
+  'shipping',
+  'pages',
+  ...Object.keys(ADDED_TOOLS),
+];
 
 /** From a list with commas. With none, every group. */
-export function parseToolGroups(list: string | undefined): ToolGroup[] {
-  return list === undefined
-    ? [...TOOL_GROUPS]
-    : list.split(',').map((name) => parseInput(Group, name.trim()));
+export function parseToolGroups(list: string | undefined): string[] {
+  const Group = z.enum(toolGroups(), `a group of tools is one of ${toolGroups().join(', ')}`);
+  return list === undefined ? toolGroups() : list.split(',').map((name) => parseInput(Group, name.trim()));
 }
 
 /** A tool is an endpoint under a name, with words for a model. */
 export interface ToolDefinition {
   name: string;
-  group: ToolGroup;
+  group: string;
   endpoint: EndpointName;
   description: string;
   /** Rarely needed fields, which work and are not listed. */
@@ -37,6 +46,13 @@ function objectSchema({ properties = {}, required }: JsonSchema, omit: string[] 
   return { type: 'object', properties: Object.fromEntries(fields), ...(required && { required }) };
 }
 
+/** No model sends an empty name, or one of 200 letters. Such limits hold all the same, and listing them costs tokens. */
+function withoutIdLengths(schema: JsonSchema): JsonSchema {
+  const isNeedless = (key: string, value: unknown): boolean =>
+    (key === 'minLength' && value === 1) || (key === 'maxLength' && value === 200);
+  return JSON.parse(JSON.stringify(schema, (key, value) => (isNeedless(key, value) ? undefined : value)));
+}
+
 export function describeTool({
   name,
   description,
@@ -48,7 +64,10 @@ export function describeTool({
     name,
     title: name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' '),
     description,
-    inputSchema: objectSchema(jsonSchemaOf(endpoint.input, 'input'), [...UNLISTED, ...unlisted]),
+    inputSchema: objectSchema(withoutIdLengths(jsonSchemaOf(endpoint.input, 'input')), [
+      ...UNLISTED,
+      ...unlisted,
+    ]),
     outputSchema: objectSchema(jsonSchemaOf(endpoint.output, 'output')),
     annotations: isWrite(endpoint)
       ? { readOnlyHint: false, destructiveHint: false, idempotentHint: true }
@@ -63,13 +82,13 @@ export const TOOLS: ToolDefinition[] = [
     group: 'orders',
     endpoint: 'listOverdue',
     description:
-      'One page of paid orders that have not shipped in time, oldest first. Follow next_cursor until it is null. with_evidence adds stock, events, findings and signs, so no other look-up is needed. A sign is never a cause.',
+      'One page of paid orders that have not shipped in time, oldest first. Follow next_cursor until it is null. With with_evidence, no other look-up is needed. A sign is never a cause.',
   },
   {
     name: 'list_left_out_orders',
     group: 'orders',
     endpoint: 'listLeftOut',
-    description: 'Orders that were not judged, as criteria.left_out counts them. Never the overdue ones.',
+    description: 'Orders not judged, as in criteria.left_out. Never the overdue ones.',
     unlisted: ['paid_from', 'paid_to', 'fulfiller', 'limit'],
   },
   {
@@ -87,27 +106,27 @@ export const TOOLS: ToolDefinition[] = [
   },
   {
     name: 'get_worklist',
-    group: 'orders',
+    group: 'shipping',
     endpoint: 'getWorklist',
     description: 'What to do next about each late order.',
     unlisted: ['offset', 'limit'],
   },
   {
     name: 'list_customers_to_tell',
-    group: 'orders',
+    group: 'shipping',
     endpoint: 'listCustomersToTell',
     description: 'Customers who are being let down, with drafts.',
     unlisted: ['offset', 'limit', 'told', 'as_of'],
   },
   {
     name: 'get_results',
-    group: 'orders',
+    group: 'shipping',
     endpoint: 'getResults',
     description: 'How a period went, beside the one before. Counts, never causes.',
   },
   {
     name: 'get_late_shipment_rate',
-    group: 'orders',
+    group: 'shipping',
     endpoint: 'getLateShipmentRate',
     description: "Over 10 and 30 days, against the shop's limit.",
     unlisted: ['as_of'],
@@ -191,7 +210,7 @@ export const TOOLS: ToolDefinition[] = [
   },
   {
     name: 'start_chase',
-    group: 'investigations',
+    group: 'shipping',
     endpoint: 'startChase',
     description:
       'Draft a message to each late fulfiller, for a person to approve. Sends none. Repeat with the same request_id to see how it stands.',

@@ -9,11 +9,11 @@ import type { Lifetime } from '../runtime/lifetime.js';
 import { readSettings, settingsPath } from '../runtime/settings-file.js';
 import { runWorker } from '../runtime/temporal-worker.js';
 import type { Settings } from '../settings/settings.js';
-import { QUEUES } from '../workflows/queues.js';
 import { driveNotebook } from './activities/drive.js';
 import type { Driver } from './driver/driver.js';
 import type { Probe } from './driver/probe.js';
 import { type Profile, signIn } from './driver/profile.js';
+import { NOTEBOOK_QUEUE } from './queue.js';
 import { type NotebookSettings, notebookFor } from './settings.js';
 
 function profileOf(environment: Environment, settings: Settings): Profile {
@@ -83,7 +83,7 @@ export async function startNotebookWorker(
   await runWorker(
     {
       ...temporal,
-      taskQueue: QUEUES.notebook,
+      taskQueue: NOTEBOOK_QUEUE,
       activities: bindSteps({ driveNotebook }, { db, driver }),
       // There is one browser profile.
       maxConcurrentActivityTaskExecutions: 1,

@@ -1,15 +1,17 @@
-import { CancellationScope, proxyActivities, sleep } from '@temporalio/workflow';
+import { CancellationScope, proxyActivities, proxyLocalActivities, sleep } from '@temporalio/workflow';
 import type { Bound } from '../activities/bind.js';
 import { causeOf } from '../workflows/failure.js';
-import { QUEUES } from '../workflows/queues.js';
-import { record } from '../workflows/steps.js';
+import { SHORT_STEP } from '../workflows/steps.js';
 import type * as steps from './activities/drive.js';
+import { NOTEBOOK_QUEUE } from './queue.js';
 import type { NotebookRound } from './schemas.js';
+
+const record = proxyLocalActivities<Bound<typeof steps>>(SHORT_STEP);
 
 /** One operation on NotebookLM. Its question and answer are in the database. */
 export async function notebookRequest(key: NotebookRound, attemptMs: number): Promise<void> {
   const { driveNotebook } = proxyActivities<Bound<typeof steps>>({
-    taskQueue: QUEUES.notebook,
+    taskQueue: NOTEBOOK_QUEUE,
     scheduleToStartTimeout: '1h',
     startToCloseTimeout: attemptMs,
     heartbeatTimeout: '8s',

@@ -1,5 +1,5 @@
 // Every endpoint has an operation of its name in one of these files.
-export * from '../notebook/operations/requests.js';
+
 export * from './admin.js';
 export * from './chases/answers.js';
 export * from './chases/chases.js';

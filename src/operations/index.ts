@@ -1,13 +1,16 @@
+import type { CoreEndpointName } from '../contract/index.js';
 import { ENDPOINTS, type EndpointName, type Output } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { parseInput } from '../domain/common/text.js';
 import { mayActAs } from '../domain/shops/access.js';
 import { isOutage } from '../store/db.js';
+import { ADDED_OPERATIONS } from './add-ons.js';
 import * as operations from './all.js';
 import type { Call, Operation } from './context.js';
 import { withKnownFulfiller } from './filters.js';
 
-const OPERATIONS: { [N in EndpointName]: Operation<N> } = operations;
+const ALL_OF_THE_CORE: { [N in CoreEndpointName]: Operation<N> } = operations;
+const CORE: Partial<{ [N in EndpointName]: Operation<N> }> = ALL_OF_THE_CORE;
 
 export function requireRights(call: Call, name: EndpointName): void {
   const { roles, method } = ENDPOINTS[name];
@@ -28,7 +31,9 @@ export async function perform<N extends EndpointName>(
   input: unknown,
 ): Promise<Output<N>> {
   requireRights(call, name);
-  return OPERATIONS[name](call, await withKnownFulfiller(call, parseInput(ENDPOINTS[name].input, input)));
+  const operation: Operation<N> | undefined = CORE[name] ?? ADDED_OPERATIONS.endpoints[name];
+  if (!operation) throw new Error(`The add-on that declares ${name} has no operation for it.`);
+  return operation(call, await withKnownFulfiller(call, parseInput(ENDPOINTS[name].input, input)));
 }
 
 /** What a caller is told about any error. The cause of an unforeseen one is for the log alone. */

@@ -13,7 +13,10 @@ import { QUEUES } from '../workflows/queues.js';
 import type { Context } from './context.js';
 import { ANSWER_WITHIN_MS } from './waiting.js';
 
-type Workflows = typeof workflows;
+type CoreWorkflows = typeof workflows;
+
+/** An add-on declares its workflows here. */
+export interface Workflows extends CoreWorkflows {}
 
 const CALL_DEADLINE_MS = 5000;
 

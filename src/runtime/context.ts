@@ -7,6 +7,7 @@ import { dropAbandonedStaging } from '../store/imports/staging.js';
 import { getInstallation } from '../store/installation.js';
 import { allShops } from '../store/shops.js';
 import { deletePartialUploads } from '../store/uploads.js';
+import { ADDED_RUNTIME } from './add-ons.js';
 import { connectDatabase, connectTemporal } from './connections.js';
 import { loadDemo } from './demo.js';
 import type { Environment } from './environment.js';
@@ -48,6 +49,7 @@ export async function createContext(
   lifetime: Lifetime,
 ): Promise<Context & { hasDemo: boolean }> {
   const { settings, temporal: target, demo } = wiring;
+  await Promise.all(ADDED_RUNTIME.load.map((load) => load()));
   const [{ db, changes }, { temporal, namespaceId }] = await allStarted([
     connectDatabase(wiring.database, lifetime),
     connectTemporal(target, lifetime),

@@ -14,7 +14,6 @@ import { listen } from './listener.js';
 import { liveSettings } from './live-settings.js';
 import { registerSearchAttributes } from './search-attributes.js';
 import { readTemporalTarget } from './temporal-target.js';
-import type { Queue } from './worker.js';
 
 export function required(environment: Environment, name: 'DATABASE_URL' | 'SHIPWATCH_SECRET'): string {
   const value = environment[name];
@@ -57,7 +56,7 @@ export async function runApi(
 
 export async function runWorkers(
   environment: Environment,
-  { queues, metricsAt }: { queues: Queue[]; metricsAt?: string },
+  { queues, metricsAt }: { queues: string[]; metricsAt?: string },
   lifetime: Lifetime,
 ): Promise<void> {
   const wiring = { ...wiringOf(environment, lifetime), metricsAt };

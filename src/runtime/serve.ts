@@ -1,4 +1,5 @@
 import type { LocalServer } from '../domain/shops/access.js';
+import { queueNames } from './add-ons.js';
 import { chromiumChoice, ensureChromium } from './chromium.js';
 import type { Wiring } from './context.js';
 import { lockDataFolder } from './embedded/data-folder.js';
@@ -97,12 +98,7 @@ export async function serve(
 
   const { sdkMetrics } = await import('./temporal-worker.js');
   await allStarted([
-    startWorkers(
-      context,
-      { ...wiring, metricsAt: `127.0.0.1:${await freePort()}` },
-      ['main', 'pages', 'notebook'],
-      lifetime,
-    ),
+    startWorkers(context, { ...wiring, metricsAt: `127.0.0.1:${await freePort()}` }, queueNames(), lifetime),
     startApi({ ...context, sdkMetrics, onShopAdded: async () => void (await publish()) }, listener),
   ]);
   lifetime.onStop(listener.drain);

@@ -27,7 +27,7 @@ export function installRuntime(log: Pino, metricsAt?: string): void {
   const logger = new DefaultLogger(
     log.isLevelEnabled('debug') ? 'DEBUG' : 'WARN',
     ({ level, message, meta: { taskToken: _, error, ...fields } = {} }) => {
-      // The SDK warns that the pages and notebook workers have no workflows, which is on purpose.
+      // The SDK warns that the other workers have no workflows, which is on purpose.
       const isExpected =
         fields.sdkComponent === 'worker' && fields.taskQueue !== QUEUES.main && !fields.activityId;
       const ours = level === 'ERROR' ? 'error' : level === 'WARN' && !isExpected ? 'warn' : 'debug';

@@ -1,10 +1,12 @@
 import { NativeConnection } from '@temporalio/worker';
+import { ADDED_ACTIVITIES } from '../activities/add-ons.js';
 import { bindSteps } from '../activities/bind.js';
 import { STEPS } from '../activities/index.js';
-import { startNotebookWorker } from '../notebook/runtime.js';
 import type { Context } from '../operations/context.js';
 import { markAlive } from '../store/installation.js';
 import { QUEUES } from '../workflows/queues.js';
+import type { StartWorker } from './add-ons.js';
+import { ADDED_RUNTIME } from './add-ons.js';
 import type { Wiring } from './context.js';
 import { createDependencies } from './dependencies.js';
 import { allStarted, type Lifetime } from './lifetime.js';
@@ -12,19 +14,17 @@ import { builtFile } from './package.js';
 import { supervise } from './supervisor.js';
 import { installRuntime, runWorker } from './temporal-worker.js';
 
-export type Queue = keyof typeof QUEUES;
-
 const CHECKS_AT_ONCE = 4;
 
 export async function startWorkers(
   context: Context,
   wiring: Wiring,
-  queues: Queue[],
+  queues: string[],
   lifetime: Lifetime,
 ): Promise<void> {
   installRuntime(lifetime.log, wiring.metricsAt);
   const dependencies = createDependencies(context, wiring.environment, wiring.ownUrl, lifetime);
-  const activities = bindSteps(STEPS, dependencies);
+  const activities = bindSteps({ ...STEPS, ...ADDED_ACTIVITIES.steps }, dependencies);
   const connection = await NativeConnection.connect(wiring.temporal.connection);
   lifetime.onStop(() => connection.close().catch(() => {}));
   const shared = { connection, namespace: wiring.temporal.namespace };
@@ -34,7 +34,7 @@ export async function startWorkers(
     lifetime.every(2000, 'record that this worker is alive', () => markAlive(context.db, column));
   }
 
-  const starters: Record<Queue, () => Promise<void>> = {
+  const starters: Record<string, StartWorker> = {
     async main() {
       await runWorker(
         {
@@ -59,7 +59,7 @@ export async function startWorkers(
       await runWorker({ ...shared, ...limit, taskQueue: QUEUES.pages, activities }, lifetime);
       await keepSigningIn('browser_seen_at');
     },
-    notebook: () => startNotebookWorker(context, wiring.environment, shared, lifetime),
+    ...ADDED_RUNTIME.workers,
   };
-  await allStarted(queues.map((queue) => starters[queue]()));
+  await allStarted(queues.map((queue) => starters[queue]?.(context, wiring.environment, shared, lifetime)));
 }

@@ -4,9 +4,9 @@ import { NoticeSettings } from '../desks/notices/notice.js';
 import { DeskSettings } from '../desks/settings.js';
 import { Duration } from '../domain/common/duration.js';
 import { ShopId } from '../domain/shops/shop.js';
-import { NotebookSettings } from '../notebook/settings.js';
 import { SourceSettings } from '../sources/live/settings.js';
 import { Registry } from '../verify/settings.js';
+import { ADDED_SETTINGS } from './add-ons.js';
 
 const WebAddress = z.url({ protocol: /^https?$/ }).transform((url) => url.replace(/\/+$/, ''));
 
@@ -20,7 +20,7 @@ const IpRanges = z
   .array(z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], 'Give an IP address or range'))
   .default([]);
 
-const ShopSettings = z.strictObject({
+const CoreShopSettings = z.strictObject({
   source: SourceSettings.optional(),
   desk: DeskSettings.optional(),
   notices: z.array(NoticeSettings).default([]),
@@ -41,13 +41,10 @@ const ShopSettings = z.strictObject({
   raise_after: z
     .union([Duration, z.literal('never')], 'Give a length of time such as 3d, or never')
     .prefault('3d'),
-  /** The id of the notebook that holds the shop's playbook. */
-  playbook: z.guid().optional(),
 });
-export type ShopSettings = z.infer<typeof ShopSettings>;
+export interface ShopSettings extends z.infer<typeof CoreShopSettings> {}
 
-/** `shipwatch.yaml`. Every key has a default, and an unknown key is an error. */
-export const Settings = Registry.safeExtend({
+const CoreSettings = Registry.safeExtend({
   public_url: Origin.optional(),
   temporal_ui: WebAddress.optional(),
   approval: z
@@ -69,12 +66,20 @@ export const Settings = Registry.safeExtend({
   sweep: z.strictObject({ skip_turned_down_for: Duration.prefault('3d') }).prefault({}),
   /** A daily backup of the embedded database, of which the newest `keep` stay. */
   backup: z.strictObject({ folder: z.string().min(1), keep: z.int().positive().default(7) }).optional(),
-  notebook: NotebookSettings.optional(),
-  shops: z.record(ShopId, ShopSettings).default({}),
 });
-export type Settings = z.infer<typeof Settings> & Registry;
+export interface Settings extends z.infer<typeof CoreSettings>, Pick<Registry, 'editProblem'> {
+  shops: Record<string, ShopSettings>;
+}
 
-const PLAIN_SHOP = ShopSettings.parse({});
+/** `shipwatch.yaml`. Every key has a default, and an unknown key is an error. */
+export const Settings: z.ZodType<Settings> = z.lazy(() =>
+  CoreSettings.safeExtend({
+    ...(ADDED_SETTINGS.top as object),
+    shops: z.record(ShopId, CoreShopSettings.extend(ADDED_SETTINGS.shop as object)).default({}),
+  }),
+);
+
+const PLAIN_SHOP = CoreShopSettings.parse({});
 
 type Connected = 'desk' | 'source' | 'mail' | 'notices';
 

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { PoolClient } from 'pg';
 
-/** The channel on which a trigger names each investigation, sweep, look or notebook request that moves on. */
+/** The channel on which a trigger names each investigation, sweep, look or add-on's request that moves on. */
 const CHANNEL = 'shipwatch_changes';
 
 /** Tells waiting requests when to read a row again. An announcement can be lost, so they also read on a timer. */

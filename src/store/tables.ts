@@ -23,10 +23,10 @@ import type { Role } from '../domain/shops/access.js';
 import type { Rights } from '../domain/shops/people.js';
 import type { Shop } from '../domain/shops/shop.js';
 import type { Cause, RaisedFor, Ticket, TicketEvent } from '../domain/tickets/ticket.js';
-import type { NotebookTables } from '../notebook/store/tables.js';
+
 import type { Json } from './json.js';
 
-export interface Tables extends NotebookTables {
+export interface Tables {
   installation: {
     id: string;
     temporal_namespace: Json<{ name: string; id: string } | null>;

@@ -1,4 +1,3 @@
-export * from '../notebook/workflows.js';
 export { chase } from './chase.js';
 export { chores } from './chores.js';
 export { testConnection } from './connections.js';

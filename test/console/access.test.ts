@@ -21,7 +21,7 @@ const ALLOWED: Record<string, [string[], Record<string, string[]>?]> = {
   '/orders': [EVERYONE],
   '/orders/export': [EVERYONE],
   '/due-soon': [EVERYONE],
-  '/left-out': [EVERYONE],
+  '/left-out': [EVERYONE, { method: ADMINS }],
   '/order': [EVERYONE, { snooze: PEOPLE, wake: PEOPLE, answer: PEOPLE }],
   '/investigations': [
     EVERYONE,

@@ -181,6 +181,7 @@ describe('an investigation', () => {
     expect(await statusOf()).toBe('completed');
     await page.goto(`/console/${shop.id}/tickets`);
     await expectText(`TK-${id}`);
+    await page.getByRole('link', { name: `TK-${id}`, exact: true }).click();
     await page.getByRole('link', { name: id, exact: true }).click();
     await page.waitForURL(/order\?/);
     await expectText(`Order ${id}`, note);
@@ -207,7 +208,7 @@ describe('a sweep', () => {
       'Batch 1 Completed',
       expect.stringMatching(/Batch 2 Awaiting approval No order is ticked/),
     ]);
-    expect(await page.locator('#unshipped .ticket-id').count()).toBe(99);
+    expect(await textOf(page, '#unshipped')).toMatch(/\b99\b/);
 
     await press(page, 'Reject all');
     expect(await statuses()).toEqual(['completed', 'rejected']);

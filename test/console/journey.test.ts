@@ -116,6 +116,7 @@ test.each(['en', 'zh-CN'] as const)(
     await fill(colleague, { login: 'Colleague ', password: PASSWORD });
     await press(colleague, say.signIn.title);
     await look(colleague);
+
     await goTo(colleague, say.overdue.orders(4), '#waiting');
     await press(colleague, say.decide.groupBy.fulfiller);
     await colleague

@@ -126,7 +126,7 @@ describe('overdue orders', () => {
     const overdue = async () => (await shop.agent('listOverdue', {})).total;
     const page = await signedIn(shop.tokens.approver, `/console/${shop.id}/order?id=N1000`);
     await page.getByLabel('Until').fill(daysAgo(-3).slice(0, 10));
-    await page.getByLabel('Reason').fill('The customer is away');
+    await page.getByRole('textbox', { name: 'Reason' }).fill('The customer is away');
     await press(page, 'Snooze');
     expect([await textOf(page), await overdue()]).toEqual([
       expect.stringContaining('The customer is away'),

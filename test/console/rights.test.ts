@@ -2,7 +2,7 @@
 
 import { expect, test } from 'vitest';
 import { SHOP_PAGES } from '../../src/console/pages/index.js';
-import { ENDPOINT_NAMES, ENDPOINTS } from '../../src/contract/index.js';
+import { ENDPOINTS, endpointNames } from '../../src/contract/index.js';
 import { startShipwatch, suiteLifetime } from '../support/harness.js';
 import { PASSWORD, shopWithLateOrders } from './people.js';
 import { send, visitorsOf } from './visitors.js';
@@ -64,7 +64,7 @@ test('no route and no form lets an admin or an agent get a decision recorded, or
   const isTried = (name) => !name.startsWith('cancel');
 
   for (const token of [shop.tokens.agent, shopAdmin])
-    for (const name of ENDPOINT_NAMES.filter((each) => ENDPOINTS[each].method !== 'GET' && isTried(each)))
+    for (const name of endpointNames().filter((each) => ENDPOINTS[each].method !== 'GET' && isTried(each)))
       for (const wish of wishes) {
         const aimed = name.includes('Chase') ? { ...wish, workflow_id: chase.workflow_id } : wish;
         const input = Object.entries(aimed).filter(([field]) => field in ENDPOINTS[name].input.shape);

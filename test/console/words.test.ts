@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
 import { messageFor } from '../../src/console/refusals.js';
 import { CONSOLE_WORDS } from '../../src/console/words/index.js';
-import { ERROR_CODES, ShipwatchError } from '../../src/domain/common/errors.js';
+import { ERROR_CODES, isCoreErrorCode, ShipwatchError } from '../../src/domain/common/errors.js';
 import { WORDS_ON_PAGES } from '../../src/domain/words/on-pages.js';
 import { englishIn, FOR_PROGRAMS } from './wording.js';
 
 const readerOf = (lang: 'en' | 'zh-CN') => ({ lang, say: CONSOLE_WORDS[lang], words: WORDS_ON_PAGES[lang] });
 
-test.each(ERROR_CODES)(
+test.each(Object.keys(ERROR_CODES).filter(isCoreErrorCode))(
   '%s is put to a person in both languages, whatever its message tells an agent',
   (code) => {
     const problem = new ShipwatchError(

@@ -1,7 +1,7 @@
 // A filter that matches nothing by mistake must never read as "nothing is late".
 
 import { expect, test } from 'vitest';
-import { ENDPOINT_NAMES, ENDPOINTS } from '../../src/contract/index.js';
+import { ENDPOINTS, endpointNames } from '../../src/contract/index.js';
 import { BASELINE, startShipwatch, suiteLifetime } from '../support/harness.js';
 import { dayIn, daysAgo } from '../support/times.js';
 
@@ -32,8 +32,9 @@ const REQUIRED = {
   cron: '0 8 * * *',
   order_id: '1',
   answer: 'cannot_ship',
+  figure: 'late',
 };
-const filtered = ENDPOINT_NAMES.filter((name) => 'fulfiller' in ENDPOINTS[name].input.shape);
+const filtered = endpointNames().filter((name) => 'fulfiller' in ENDPOINTS[name].input.shape);
 
 test.each(filtered)('%s refuses an unknown fulfiller, and offers near ones', async (name) => {
   const required = Object.entries(REQUIRED).filter(([field]) => field in ENDPOINTS[name].input.shape);

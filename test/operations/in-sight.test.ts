@@ -127,7 +127,9 @@ test('each late order is offered by the next sweep, or waits in something that e
       return proposal.expires_at !== null && workflow?.status.name === 'RUNNING' && proposal.status;
     }
 
-    for (const each of steps) {
+    // Each run begins with one ticket and one refusal, so that chance has those to work on.
+    const opening = [{ is: 'sweep' }, { is: 'decide', approved: ['1', '2'], refused: ['2'] }];
+    for (const each of [...opening, ...steps]) {
       await actions[each.is](each);
       const outOfSight = async () => {
         const places = await Promise.all(IDS.map(whereInSight));

@@ -33,7 +33,12 @@ async function underTimeSkipping(ofShop: (receiver) => object) {
     },
   });
   const notices = (type: string) => receiver.notices().filter((each) => each.type === `notice.${type}`);
-  return { shipwatch, notices, passHours: (hours: number) => server.sleep(hours * HOUR_MS) };
+  return {
+    shipwatch,
+    temporal: server.client,
+    notices,
+    passHours: (hours: number) => server.sleep(hours * HOUR_MS),
+  };
 }
 
 test('the time to answer, a promise, a "has shipped", the first wait and a draft each end when they should', async () => {
@@ -77,10 +82,10 @@ test('the time to answer, a promise, a "has shipped", the first wait and a draft
 
 test('a desk that stays away for hours does not fill the history, and what it blocks reminds and expires', async () => {
   const desk = { ...webhook('http://127.0.0.1:1/'), give_up_after: '2h' };
-  const { shipwatch, notices, passHours } = await underTimeSkipping(() => ({ desk }));
+  const { shipwatch, temporal, notices, passHours } = await underTimeSkipping(() => ({ desk }));
   const shop = await chasingShop(shipwatch, 'timed', [{ id: '1' }]);
   const { workflow_id } = await shop.ticketAll();
-  const { workflow } = shipwatch.temporal;
+  const { workflow } = temporal;
   const firstRun = workflow.getHandle(workflow_id, (await workflow.getHandle(workflow_id).describe()).runId);
   await passHours(2.1);
   await expect.poll(() => shipwatch.statusOf(workflow_id)).toBe('blocked');

@@ -2,11 +2,11 @@ import { criteriaOf } from '../../domain/orders/criteria.js';
 import { MAX_REPORT_ORDERS } from '../../domain/proposals/decision.js';
 import type { GateState, ProposalKey } from '../../domain/proposals/gate.js';
 import { batchTooLarge, digestOf, itemFactsOf } from '../../domain/reports/report.js';
-import { requestGuidance } from '../../notebook/activities/guidance.js';
 import { loadEvidence } from '../../store/orders.js';
 import { findInvestigation, move } from '../../store/proposals/proposals.js';
 import { findOverdue } from '../../store/ranked.js';
 import { getShop } from '../../store/shops.js';
+import { ADDED_ACTIVITIES } from '../add-ons.js';
 import type { Dependencies } from '../dependencies.js';
 import { gateState, waitEnds } from '../proposals/state.js';
 
@@ -28,7 +28,7 @@ export async function freezeReport(
   const evidenceOf = await loadEvidence(db, shop, orderIds);
   const items = orders.map((each) => itemFactsOf(shop, each, evidenceOf(each.order.order_id), period.as_of));
   const criteria = criteriaOf(shop, period, { total, leftOut }, new Date());
-  await requestGuidance(dependencies, shop, items);
+  for (const added of ADDED_ACTIVITIES.afterReport) await added(dependencies, shop, items);
   const { proposal } = await move(db, key, {
     from: ['investigating'],
     to: items.length > 0 ? 'awaiting_approval' : 'no_action',

@@ -1,4 +1,4 @@
-import type { ErrorCode } from '../../domain/common/errors.js';
+import type { CoreErrorCode } from '../../domain/common/errors.js';
 import type { Phrase, Phrases } from '../../domain/words/phrases.js';
 
 const ASK_THE_OPERATOR: Phrase = [' Tell whoever runs shipwatch for you.', '请联系 shipwatch 的运维人员。'];
@@ -88,38 +88,7 @@ export const errorCode = {
     '对方服务拒绝了请求。',
     ASK_THE_OPERATOR,
   ),
-  NOTEBOOK_NOT_SET_UP: advising('NotebookLM is not set up.', '尚未设置 NotebookLM。', ASK_THE_OPERATOR),
-  NOTEBOOK_LOADING: advising('NotebookLM is still loading.', 'NotebookLM 仍在加载。', TRY_LATER),
-  NOTEBOOK_SIGNED_OUT: advising('NotebookLM is signed out.', 'NotebookLM 的登录已失效。', ASK_THE_OPERATOR),
-  NOTEBOOK_NO_ACCESS: [
-    'The account cannot open that notebook. Ask its owner to share it.',
-    '该账号无法打开此笔记本。请让其所有者共享。',
-  ],
-  NOTEBOOK_QUOTA_REACHED: [
-    "NotebookLM's daily limit is reached. Try again tomorrow.",
-    'NotebookLM 已达到每日上限，请明天再试。',
-  ],
-  NOTEBOOK_LAYOUT_UNRECOGNISED: advising(
-    "NotebookLM's page has changed, and could not be read.",
-    'NotebookLM 的页面已改版，无法读取。',
-    ASK_THE_OPERATOR,
-  ),
-  NOTEBOOK_COULD_NOT_ANSWER: advising('NotebookLM could not answer.', 'NotebookLM 未能回答。', TRY_LATER),
-  ANSWER_TIMEOUT: advising(
-    'NotebookLM did not finish its answer in time.',
-    'NotebookLM 未能及时完成回答。',
-    TRY_LATER,
-  ),
-  ANSWER_EXTRACTION_FAILED: advising(
-    "NotebookLM's answer could not be read whole.",
-    '未能完整读取 NotebookLM 的回答。',
-    ASK_THE_OPERATOR,
-  ),
-  SOURCE_NOT_CONFIRMED: [
-    'NotebookLM did not confirm the source. Look in the notebook before you add it again.',
-    'NotebookLM 未确认该来源。再次添加前，请先到笔记本中查看。',
-  ],
-} satisfies Record<ErrorCode, Phrase>;
+} satisfies Record<CoreErrorCode, Phrase>;
 
 export const error = {
   forbidden: ['Not allowed', '没有权限'],

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** Every error code, with its HTTP status and whether the same call may succeed later. */
-const CODES = {
+const CORE_CODES = {
   VALIDATION_FAILED: { status: 422, retryable: false },
   BATCH_TOO_LARGE: { status: 422, retryable: false },
   TOO_LARGE: { status: 413, retryable: false },
@@ -29,26 +29,21 @@ const CODES = {
   // Shops' APIs and help desks
   BAD_CREDENTIALS: { status: 502, retryable: false },
   UPSTREAM_REFUSED: { status: 502, retryable: false },
-
-  // NotebookLM
-  NOTEBOOK_NOT_SET_UP: { status: 409, retryable: false },
-  NOTEBOOK_LOADING: { status: 503, retryable: true },
-  NOTEBOOK_SIGNED_OUT: { status: 502, retryable: false },
-  NOTEBOOK_NO_ACCESS: { status: 502, retryable: false },
-  NOTEBOOK_QUOTA_REACHED: { status: 502, retryable: false },
-  NOTEBOOK_LAYOUT_UNRECOGNISED: { status: 502, retryable: false },
-  NOTEBOOK_COULD_NOT_ANSWER: { status: 502, retryable: false },
-  ANSWER_TIMEOUT: { status: 504, retryable: true },
-  ANSWER_EXTRACTION_FAILED: { status: 502, retryable: false },
-  SOURCE_NOT_CONFIRMED: { status: 504, retryable: true },
 } as const;
 
-export type ErrorCode = keyof typeof CODES;
+export type CoreErrorCode = keyof typeof CORE_CODES;
 
-export const ERROR_CODES = Object.keys(CODES).filter(isErrorCode);
+/** An add-on declares its codes here, and adds them to `ERROR_CODES`. */
+export interface ErrorCodes extends Record<CoreErrorCode, { status: number; retryable: boolean }> {}
+export type ErrorCode = keyof ErrorCodes;
+export const ERROR_CODES = { ...CORE_CODES } as ErrorCodes;
+
+export function isCoreErrorCode(code: string): code is CoreErrorCode {
+  return Object.hasOwn(CORE_CODES, code);
+}
 
 export function isErrorCode(code: unknown): code is ErrorCode {
-  return typeof code === 'string' && Object.hasOwn(CODES, code);
+  return typeof code === 'string' && Object.hasOwn(ERROR_CODES, code);
 }
 
 /** The one error type. Its message gives the cause and the next step; `extra` holds facts for programs. */
@@ -65,11 +60,11 @@ export class ShipwatchError extends Error {
   }
 
   get status(): number {
-    return CODES[this.code].status;
+    return ERROR_CODES[this.code].status;
   }
 
   get retryable(): boolean {
-    return CODES[this.code].retryable;
+    return ERROR_CODES[this.code].retryable;
   }
 }
 

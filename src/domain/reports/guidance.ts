@@ -31,7 +31,7 @@ export type Guidance = z.infer<typeof Guidance>;
 export const GUIDANCE_WORDS = {
   en: {
     title: 'Playbook guidance',
-    note: "General guidance that NotebookLM drew from the shop's playbook. It is not evidence about any order, and no part of what is approved.",
+    note: "General guidance that a language model drew from the shop's playbook. It is not evidence about any order, and no part of what is approved.",
     pending: 'The playbook has not answered yet. Read this report again in a few minutes.',
     missing: 'There is no guidance.',
     uncited: "The playbook's answer cited no source.",
@@ -40,7 +40,7 @@ export const GUIDANCE_WORDS = {
   },
   'zh-CN': {
     title: '操作手册指引',
-    note: '以下是 NotebookLM 根据店铺操作手册给出的一般性指引，不是任何订单的证据，也不属于审批内容。',
+    note: '以下是语言模型根据店铺操作手册给出的一般性指引，不是任何订单的证据，也不属于审批内容。',
     pending: '操作手册尚未给出回答，请几分钟后再查看本报告。',
     missing: '没有指引。',
     uncited: '操作手册的回答没有引用任何来源。',

@@ -3,6 +3,14 @@ import { startOnce, workflowState } from '../../operations/temporal.js';
 import type { NotebookSettings } from '../settings.js';
 import { failRequest, type NotebookRequest } from '../store/requests.js';
 
+import type { notebookRequest } from '../workflows.js';
+
+declare module '../../operations/temporal.js' {
+  interface Workflows {
+    notebookRequest: typeof notebookRequest;
+  }
+}
+
 /** For the wait for the profile, the browser's start and the citations. */
 const SPARE_MS = 5 * 60_000;
 

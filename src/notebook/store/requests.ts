@@ -1,3 +1,4 @@
+import './tables.js';
 import { workflowIdOf } from '../../domain/proposals/ids.js';
 // A request's id derives from its shop, so every statement by id is scoped to that shop.
 

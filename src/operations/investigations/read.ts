@@ -17,7 +17,6 @@ import { withoutPageText } from '../../domain/reports/free-text.js';
 import { describeCriteria, describeReport } from '../../domain/reports/report.js';
 import type { Caller } from '../../domain/shops/access.js';
 import type { Words } from '../../domain/words/en.js';
-import { guidanceOf } from '../../notebook/operations/guidance.js';
 import { timelineOf } from '../../store/audit.js';
 import { loadAnswers } from '../../store/chases/answers.js';
 import { changesOf } from '../../store/orders.js';
@@ -25,6 +24,7 @@ import { findInvestigation, type Proposal, pageOfProposals } from '../../store/p
 import { findShop, getShop } from '../../store/shops.js';
 import { ticketOutcomes } from '../../store/tickets/tickets.js';
 import { shopOf } from '../access.js';
+import { ADDED_OPERATIONS } from '../add-ons.js';
 import type { Call, Operation } from '../context.js';
 import { requireOrder } from '../filters.js';
 import type { Viewing } from '../proposals/gate.js';
@@ -84,7 +84,7 @@ export async function viewOf(call: Call, key: ProposalKey, lang?: Language): Pro
       detail: reason && sayReason(reason, language),
     })),
     verification: verification && verificationFor(call.caller, verification, words),
-    guidance: await guidanceOf(call, shop, report ?? [], language),
+    guidance: (await ADDED_OPERATIONS.guidance?.(call, shop, report ?? [], language)) ?? null,
     console_url: call.publicUrl + CONSOLE.investigation(key.shop_id, key.workflow_id),
     request_pending: false,
     next_step: nextStep(stored),

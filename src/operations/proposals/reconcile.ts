@@ -2,7 +2,6 @@ import type { Reason } from '../../domain/common/reasons.js';
 import { HOUR_MS } from '../../domain/common/time.js';
 import { fairShare } from '../../domain/proposals/gate.js';
 import { isResting, STATUSES, type Status } from '../../domain/proposals/status.js';
-import { askPlaybooks } from '../../notebook/operations/guidance.js';
 import {
   countOpen,
   findProposal,
@@ -16,6 +15,7 @@ import { findSweep, finishSweep, runningSweeps, type SweepKey } from '../../stor
 import { answerFollowUpRequests, requestEveryFollowUp } from '../../store/tickets/follow-up-requests.js';
 import { QUEUES } from '../../workflows/queues.js';
 import type { ShownState } from '../../workflows/signals.js';
+import { ADDED_OPERATIONS } from '../add-ons.js';
 import type { Context } from '../context.js';
 import { readiness } from '../health.js';
 import { startSweepWorkflow } from '../sweeps.js';
@@ -117,7 +117,7 @@ export function createReconciler(context: Context): () => Promise<void> {
       async ({ workflow_id }) =>
         void (await withWorkflow(context, workflow_id, (handle) => handle.signal('resume'))),
     );
-    await askPlaybooks(context);
+    for (const added of ADDED_OPERATIONS.reconcile) await added(context);
     if (!pass && Date.now() >= thoroughAt) {
       await requestEveryFollowUp(db);
       [pass, thoroughAt] = [{ after: '', isThorough: true }, Date.now() + THOROUGH_EVERY_MS];

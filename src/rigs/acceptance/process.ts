@@ -11,7 +11,7 @@ import type { Lifetime } from '../../runtime/lifetime.js';
 import { builtFile } from '../../runtime/package.js';
 
 /** The built CLI, without the launcher that might rebuild it under a running test. */
-export const BUILT_CLI = builtFile('src/cli/main.js');
+export const BUILT_CLI = builtFile('src/main.js');
 
 export interface RunningProcess {
   /** Everything that it has printed so far, on both streams. */
