@@ -18,7 +18,7 @@ const standalone = ['domain', 'sources', 'desks', 'browser', 'verify', 'notebook
 const long = [
   'test/console/{journey,forms,uploads,approvals,access,rights,today,chasing,figures}.test.ts',
   'test/runtime/{revocations,traces,tls,proxies}.test.ts',
-  'test/operations/{checks,delivery,blocked,doubt,sync,retention,races,status-table,in-sight}.test.ts',
+  'test/operations/{checks,delivery,blocked,doubt,sync,retention,races,status-table,in-sight,connections}.test.ts',
   'test/workflows/follow-up-timers.test.ts',
   'test/verify/{whole-page,faults,seen}.test.ts',
   'test/notebook/page.test.ts',

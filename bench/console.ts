@@ -24,6 +24,11 @@ async function signedInAmong(bench: Bench, count: number) {
   await query(environment.DATABASE_URL, orders(count));
   // What autovacuum does within a minute of a large import.
   await query(environment.DATABASE_URL, 'vacuum analyze');
+  return signedIn({ url, admin_token });
+}
+
+/** Gives, for a page of the shop `bench`, a function that times it. */
+export async function signedIn({ url, admin_token }: { url: string; admin_token: string }) {
   const cookieOf = (answer: Response) =>
     answer.headers
       .getSetCookie()

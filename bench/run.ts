@@ -1,3 +1,4 @@
+import { busyImports } from './busy-imports.js';
 // `npm run bench [name…]` prints each figure beside its yardstick from the same run.
 
 import { setUp } from '../scripts/set-up.js';
@@ -28,6 +29,7 @@ const BENCHMARKS = {
   chase,
   'fair-share': fairShare,
   console: consolePages,
+  'busy-imports': busyImports,
   waiting,
   notebook,
 };

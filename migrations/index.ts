@@ -24,6 +24,7 @@ import lateLines from './0071-late-lines.js';
 import chases from './0072-chases.js';
 import worklist from './0073-worklist.js';
 import connections from './0080-connections.js';
+import drops from './0081-drops.js';
 
 /**
  * Applied in the order of their names. Never edit a released one: add the next. A release that changes a workflow's
@@ -56,4 +57,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0072-chases': chases,
   '0073-worklist': worklist,
   '0080-connections': connections,
+  '0081-drops': drops,
 };

@@ -1,6 +1,6 @@
 import type { Reason } from '../domain/common/reasons.js';
 import { ReasonError } from '../domain/common/reasons.js';
-import type { RecordKind } from '../domain/imports/records.js';
+import type { DatedKind } from '../domain/imports/records.js';
 import { markLoaded, mergeBatch } from '../store/imports/merge.js';
 import { getShop, updateShop } from '../store/shops.js';
 import {
@@ -38,7 +38,7 @@ async function syncPage(
     const merge = { tx, shopId, exportedAt, dated: true, states: source.states };
     await mergeBatch(merge, { ...batch, events: await withoutIdleReleases(tx, shopId, batch.events) });
     if (next !== null) return undefined;
-    const holds: RecordKind[] = source.hasHolds ? ['events'] : [];
+    const holds: DatedKind[] = source.hasHolds ? ['events'] : [];
     if (oldestShown) await markOutOfSight(tx, shopId, oldestShown, position.started_at);
     await dropStockBefore(tx, shopId, position.started_at);
     await markLoaded({ ...merge, exportedAt: position.started_at }, ['orders', 'items', 'stock', ...holds]);

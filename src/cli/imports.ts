@@ -226,9 +226,10 @@ async function undo(client: Client, options: ImportOptions & { importId?: string
   show(options, await client('undoImport', { shop, import_id }), renderUndo);
 }
 
-function renderUndo({ removed, restored, kept, orders_as_of, ...entry }: UndoSummary): string {
+function renderUndo({ removed, restored, kept, orders_as_of, along_with, ...entry }: UndoSummary): string {
   return [
     `Took back ${describeImport(entry)}: ${plural(removed, 'row')} removed, ${restored} restored.`,
+    ...(along_with.length > 0 ? [`That includes the files dropped with it: ${along_with.join(', ')}.`] : []),
     ...(kept > 0 ? [`Set aside ${plural(kept, 'order')} that a ticket or a report names.`] : []),
     orders_as_of ? `Orders are as of ${shortTime(orders_as_of)}.` : 'No orders are loaded now.',
   ].join('\n');

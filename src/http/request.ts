@@ -37,6 +37,8 @@ const NEVER_SENT =
 const TunnelRefused = z.object({
   cause: z.object({ cause: z.object({ message: z.string().startsWith('Proxy response') }) }),
 });
+/** `fetch` dials no port of another protocol's, such as 25. */
+const PortRefused = z.object({ cause: z.object({ message: z.literal('bad port') }) });
 const NetworkFailure = z.object({ cause: z.object({ code: z.string(), syscall: z.string().optional() }) });
 
 /** Gives the reply, whatever its status. Any error but `NoReply` means that nothing was sent. */
@@ -85,6 +87,12 @@ async function exchange(
         'UNAVAILABLE',
         { code: 'unreachable', host, why: 'PROXY_REFUSED' },
         'Check HTTPS_PROXY and NO_PROXY.',
+      );
+    if (PortRefused.safeParse(error).success)
+      throw new ReasonError(
+        'BAD_SETTINGS',
+        { code: 'unreachable', host, why: 'BAD_PORT' },
+        'Check the port.',
       );
     // Only the code is used, since the message of a refused header would quote the secret in it.
     const { code: why = '', syscall } = NetworkFailure.safeParse(error).data?.cause ?? {};

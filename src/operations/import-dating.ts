@@ -38,6 +38,9 @@ async function timeOfUndated(
 
 export async function datingOf(tx: Db, shop: Shop, load: Load): Promise<Dating> {
   const { statedAt, digest, format } = load;
+  const { kind } = load.reading;
+  // An address does not grow stale, so the list that is loaded last holds.
+  if (kind === 'fulfillers') return { exportedAt: new Date(), by: 'now' };
   const earlier = await latestImport(tx, shop.id, { digest });
   let time: Omit<Dating, 'corrects'>;
   if (statedAt)
@@ -49,7 +52,7 @@ export async function datingOf(tx: Db, shop: Shop, load: Load): Promise<Dating> 
   else if (earlier) time = { exportedAt: earlier.exported_at, by: 'earlier_import' };
   else time = await timeOfUndated(tx, shop, load);
 
-  const newest = shop[`${load.reading.kind}_as_of`];
+  const newest = shop[`${kind}_as_of`];
   if (newest && (time.misdated?.exported_at ?? time.exportedAt) < newest) return time;
   return { ...time, corrects: earlier && !isDeepStrictEqual(earlier.format, format) ? 'all' : 'words' };
 }

@@ -46,7 +46,12 @@ async function noteZoneRead(
   });
 }
 
-export async function mergeFile(tx: Db, load: Load): Promise<Omit<ImportSummary, 'dry_run'>> {
+/** `first_of_drop` is the import of the first file, where several are loaded together. */
+export async function mergeFile(
+  tx: Db,
+  load: Load,
+  first_of_drop: string | null,
+): Promise<{ importId: string; summary: Omit<ImportSummary, 'dry_run'> }> {
   const { shopId, reading, staged, openList, digest, format } = load;
   const { kind } = reading;
   const dated = load.statedAt !== undefined;
@@ -54,13 +59,15 @@ export async function mergeFile(tx: Db, load: Load): Promise<Omit<ImportSummary,
   const shop = await getShop(tx, shopId);
   const { exportedAt, corrects, by, misdated } = await datingOf(tx, shop, load);
   const seemsOlder = by === 'step_back';
-  const merge = { tx, shopId, exportedAt, dated, corrects, states: statedBy(reading) };
+  const statesLanguage = reading.columns.some(({ field }) => field === 'lang');
+  const merge = { tx, shopId, exportedAt, dated, corrects, states: statedBy(reading), statesLanguage };
   const complete = load.complete && !seemsOlder;
   const before = { orders: await countOpenOrders(tx, shopId), tickets: await countOpenTickets(tx, shopId) };
 
   const logged = { kind, digest, format, exported_at: exportedAt, file_name: load.fileName ?? null };
   const importId = await beginJournal(tx, shopId, {
     ...logged,
+    first_of_drop,
     open_list: openList ?? null,
     dated_by_event: by === 'newest_event',
   });
@@ -68,10 +75,11 @@ export async function mergeFile(tx: Db, load: Load): Promise<Omit<ImportSummary,
   const { counts, hasNews } = await mergeStaged(merge, staged, { kind, complete, openList });
   const hasRows = reading.read > reading.skipped;
   // Someone who dates a file with no rows vouches that there are none, if it is the kind that lists them all.
+  const isDatedKind = kind !== 'fulfillers';
   const isFresher = dated
     ? hasRows || complete || openList !== undefined || kind !== 'orders'
     : hasRows && hasNews;
-  if (isFresher) await markLoaded(merge, staged.lines ? [kind, 'items'] : [kind]);
+  if (isFresher && isDatedKind) await markLoaded(merge, staged.lines ? [kind, 'items'] : [kind]);
   // A file that did nothing must not confirm old orders as still open.
   else if (!hasNews) await dropMerge(tx);
   if (hasRows && corrects) await noteZoneRead(tx, shop, load);
@@ -92,13 +100,16 @@ export async function mergeFile(tx: Db, load: Load): Promise<Omit<ImportSummary,
     ...reading.remarks,
     ...(by === 'newest_event' ? [{ code: 'dated_by_event' as const }] : []),
     ...(reading.open_orders_only && !openList ? [{ code: 'open_orders_only' as const }] : []),
-    ...((by === 'earlier_import' || !isFresher) && counts.outdated === 0
+    ...(!isDatedKind && counts.created > 0
+      ? [{ code: 'new_fulfillers' as const, count: counts.created }]
+      : []),
+    ...(isDatedKind && (by === 'earlier_import' || !isFresher) && counts.outdated === 0
       ? [{ code: 'no_fresher' as const }]
       : []),
     ...mergeRemarks(counts, seemsOlder, counts.no_payment_time > 0 ? await countWithoutTime(tx, shop) : 0),
   ];
   const withFlags = (remark: Remark): string => remarkWithFlags(remark, shopId);
-  return {
+  const summary = {
     ...reading,
     ...counts,
     skipped: reading.skipped + counts.outdated,
@@ -109,6 +120,7 @@ export async function mergeFile(tx: Db, load: Load): Promise<Omit<ImportSummary,
     remarks,
     notes: remarks.map(withFlags),
     exported_at: formatTime(exportedAt, shop.time_zone),
-    missing_evidence: missingEvidence(await getShop(tx, shopId)).map(withFlags),
+    missing_evidence: isDatedKind ? missingEvidence(await getShop(tx, shopId)).map(withFlags) : [],
   };
+  return { importId, summary };
 }

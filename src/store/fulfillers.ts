@@ -52,29 +52,42 @@ export async function loadContacts(db: Db, shopId: string, names?: string[]): Pr
   return new Map(rows.map((row) => [row.name, row]));
 }
 
-/** Adds the fulfiller if the shop lacks it. Links that went to a former address stop working. Gives its name. */
+/** A link that went to a former address stops working. */
+export async function revokeStrayLinks(tx: Db, shopId: string, names: string[]): Promise<void> {
+  await sql`
+    update messages set link_expires_at = null
+    where shop_id = ${shopId} and fulfiller = any(${names}) and lower(sent_to) <> coalesce(
+      (select lower(email) from fulfillers where shop_id = ${shopId} and name = messages.fulfiller), '')
+  `.execute(tx);
+}
+
+/** Adds the fulfillers that the shop lacks. Gives the shop's own spelling of each. */
+export async function saveContacts(tx: Db, shopId: string, contacts: Contact[]): Promise<string[]> {
+  const names = await adoptFulfillers(
+    tx,
+    shopId,
+    contacts.map(({ name }) => findName(name, [OWN_WAREHOUSE]) ?? name),
+  );
+  const [emails, languages] = [contacts.map(({ email }) => email), contacts.map(({ language }) => language)];
+  // What a person types belongs to no import, so no undo takes it back.
+  await sql`
+    update fulfillers set email = given.email, language = given.language, import_id = running_import()
+    from unnest(${names}::text[], ${emails}::text[], ${languages}::text[]) as given (name, email, language)
+    where shop_id = ${shopId} and fulfillers.name = given.name
+  `.execute(tx);
+  await revokeStrayLinks(tx, shopId, names);
+  return names;
+}
+
+/** What is left out stays as it is. Gives the fulfiller's name. */
 export async function saveContact(
   tx: Db,
-  shop_id: string,
+  shopId: string,
   given: Partial<Contact> & { name: string },
 ): Promise<string> {
-  const [name = given.name] = await adoptFulfillers(tx, shop_id, [
-    findName(given.name, [OWN_WAREHOUSE]) ?? given.name,
-  ]);
-  // It no longer belongs to the import that made it, so an undo of that import keeps what a person has typed.
-  await sql`update fulfillers set import_id = running_import() where shop_id = ${shop_id} and name = ${name}`.execute(
-    tx,
-  );
-  await tx
-    .updateTable('fulfillers')
-    .set({ ...given, name })
-    .where((row) => row.and({ shop_id, name }))
-    .execute();
-  if (given.email !== undefined) {
-    await sql`
-      update messages set link_expires_at = null
-      where shop_id = ${shop_id} and fulfiller = ${name} and lower(sent_to) <> lower(${given.email ?? ''})
-    `.execute(tx);
-  }
-  return name;
+  const contacts = await loadContacts(tx, shopId);
+  const before = contacts.get(findName(given.name, [...contacts.keys()]) ?? '');
+  const { name, email = before?.email ?? null, language = before?.language ?? null } = given;
+  const [saved = name] = await saveContacts(tx, shopId, [{ name, email, language }]);
+  return saved;
 }

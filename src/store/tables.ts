@@ -8,7 +8,7 @@ import type { Language } from '../domain/common/text.js';
 import type { ExportFormat } from '../domain/imports/export-format.js';
 import type { LoggedCounts } from '../domain/imports/import-summary.js';
 import type { RecordKind } from '../domain/imports/records.js';
-import type { UploadChoices } from '../domain/imports/upload.js';
+import type { Upload, UploadChoices } from '../domain/imports/upload.js';
 import type { SweepCounts, SweepStatus } from '../domain/investigations/sweep.js';
 import type { CriteriaFacts, Focus } from '../domain/orders/criteria.js';
 import type { Order } from '../domain/orders/order.js';
@@ -110,6 +110,8 @@ export interface Tables {
     counts: Json<LoggedCounts | null>;
     applied: Generated<boolean>;
     dated_by_event: boolean;
+    /** The first import of those that were dropped together. Null in that one itself. */
+    first_of_drop: string | null;
     open_list: string | null;
     undone_at: Date | null;
   };
@@ -120,6 +122,9 @@ export interface Tables {
     file_name: string;
     choices: Json<UploadChoices>;
     is_whole: boolean;
+    drop_id: string;
+    place: Generated<string>;
+    ended: Upload['ended'];
     expires_at: Date;
   };
   upload_parts: { upload_id: string; place: number; sealed: Buffer };

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Upload, UploadChoices } from '../domain/imports/upload.js';
 import type { Db } from './db.js';
+import { anyOf } from './db.js';
 import { sealBytes, unsealBytes } from './sealing.js';
 
 export interface Uploader {
@@ -28,7 +29,7 @@ async function* inParts(bytes: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
 export async function insertUpload(
   db: Db,
   secret: string,
-  upload: Uploader & { file_name: string; expires_at: Date },
+  upload: Uploader & { drop_id: string; file_name: string; expires_at: Date },
   bytes: AsyncIterable<Buffer>,
 ): Promise<string> {
   const id = randomUUID();
@@ -50,17 +51,26 @@ export async function insertUpload(
   }
 }
 
-export function findUpload(
-  db: Db,
-  { shop_id, member_id }: Uploader,
-  id: string,
-): Promise<Upload | undefined> {
+/** The files that were dropped together, in the order that they came. */
+export function findDrop(db: Db, { shop_id, member_id }: Uploader, drop_id: string): Promise<Upload[]> {
   return db
     .selectFrom('uploads')
-    .select(['id', 'file_name', 'choices'])
-    .where((row) => row.and({ id, shop_id, member_id }))
-    .where('expires_at', '>', new Date())
-    .executeTakeFirst();
+    .select(['id', 'file_name', 'choices', 'ended', 'expires_at'])
+    .where((row) => row.and({ drop_id, shop_id, member_id, is_whole: true }))
+    .orderBy('place')
+    .execute();
+}
+
+/** Deletes their bytes and what was said of them. False if one had ended already. */
+export async function endUploads(db: Db, ids: string[], ended: Upload['ended']): Promise<boolean> {
+  const { numUpdatedRows } = await db
+    .updateTable('uploads')
+    .set({ ended, choices: JSON.stringify({ format: {} }) })
+    .where('id', '=', anyOf(ids))
+    .where('ended', 'is', null)
+    .executeTakeFirstOrThrow();
+  await db.deleteFrom('upload_parts').where('upload_id', '=', anyOf(ids)).execute();
+  return Number(numUpdatedRows) === ids.length;
 }
 
 /** Throws `gone` if it is deleted meanwhile, so that a part of a file never passes for the whole. */
@@ -89,12 +99,15 @@ export async function saveChoices(db: Db, id: string, choices: UploadChoices): P
     .execute();
 }
 
-export async function deleteUpload(db: Db, id: string): Promise<void> {
+async function deleteUpload(db: Db, id: string): Promise<void> {
   await db.deleteFrom('uploads').where('id', '=', id).execute();
 }
 
 export async function pruneUploads(db: Db): Promise<void> {
-  await db.deleteFrom('uploads').where('expires_at', '<', new Date()).execute();
+  await db
+    .deleteFrom('uploads')
+    .where('drop_id', 'in', db.selectFrom('uploads').select('drop_id').where('expires_at', '<', new Date()))
+    .execute();
 }
 
 /** Only for a process that has the database to itself, as it starts. */

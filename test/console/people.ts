@@ -32,12 +32,24 @@ export const follow = (page: Page, name: string | RegExp, within = 'body') =>
     page.locator(within).getByRole('link', { name, exact: true }).first().click(),
   ]);
 
-export async function upload(page: Page, content: string | Buffer, button = 'See the preview') {
-  await page
-    .locator('[type=file]')
-    .setInputFiles({ name: 'orders.csv', mimeType: 'text/csv', buffer: Buffer.from(content) });
+/** Chooses files, by their names, and sends them. */
+export async function uploadAll(
+  page: Page,
+  files: Record<string, string | Buffer>,
+  button = 'See the preview',
+) {
+  await page.locator('[type=file]').setInputFiles(
+    Object.entries(files).map(([name, content]) => ({
+      name,
+      mimeType: 'text/csv',
+      buffer: Buffer.from(content),
+    })),
+  );
   await press(page, button);
 }
+
+export const upload = (page: Page, content: string | Buffer, button?: string) =>
+  uploadAll(page, { 'orders.csv': content }, button);
 
 export const textOf = (page: Page, selector = 'main') => page.locator(selector).innerText();
 

@@ -1,11 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { workbook } from '../sources/files/harness.js';
 import { paidOrders } from '../support/harness.js';
 import { query } from '../support/postgres.js';
 import { daysAgo } from '../support/times.js';
 import { inspect } from './inspect.js';
-import { fill, follow, press, startConsole, textOf, upload } from './people.js';
+import { fill, follow, press, startConsole, textOf, upload, uploadAll } from './people.js';
 
 const { shipwatch, signedIn, endSessions } = await startConsole();
 const NEXT = 'See the preview';
@@ -114,4 +115,97 @@ test('an empty status can be given a meaning, and one button says that a payment
   await inspect(page);
   await press(page, 'Before they are paid');
   expect((await overdue()).items).toMatchObject([{ order_id: '3' }]);
+});
+
+const ORDERS = paidOrders(2, daysAgo(5));
+
+test('several files have one preview, one import and one undo, and a bad one holds back the rest', async () => {
+  const { page, shop, overdue } = await uploadPage();
+  const items = (quantity: string) => `order_id,sku,quantity\nN1000,CUP,${quantity}\n`;
+  await uploadAll(page, {
+    'items.csv': items('two'),
+    'sellers.csv': 'name,email\nAcme,a@example.com',
+    'orders.csv': ORDERS,
+  });
+  expect(await textOf(page)).toMatch(/items\.csv \(file 1 of 3\).*Line 2, column "quantity"/s);
+  await uploadAll(page, { 'mended.csv': items('2') }, 'Upload it instead');
+  await inspect(page);
+  const summary = await textOf(page, '#summary');
+  expect(summary).toMatch(/sellers\.csv.*orders\.csv.*mended\.csv/s);
+  expect([summary.includes('No stored order matches'), (await overdue()).total]).toEqual([false, 0]);
+  await press(page, 'Import');
+  expect((await shop.agent('getEvidence', { order_id: 'N1000' })).lines).toMatchObject([
+    { sku: 'CUP', quantity: 2 },
+  ]);
+
+  // A drop counts as one of the ten imports that can be taken back.
+  for (let count = 0; count < 9; count++) await shipwatch.upload(shop.id, `sku,available\nCUP,${count}`);
+  for (const { import_id } of (await shop.agent('listImports', { limit: 9 })).items)
+    await shipwatch.admin('undoImport', { shop: shop.id, import_id });
+  await page.goto(`/console/${shop.id}/import`);
+  await page.getByText('Take back the last import').click();
+  expect(await textOf(page)).toContain('“orders.csv, mended.csv, sellers.csv”');
+  await press(page, 'Yes, take it back');
+  expect((await shop.agent('listImports', {})).items.filter(({ undone_at }) => !undone_at)).toEqual([]);
+  expect((await overdue()).total).toBe(0);
+
+  await uploadAll(
+    page,
+    Object.fromEntries(Array.from({ length: 14 }, (_, place) => [`${place}.csv`, ORDERS])),
+  );
+  expect(await textOf(page)).toContain('At most 10 files');
+});
+
+test('a time that is typed just before Import counts, and a reload, Back or a repeat imports nothing twice', async () => {
+  const { page, shop, overdue } = await uploadPage();
+  await upload(page, ORDERS);
+  const [preview, typed] = [page.url(), `${daysAgo(2).slice(0, 10)}T08:00`];
+  const sameForm = await page.context().newPage();
+  await sameForm.goto(preview);
+  await fill(page, { exported_at: typed });
+  await press(page, 'Import');
+  expect((await overdue()).criteria.freshness.orders_as_of).toBe(`${typed}:00+08:00`);
+  expect((await page.reload()).status()).toBe(200);
+  await page.goBack();
+  await press(sameForm, 'Import');
+  for (const each of [page, sameForm]) expect(await textOf(each)).toContain('Imported: orders.csv');
+  await inspect(page);
+  expect((await shop.agent('listImports', {})).items).toHaveLength(1);
+});
+
+test("a workbook's dates are shown as dates", async () => {
+  const { page } = await uploadPage();
+  const when = { value: new Date('2026-12-20T17:41:00Z'), format: 'yyyy-mm-dd hh:mm' };
+  await upload(
+    page,
+    await workbook([
+      ['Ref', 'State', 'When'],
+      ['1', 'open', when],
+    ]),
+  );
+  expect(await textOf(page, '#columns')).toMatch(/When\s+2026-12-20 17:41/);
+});
+
+test('a bad cell, ambiguous dates and a PDF each get their one mend, and a way to upload again or discard', async () => {
+  const { page, overdue } = await uploadPage();
+  const shown = async () => [
+    await page.getByRole('alert').allInnerTexts(),
+    await page.locator('main select').count(),
+  ];
+  await upload(page, '%PDF-1.7\n\xe2\xe3');
+  expect(await shown()).toEqual([[expect.stringContaining('PDF')], 0]);
+  await inspect(page);
+  await upload(page, `${ORDERS}\nN3,paid,soon\n`, 'Upload it instead');
+  expect(await shown()).toEqual([[expect.stringMatching(/Line 4, column "paid_at": "soon"/)], 0]);
+  await press(page, 'Discard the file');
+
+  const rows = Array.from({ length: 12 }, (_, place) => `${place},paid,01/02/2024 09:00`);
+  await upload(page, ['order_id,status,paid_at', ...rows].join('\n'));
+  expect(await shown()).toEqual([[expect.stringContaining('does not tell the day from the month')], 1]);
+  await inspect(page);
+  await page.getByLabel('01/02/2026 is').selectOption('mdy');
+  await press(page, NEXT);
+  await press(page, 'It was exported just now');
+  await press(page, 'Import');
+  expect((await overdue()).items[0].paid_at).toBe('2024-01-02T09:00:00+08:00');
 });

@@ -27,11 +27,16 @@ function read(raw: string, to: string[]): ReceivedMail {
  * A real SMTP server on loopback. `fault` is asked for each mail that comes: `drop_reply` keeps it and cuts the
  * connection, and a number refuses it with that code.
  */
-export async function startMailServer(lifetime: Lifetime) {
+export async function startMailServer(lifetime: Lifetime, login?: { user: string; password: string }) {
   const mails: ReceivedMail[] = [];
   const control: { fault?: (mail: ReceivedMail) => 'drop_reply' | number | undefined } = {};
   const server = new SMTPServer({
-    disabledCommands: ['AUTH', 'STARTTLS'],
+    disabledCommands: login ? ['STARTTLS'] : ['AUTH', 'STARTTLS'],
+    allowInsecureAuth: true,
+    onAuth: ({ username, password }, _session, done) =>
+      username === login.user && password === login.password
+        ? done(null, { user: username })
+        : done(new Error('No')),
     disableReverseLookup: true,
     closeTimeout: 100,
     async onData(stream, session, done) {

@@ -1,7 +1,7 @@
+import { DATED_KINDS } from '../../domain/imports/records.js';
 // How far the shop's data can be trusted.
 
 import type { VNode } from 'preact';
-import { RecordKind } from '../../domain/imports/records.js';
 import type { Freshness } from '../../domain/orders/criteria.js';
 import { freshnessWarnings } from '../../domain/reports/report.js';
 import { Notice, Prose, Time } from './basics.js';
@@ -32,7 +32,7 @@ export function DataAges({ freshness }: { freshness: Freshness }): VNode {
     <div class="freshness small">
       <p class="muted">{report.data}</p>
       <dl>
-        {RecordKind.options.map((kind) => {
+        {DATED_KINDS.map((kind) => {
           const at = freshness[`${kind}_as_of`];
           return (
             <div>

@@ -4,10 +4,10 @@ import type { Phrase, Phrases } from '../../domain/words/phrases.js';
 
 export const upload = {
   lead: [
-    "CSV, TSV, XLSX, JSON or JSON Lines. The common platforms' exports are known by their headers. You see what will change before anything does. Names, addresses and phone numbers are not imported.",
-    '支持 CSV、TSV、XLSX、JSON 和 JSON Lines，常见平台的导出文件可按表头识别。导入前会先显示将发生的变化。姓名、地址和电话不会被导入。',
+    "CSV, TSV, XLSX, JSON or JSON Lines. The common platforms' exports are known by their headers. You see what will change before anything does. Customers' names, addresses and phone numbers are not imported.",
+    '支持 CSV、TSV、XLSX、JSON 和 JSON Lines，常见平台的导出文件可按表头识别。导入前会先显示将发生的变化。顾客的姓名、地址和电话不会被导入。',
   ],
-  drop: ['Drop the file here, or choose it', '把文件拖到这里，或点击选择'],
+  drop: ['Drop one file or several here, or choose them', '把一个或多个文件拖到这里，或点击选择'],
   next: ['See the preview', '查看预览'],
   notAdmin: ['Only an admin can upload. Ask an admin of the shop.', '只有管理员可以上传。请联系店铺管理员。'],
   undo: ['Take back the last import', '撤销最近一次导入'],
@@ -22,6 +22,28 @@ export const upload = {
   whenExported: ['When was this file exported?', '这个文件是什么时候导出的？'],
   justNow: ['It was exported just now', '刚刚导出'],
   undoConfirm: ['Yes, take it back', '确认撤销'],
+  mendTitle: ['The file cannot be imported as it is', '此文件暂时无法导入'],
+  alike: (count: number, places: string) => [
+    `The same goes for ${count} more: ${places}.`,
+    `另有 ${count} 处相同的问题：${places}。`,
+  ],
+  again: ['Choose the corrected file', '选择更正后的文件'],
+  uploadAgain: ['Upload it instead', '改为上传此文件'],
+  discardAll: ['Discard the files', '放弃这些文件'],
+  readOtherwise: ['Change how the file is read', '修改文件的读取方式'],
+  oneOf: (place: number, count: number) => [
+    `file ${place} of ${count}`,
+    `第 ${place} 个文件，共 ${count} 个`,
+  ],
+  importedAlready: (names: string) => [
+    `Imported: ${names}. Nothing is imported twice.`,
+    `已导入：${names}。不会重复导入。`,
+  ],
+  discardedAlready: [
+    'This upload was discarded. Nothing of it was imported.',
+    '此次上传已放弃，未导入任何内容。',
+  ],
+  seeOrders: ['See the overdue orders', '查看超时订单'],
   mapTitle: ['Say how to read the file', '说明文件的读取方式'],
   previewTitle: ['Preview', '预览'],
   nothingStored: ['Nothing has been imported yet.', '尚未导入任何内容。'],
@@ -62,8 +84,8 @@ export const upload = {
     `暂时无法识别此格式。请为以下内容选择对应的列：${fields.join('；')}。如果是订单，还请选择付款时间。`,
   ],
   mixedKinds: [
-    'These columns do not belong to one kind of file. Choose those of orders, items, stock or events, and not a mixture.',
-    '所选的列不属于同一类文件。请只选择订单、商品明细、库存或事件中的一类。',
+    'These columns do not belong to one kind of file. Choose those of orders, items, stock, events or fulfillers, and not a mixture.',
+    '所选的列不属于同一类文件。请只选择订单、商品明细、库存、事件或发货方中的一类。',
   ],
   byDates: [
     'No column holds the status: tell it from the times of payment and shipping',
@@ -113,7 +135,9 @@ export const recordField = {
   tracking: ['Tracking number', '运单号'],
   sku: ['SKU', '商品编码'],
   quantity: ['Quantity', '数量'],
-  name: ['Product name', '商品名称'],
+  name: ['Product name, or name in a list of fulfillers', '商品名称，或发货方名单中的名称'],
+  email: ['Fulfillers: e-mail', '发货方名单：邮箱'],
+  lang: ['Fulfillers: language', '发货方名单：语言'],
   available: ['Stock: available', '库存：可用数量'],
   counted_at: ['Stock: counted at', '库存：盘点时间'],
   type: ['Event: type', '事件：类型'],

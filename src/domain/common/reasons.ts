@@ -360,6 +360,10 @@ const REASONS = {
     'That file is no longer held: it was imported or discarded, or an hour has passed. Upload it again if it is still needed.',
     '该文件已不再保留：它已被导入或放弃，或已超过一小时。如仍需要，请重新上传。',
   ],
+  too_many_files: (r: { most: number }) => [
+    `At most ${r.most} files can be uploaded at once. Choose fewer.`,
+    `一次最多上传 ${r.most} 个文件。请减少文件数量。`,
+  ],
   field_twice: () => [
     'Two columns are set to the same thing. Keep one of them.',
     '有两列被设为了同一项，请只保留一列。',

@@ -8,6 +8,7 @@ export const RECORD_FIELDS = {
   items: { required: ['order_id', 'sku'], optional: ['quantity', 'name', 'fulfiller', 'ship_by'] },
   stock: { required: ['sku', 'available'], optional: ['counted_at'] },
   events: { required: ['order_id', 'type', 'at'], optional: ['note'] },
+  fulfillers: { required: ['name', 'email'], optional: ['lang'] },
 } as const;
 
 export type RecordField = (typeof RECORD_FIELDS)[RecordKind]['required' | 'optional'][number];
@@ -41,6 +42,7 @@ const FURTHER_FIELDS = {
   items: ['refund'],
   stock: ['location'],
   events: [],
+  fulfillers: [],
 } as const;
 
 export type ValueField = RecordField | (typeof FURTHER_FIELDS)[RecordKind][number];

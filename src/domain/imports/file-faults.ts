@@ -179,6 +179,11 @@ export const FILE_FAULTS = {
         : ''
     }`,
   ],
+  maybe_fulfillers: () => [
+    'The file has names and e-mail addresses. If they are those of fulfillers, say that it holds fulfillers.',
+    '文件中有名称和邮箱。如果这是发货方名单，请将文件内容指定为发货方。',
+    'Give --kind fulfillers.',
+  ],
   missing_mark: (f: { column: string }) => [
     `A mark looks at the column "${f.column}", which the file does not have.`,
     `标记规则用到“${f.column}”列，但文件中没有这一列。`,
@@ -245,6 +250,10 @@ export const FILE_FAULTS = {
     'The time of the export lies in the future. Check its date and offset.',
     '导出时间在未来。请检查日期和时区。',
     'Correct exported_at.',
+  ],
+  complete_twice: () => [
+    'Only one file can hold every open order, and several of these hold orders. Untick that, or join them into one file.',
+    '只能有一个文件包含全部未发货订单，而这里有多个订单文件。请取消勾选，或把它们合并为一个文件。',
   ],
   complete_needs_orders: (f: { kind: RecordKind }) => [
     `Only a file of orders can hold every open order, and this file holds ${f.kind}.`,

@@ -42,7 +42,9 @@ export const ImportEntry = z.object({
   loaded_at: z.string(),
   counts: LoggedCounts.nullable(),
   undone_at: z.string().nullable(),
-  can_undo: z.boolean().describe('True for the one import that an undo would take back.'),
+  can_undo: z
+    .boolean()
+    .describe('True for the import that an undo would take back, and those dropped together with it.'),
 });
 export type ImportEntry = z.infer<typeof ImportEntry>;
 
@@ -76,6 +78,9 @@ export const UndoSummary = ImportEntry.omit({ undone_at: true, can_undo: true })
   restored: z.int().describe('Rows that it had changed or replaced.'),
   kept: z.int().describe('Orders that it had made and that a ticket or report names. They are set aside.'),
   orders_as_of: z.string().nullable(),
+  along_with: z
+    .array(z.string())
+    .describe('The files that were dropped together with it, and are taken back too.'),
 });
 export type UndoSummary = z.infer<typeof UndoSummary>;
 

@@ -1,7 +1,12 @@
 import { z } from 'zod';
+import type { Language } from '../common/text.js';
 import { keysOf } from '../common/text.js';
 
-export const RecordKind = z.enum(['orders', 'items', 'stock', 'events']);
+/** The kinds that grow stale, and so carry the time of their export. */
+export const DATED_KINDS = ['orders', 'items', 'stock', 'events'] as const;
+export type DatedKind = (typeof DATED_KINDS)[number];
+
+export const RecordKind = z.enum([...DATED_KINDS, 'fulfillers']);
 export type RecordKind = z.infer<typeof RecordKind>;
 
 export const OrderStatus = z.enum(['unpaid', 'paid', 'shipped', 'cancelled']);
@@ -133,12 +138,19 @@ export interface EventRow {
   live?: boolean;
 }
 
+export interface ContactRow {
+  name: string;
+  email: string | null;
+  lang: Language | null;
+}
+
 /** A slice of a file, or a page from a shop's API. */
 export interface RowBatch {
   orders: OrderRow[];
   lines: LineRow[];
   stock: StockRow[];
   events: EventRow[];
+  contacts?: ContactRow[];
 }
 
 export function emptyBatch(): RowBatch {

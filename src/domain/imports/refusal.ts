@@ -65,6 +65,9 @@ const LIMITS: FileFault['code'][] = [
 
 /** A file that is not taken. A page words its `faults` for itself. */
 export class FileRefused extends ShipwatchError {
+  /** Which file it is, of several that were dropped together. */
+  place = 0;
+
   constructor(
     readonly faults: Fault[],
     extra: Record<string, unknown> = {},

@@ -176,6 +176,11 @@ const REMARKS = {
     `注意：${of} 个未结工单中有 ${count} 个被标为已解决，比例异常。请确认这些订单已发货。`,
     `To take it back: shipwatch import --undo --shop ${shop}`,
   ],
+  repeated_contact: counted('Rows skipped, as they repeat a fulfiller', '重复的发货方，已跳过的行数'),
+  new_fulfillers: ({ count }: Facts) => [
+    `No order so far names ${plural(count, 'fulfiller')} of this file. An address is used only if the orders spell the name alike.`,
+    `文件中有 ${count} 个发货方尚未出现在任何订单中。只有名称与订单中的写法一致，邮箱才会被使用。`,
+  ],
   unknown_orders: ({ count }: Facts) => [
     `No stored order matches ${plural(count, 'order id')} in this file. The rows are kept, but show nowhere until one does. Check that both files spell ids alike, a leading # included.`,
     `文件中有 ${count} 个订单号找不到对应的订单。这些行已保存，但在订单导入前不会显示。请确认两个文件的订单号写法一致（包括开头的 #）。`,

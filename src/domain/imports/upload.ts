@@ -16,4 +16,8 @@ export interface Upload {
   id: string;
   file_name: string;
   choices: UploadChoices;
+  expires_at: Date;
+  ended: 'imported' | 'discarded' | null;
 }
+
+export const MOST_FILES_A_DROP = 10;

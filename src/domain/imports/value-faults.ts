@@ -34,6 +34,18 @@ export const VALUE_FAULTS = {
   ],
   formula: () => ['is a formula with no result. Put the id in its place.', '是没有结果的公式。请改为编号。'],
   not_currency: () => ['is no currency code. Give one such as USD.', '不是币种代码。请写成 CNY 这样的代码。'],
+  not_an_email: () => [
+    'is not one e-mail address. Write it like ann@example.com, or leave the cell empty.',
+    '不是单个邮箱地址。请写成 ann@example.com 这样，或留空。',
+  ],
+  not_a_language: () => [
+    'is not a language that messages are written in. Write en or zh-CN, or leave the cell empty.',
+    '不是消息支持的语言。请写 en 或 zh-CN，或留空。',
+  ],
+  other_contact: (f: { other: number; unit: string }) => [
+    `has another address or language at ${f.unit} ${f.other}. Keep one of the two.`,
+    `在第 ${f.other} 行有不同的邮箱或语言。请只保留一行。`,
+  ],
   not_yes_or_no: () => [
     'is neither true nor false. Write true or false.',
     '既不是 true 也不是 false。请写成其中之一。',

@@ -1,6 +1,6 @@
 import { plainMarkdown as plain } from '../common/text.js';
 import { shortTime } from '../common/time.js';
-import { RecordKind } from '../imports/records.js';
+import { DATED_KINDS } from '../imports/records.js';
 import type { Investigation } from '../investigations/investigation.js';
 import type { Criteria } from '../orders/criteria.js';
 import type { Verification } from '../page-checks/verification.js';
@@ -17,12 +17,10 @@ const message = (text: string): string =>
     .join('');
 
 function freshnessLine({ freshness }: Criteria, { report: say }: Words): string {
-  return RecordKind.options
-    .map((kind) => {
-      const asOf = freshness[`${kind}_as_of`];
-      return `${say.kinds[kind]} ${asOf ? shortTime(asOf) : say.neverLoaded}`;
-    })
-    .join('; ');
+  return DATED_KINDS.map((kind) => {
+    const asOf = freshness[`${kind}_as_of`];
+    return `${say.kinds[kind]} ${asOf ? shortTime(asOf) : say.neverLoaded}`;
+  }).join('; ');
 }
 
 function heading({ criteria, report, status, error, workflow_id }: Investigation, words: Words): string[] {

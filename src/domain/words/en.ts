@@ -260,7 +260,7 @@ export const en = {
     asOf: 'As of',
     rule: 'Rule',
     data: 'Data as of',
-    kinds: { orders: 'orders', items: 'items', stock: 'stock', events: 'events' },
+    kinds: { orders: 'orders', items: 'items', stock: 'stock', events: 'events', fulfillers: 'fulfillers' },
     neverLoaded: 'never loaded',
     warning: 'Warning',
     error: 'Error',

@@ -211,7 +211,7 @@ export const zhCN: Words = {
     asOf: '判断时间',
     rule: '规则',
     data: '数据截至',
-    kinds: { orders: '订单', items: '商品明细', stock: '库存', events: '履约事件' },
+    kinds: { orders: '订单', items: '商品明细', stock: '库存', events: '履约事件', fulfillers: '发货方' },
     neverLoaded: '从未导入',
     warning: '注意',
     error: '错误',

@@ -1,6 +1,8 @@
+import type { Language } from '../../domain/common/text.js';
 import type { Meaning, RefundState } from '../../domain/imports/export-format.js';
 import type { ValueField } from '../../domain/imports/fields.js';
 import { mapFields, ORDER_FIELDS, type OrderField, type OrderFields } from '../../domain/imports/records.js';
+import { readEmail, readLanguage } from './contacts.js';
 import { orderIdRule } from './order-ids.js';
 import type { Mapping } from './presets.js';
 import type { Cell } from './table.js';
@@ -28,6 +30,8 @@ export type FieldValues = OrderFields<number> &
   Record<'name' | 'note' | 'tags' | 'shipping_method' | 'shipping_address' | 'location', string> &
   Record<'status' | 'fulfillment' | 'line_fulfillment', Meaning> & {
     requires_shipping: boolean;
+    email: string;
+    lang: Language;
     refund: RefundState | 'unknown';
   };
 
@@ -99,6 +103,8 @@ export function fieldRules(
     requires_shipping: readYesNo,
     name: readText,
     note: readText,
+    email: optional(readEmail),
+    lang: optional(readLanguage),
     tags: (cell) => (typeof cell === 'object' ? textsOf(cell).join(',') : String(cell)),
     shipping_method: readText,
     shipping_address: readText,

@@ -1,7 +1,9 @@
-import type { StockRow } from '../../domain/imports/records.js';
+import { foldName } from '../../domain/common/names.js';
+import type { ContactRow, StockRow } from '../../domain/imports/records.js';
 import type { RowPlace } from './order-draft.js';
 import type { Collector } from './order-rows.js';
 import type { RowReader } from './row-reader.js';
+import { Refusal, readId } from './values.js';
 
 export function itemCollector(row: RowReader): Collector {
   let order_id: string | null = null;
@@ -65,6 +67,26 @@ export function eventCollector(row: RowReader): Collector {
       const at = row.required('at');
       const note = row.optional('note');
       if (order_id !== null && type !== null && at !== null) batch.events.push({ order_id, type, at, note });
+    },
+  };
+}
+
+export function contactCollector(row: RowReader): Collector {
+  const firsts = new Map<string, ContactRow & { position: number }>();
+  return {
+    add(batch) {
+      const name = readId(row.cell('name') ?? '');
+      const [email, lang] = [row.optional('email'), row.optional('lang')];
+      if (name instanceof Refusal) return void row.refuse('name', name.fault);
+
+      const first = firsts.get(foldName(name));
+      if (!first) {
+        firsts.set(foldName(name), { name, email, lang, position: row.row.position });
+        batch.contacts ??= [];
+        batch.contacts.push({ name, email, lang });
+      } else if (first.email?.toLowerCase() === email?.toLowerCase() && first.lang === lang)
+        row.skip('repeated_contact');
+      else row.refuse('name', { code: 'other_contact', other: first.position, unit: row.unit });
     },
   };
 }

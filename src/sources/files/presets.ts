@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { ExportFormat, layOver } from '../../domain/imports/export-format.js';
 import { RECORD_FIELDS, recordFieldsOf } from '../../domain/imports/fields.js';
 import { RecordKind } from '../../domain/imports/records.js';
+import { CONTACT_COLUMNS } from './contacts.js';
 
 const FOLDER = new URL('presets/', import.meta.url);
 
@@ -70,7 +71,8 @@ const OWN_WORDS: ExportFormat = {
 export function ownPreset(kind: RecordKind): Preset {
   // Beside an order, a column called "name" is more likely the customer's than the product's.
   const fields = recordFieldsOf(kind).filter((field) => kind !== 'orders' || field !== 'name');
-  const map = Object.fromEntries(fields.map((field) => [field, [field]]));
+  const map =
+    kind === 'fulfillers' ? CONTACT_COLUMNS : Object.fromEntries(fields.map((field) => [field, [field]]));
   return { name: null, known_by: [], not_with: [], outranks: [], mapping: { ...OWN_WORDS, kind, map } };
 }
 

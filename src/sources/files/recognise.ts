@@ -1,3 +1,4 @@
+import { listsContacts } from './contacts.js';
 // Tells from a row of headers whose export a file is.
 
 import { type ExportFormat, layOver } from '../../domain/imports/export-format.js';
@@ -69,6 +70,9 @@ function candidates(header: string[], format: ExportFormat, withDates = false): 
     ownPreset('orders'),
     ...(withDates && !keys.some((key) => TELLS_STATUS.test(key)) ? [ownOrdersByDates()] : []),
     ...(['events', 'items', 'stock'] as const).map(ownPreset),
+    ...(format.kind || format.map?.email || format.map?.lang || listsContacts(header) === 'yes'
+      ? [ownPreset('fulfillers')]
+      : []),
   ];
   return [...platforms, ...(format.preset && format.preset !== 'none' ? [] : own)]
     .filter(({ mapping: { kind } }) => (format.kind ?? kind) === kind && takes(kind, format.map ?? {}))
@@ -108,6 +112,7 @@ export function recognise(header: string[], format: ExportFormat): Recognised | 
 
 /** Explains, by the row that came nearest, why none of these is a header. */
 export function noHeader(rows: string[][], format: ExportFormat): FileRefused {
+  const isUnsaid = !format.kind && !format.preset && Object.keys(format.map ?? {}).length === 0;
   const tried = rows.flatMap((header) =>
     candidates(header, format).map(({ known_by, mapping, missing }) => {
       const found = known_by.length + neededFields(mapping).length - missing.length;
@@ -116,6 +121,8 @@ export function noHeader(rows: string[][], format: ExportFormat): FileRefused {
   );
   const [best] = tried.sort((a, b) => b.found - a.found || b.header.length - a.header.length);
   if (!best) return refuseFile({ code: 'empty_file' });
+  if (isUnsaid && best.found === 0 && rows.some((row) => listsContacts(row) === 'maybe'))
+    return refuseFile({ code: 'maybe_fulfillers' });
   // A row of data may hold a customer's details, so only one that looks like a header is shown.
   const isHeader = best.found > 0 || !best.header.some((cell) => /@|\d{3}/.test(cell));
   return refuseFile({

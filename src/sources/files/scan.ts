@@ -9,7 +9,13 @@ import { isByDates, type Layout, layOut, refuseIfTwinsDiffer } from './layout.js
 import { MAX_ROWS } from './limits.js';
 import { oddRow, shapeFault } from './odd-rows.js';
 import { type Collector, countsFromOrderTime, type OrderWatcher, orderCollector } from './order-rows.js';
-import { eventCollector, itemCollector, type StockWatcher, stockCollector } from './other-rows.js';
+import {
+  contactCollector,
+  eventCollector,
+  itemCollector,
+  type StockWatcher,
+  stockCollector,
+} from './other-rows.js';
 import { checkFormat } from './recognise.js';
 import { RowReader } from './row-reader.js';
 import { SenseChecks } from './sense.js';
@@ -99,6 +105,8 @@ function collectorFor(
       return stockCollector(row, listener.onStock);
     case 'events':
       return eventCollector(row);
+    case 'fulfillers':
+      return contactCollector(row);
   }
 }
 

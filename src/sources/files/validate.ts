@@ -54,7 +54,7 @@ export function validateRecords(records: unknown[], kind: RecordKind): Validatio
     if (kind === 'orders' && values.get('status') === 'paid' && !values.has('paid_at')) {
       report('paid_at', `The order ${NO_PAYMENT_TIME}`);
     }
-    const key = kind === 'stock' ? 'sku' : 'order_id';
+    const key = RECORD_FIELDS[kind].required[0];
     const id = values.get(key);
     if (typeof id !== 'string' || kind === 'items' || kind === 'events') continue;
     const first = firsts.get(id.trim());

@@ -1,3 +1,4 @@
+import { revokeStrayLinks } from '../fulfillers.js';
 import { requestFollowUp } from '../tickets/follow-up-requests.js';
 // What it takes to undo a shop's latest imports. Triggers keep each row that an import replaces.
 
@@ -36,9 +37,10 @@ export async function forgetUndo(
 ): Promise<void> {
   await sql`
     with ended as (
-      update imports set shop_before = null where id in (
+      update imports set shop_before = null where shop_id = ${shopId} and coalesce(first_of_drop, id) in (
         select id from imports
-        where shop_id = ${shopId} and shop_before is not null and loaded_at < coalesce(${before ?? null}::timestamptz, 'infinity')
+        where shop_id = ${shopId} and shop_before is not null and first_of_drop is null
+          and loaded_at < coalesce(${before ?? null}::timestamptz, 'infinity')
         order by id desc offset ${keep}
       ) returning id
     )
@@ -48,12 +50,19 @@ export async function forgetUndo(
 
 type NewImport = Pick<
   LoggedImport,
-  'kind' | 'digest' | 'format' | 'exported_at' | 'file_name' | 'open_list' | 'dated_by_event'
+  | 'kind'
+  | 'digest'
+  | 'format'
+  | 'exported_at'
+  | 'file_name'
+  | 'open_list'
+  | 'dated_by_event'
+  | 'first_of_drop'
 >;
 
 /** Logs an import, and journals whatever this transaction goes on to write. Gives its id. */
 export async function beginJournal(tx: Db, shopId: string, file: NewImport): Promise<string> {
-  await forgetUndo(tx, shopId, { keep: MOST_UNDOABLE - 1 });
+  if (!file.first_of_drop) await forgetUndo(tx, shopId, { keep: MOST_UNDOABLE - 1 });
   const shop_before = sql`(select to_jsonb(state) from (select ${SHOP_STATE} from shops where id = ${shopId}) as state)`;
   const { id } = await tx
     .insertInto('imports')
@@ -104,7 +113,7 @@ async function restoreRows(tx: Db, importId: string, table: string, key: string[
 /** Takes an import back, after `beginMerge`. */
 export async function takeBack(
   tx: Db,
-  { id, shop_id }: LoggedImport,
+  { id, shop_id, kind }: LoggedImport,
 ): Promise<Pick<UndoSummary, 'removed' | 'restored' | 'kept'>> {
   const isMade = sql`shop_id = ${shop_id} and import_id = ${id}`;
   const facts = [
@@ -135,8 +144,15 @@ export async function takeBack(
     removed += await removeFrom(table);
     restored += await restoreRows(tx, id, table, key);
   }
-  await removeFrom('fulfillers');
-  await restoreRows(tx, id, 'fulfillers', ['name']);
+  const contacts = await sql<{ name: string }>`select name from fulfillers where ${isMade}`.execute(tx);
+  const names = contacts.rows.map(({ name }) => name);
+  // One that a person has changed since is no longer the import's, and stays as they left it.
+  await sql`
+    delete from replaced_rows where import_id = ${id} and table_name = 'fulfillers' and content->>'name' <> all(${names})
+  `.execute(tx);
+  const [gone, back] = [await removeFrom('fulfillers'), await restoreRows(tx, id, 'fulfillers', ['name'])];
+  if (kind === 'fulfillers') [removed, restored] = [gone - back, back];
+  await revokeStrayLinks(tx, shop_id, names);
   await removeFrom('mappings');
   await restoreRows(tx, id, 'mappings', ['name']);
   await sql`

@@ -40,6 +40,17 @@ export function recentImports(db: Db, shopId: string, limit: number): Promise<Lo
     .execute();
 }
 
+/** The import, and those that were dropped together with it. Newest first. */
+export function importsOfDrop(db: Db, { id, shop_id, first_of_drop }: LoggedImport): Promise<LoggedImport[]> {
+  return db
+    .selectFrom('imports')
+    .selectAll()
+    .where('shop_id', '=', shop_id)
+    .where(sql`coalesce(first_of_drop, id)`, '=', first_of_drop ?? id)
+    .orderBy('id', 'desc')
+    .execute();
+}
+
 export async function finishImport(
   tx: Db,
   id: string,
@@ -58,6 +69,7 @@ export async function backdate(
   { tx, shopId, exportedAt }: Merge,
   { kind, exported_at: wrong }: LoggedImport,
 ): Promise<void> {
+  if (kind === 'fulfillers') return;
   const moveBack = (table: string, column: string, to: unknown = exportedAt): Promise<unknown> =>
     sql`
     update ${sql.id(table)} set ${sql.id(column)} = ${to}

@@ -14,6 +14,8 @@ export interface Merge {
   corrects?: 'words' | 'all';
   /** The fields for which no value means "none". Of any other, the source may just not know. */
   states?: (keyof OrderRow)[];
+  /** A list of fulfillers has a column for their language. */
+  statesLanguage?: boolean;
 }
 
 /** Up to so many rows, it is quicker to look each one up than to read all of the shop's. */

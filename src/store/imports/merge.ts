@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { sql } from 'kysely';
 import { MergeCounts } from '../../domain/imports/import-summary.js';
-import type { RecordKind, RowBatch } from '../../domain/imports/records.js';
+import type { DatedKind, RecordKind, RowBatch } from '../../domain/imports/records.js';
 import type { Db } from '../db.js';
 import { adoptFulfillers } from '../fulfillers.js';
 import { requestFollowUp } from '../tickets/follow-up-requests.js';
 import { followOrders } from '../tickets/tickets.js';
 import { forgetUndo } from './journal.js';
+import { mergeContacts } from './merge-contacts.js';
 import { copyFromLines, countUnknownOrders, mergeEvents, mergeLines, mergeStock } from './merge-evidence.js';
 import { mergeOrders, setAsideAbsent, setAsideUnlisted } from './merge-orders.js';
 import { beginMerge, type Merge } from './merge-step.js';
@@ -50,6 +51,7 @@ export async function mergeStaged(
     items: staged.lines && (await mergeLines(merge, staged.lines, kind === 'items')),
     stock: staged.stock && (await mergeStock(merge, staged.stock)),
     events: staged.events && (await mergeEvents(merge, staged.events)),
+    fulfillers: staged.contacts && (await mergeContacts(merge, staged.contacts)),
   };
   // The orders may be loaded before their lines, or after them.
   const touched = staged.orders ?? staged.lines;
@@ -81,7 +83,7 @@ export async function mergeBatch(merge: Merge, batch: RowBatch): Promise<MergeCo
 }
 
 /** Data is as fresh as its newest export, so an older file never winds these times back. */
-export async function markLoaded({ tx, shopId, exportedAt }: Merge, kinds: RecordKind[]): Promise<void> {
+export async function markLoaded({ tx, shopId, exportedAt }: Merge, kinds: DatedKind[]): Promise<void> {
   const columns = [...new Set(kinds)].map((kind) => sql.id(`${kind}_as_of`));
   const changes = columns.map((column) => sql`${column} = greatest(${column}, ${exportedAt})`);
   await sql`update shops set ${sql.join(changes)} where id = ${shopId}`.execute(tx);

@@ -25,6 +25,7 @@ const COLUMNS: Record<Part, string> = {
   lines: `order_id ${ID}, sku ${ID}, quantity double precision, name text, fulfiller text, ship_by bigint`,
   stock: `sku ${ID}, available double precision, net_of_orders boolean, counted_at bigint`,
   events: `order_id ${ID}, type text, at bigint, note text, live boolean`,
+  contacts: 'name text, email text, lang text',
 };
 
 export type StagedTable = RawBuilder<unknown>;
@@ -65,7 +66,7 @@ export class Staging {
 
   async finish(): Promise<Staged> {
     await this.writing;
-    for (const table of Object.values(this.staged))
+    for (const table of Object.values(this.staged).filter((each) => each !== this.staged.contacts))
       await sql`analyze ${table} (${table === this.staged.stock ? sql`sku` : sql`order_id`})`.execute(
         this.db,
       );
@@ -81,13 +82,15 @@ export class Staging {
   }
 
   private async write(batch: RowBatch): Promise<void> {
-    for (const part of keysOf(COLUMNS).filter((name) => batch[name].length > 0)) {
+    for (const part of keysOf(COLUMNS)) {
+      const rows = batch[part] ?? [];
+      if (rows.length === 0) continue;
       const table = sql.id('staging', `${this.prefix}_${part}`);
       const columns = sql.raw(COLUMNS[part]);
       if (!this.staged[part]) await sql`create unlogged table ${table} (${columns})`.execute(this.db);
       this.staged[part] = table;
-      this.rowCount += batch[part].length;
-      await copyRows<RowBatch[Part][number]>(this.db, table, batch[part]);
+      this.rowCount += rows.length;
+      await copyRows<Required<RowBatch>[Part][number]>(this.db, table, rows);
     }
   }
 }

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { ExportFormat } from '../../../domain/imports/export-format.js';
 import type { FileSample, ImportSummary } from '../../../domain/imports/import-summary.js';
-import { type Fault, FileRefused, sayFault } from '../../../domain/imports/refusal.js';
-import { Aside, Card, Notice } from '../../parts/basics.js';
+import { type Fault, FileRefused } from '../../../domain/imports/refusal.js';
+import { Aside, Card } from '../../parts/basics.js';
 import { useVisit } from '../../parts/context.js';
 import { Check, type Choices, Form, Select } from '../../parts/fields.js';
 import { Table } from '../../parts/table.js';
@@ -11,33 +11,13 @@ import { isByDates, nameOf, type WordTable } from './mapping-fields.js';
 
 const ENCODINGS = ['utf-8', 'gb18030', 'big5', 'shift_jis', 'windows-1252', 'utf-16le'];
 
-const DOUBTS_OF_DATES = ['dates_apart', 'shipped_before_paid', 'paid_before_ordered'];
+export const DOUBTS_OF_DATES = ['dates_apart', 'shipped_before_paid', 'paid_before_ordered'];
 
 /** Choices that are their own text. One that is set but not listed is kept. */
 const listing = (values: string[], present?: string): Choices =>
   [...new Set([...values, ...(present ? [present] : [])])].map((value) => [value, value]);
 
 const fileFaults = (faults: Fault[]) => faults.flatMap((fault) => ('code' in fault ? fault : []));
-
-/** Where the import speaks of fields by their own names, this speaks of the form's. */
-export function Faults({ faults }: { faults: Fault[] }): VNode {
-  const { say, lang } = useVisit();
-  function textOf(fault: Fault): string {
-    if ('code' in fault && fault.code === 'missing_columns')
-      return say.upload.sayColumns(
-        fault.missing.map(({ field }) => entryOf(say.recordField, field) ?? field),
-      );
-    if ('code' in fault && fault.code === 'unknown_fields') return say.upload.mixedKinds;
-    return sayFault(fault, lang);
-  }
-  return (
-    <>
-      {faults.map((fault) => (
-        <Notice tone="warn">{textOf(fault)}</Notice>
-      ))}
-    </>
-  );
-}
 
 interface Word {
   word: string;
@@ -122,43 +102,71 @@ function Columns({
   );
 }
 
-function Reading({ format, faults }: { format: ExportFormat; faults: Fault[] }): VNode {
+export const SETTINGS = [
+  'kind',
+  'date_order',
+  'decimal',
+  'encoding',
+  'file_tz',
+  'unquoted',
+  'preset',
+] as const;
+export type Setting = (typeof SETTINGS)[number];
+
+/** The drop-down for one thing that a file may not tell. */
+export function SettingChoice({
+  name,
+  format,
+  faults,
+  required,
+}: {
+  name: Setting;
+  format: ExportFormat;
+  faults: Fault[];
+  required?: boolean;
+}): VNode {
   const { say, words } = useVisit();
   const { upload } = say;
   const platforms = fileFaults(faults).flatMap((fault) =>
     fault.code === 'two_presets' ? fault.presets : [],
   );
-  const choice = (
-    name: 'kind' | 'preset' | 'encoding' | 'date_order' | 'decimal' | 'file_tz' | 'unquoted',
-    label: string,
-    choices: Choices,
-  ): VNode => (
+  const settings: Record<Setting, () => [string, Choices]> = {
+    kind: () => [upload.kind, Object.entries(words.report.kinds)],
+    date_order: () => [upload.dateOrder, Object.entries(upload.dateOrders)],
+    decimal: () => [
+      upload.decimal,
+      [
+        ['.', '1,234.50'],
+        [',', '1.234,50'],
+      ],
+    ],
+    encoding: () => [upload.encoding, listing(ENCODINGS, format.encoding)],
+    file_tz: () => [upload.zone, listing(['UTC', ...Intl.supportedValuesOf('timeZone')], format.file_tz)],
+    unquoted: () => [upload.quotes, Object.entries(upload.unquoted)],
+    preset: () => [upload.platform, listing(platforms, format.preset)],
+  };
+  const [label, choices] = settings[name]();
+  return (
     <Select
       name={name}
       label={label}
       value={format[name]?.toString()}
-      blank={upload.auto}
+      blank={required ? say.tickets.choose : upload.auto}
+      required={required}
       choices={choices}
     />
   );
+}
+
+function Reading({ format, faults }: { format: ExportFormat; faults: Fault[] }): VNode {
+  const { upload } = useVisit().say;
+  const hasPlatform = format.preset || fileFaults(faults).some(({ code }) => code === 'two_presets');
   return (
     <Card title={upload.advanced}>
       <div class="filters">
-        {choice('kind', upload.kind, Object.entries(words.report.kinds))}
-        {choice('date_order', upload.dateOrder, Object.entries(upload.dateOrders))}
-        {choice('decimal', upload.decimal, [
-          ['.', '1,234.50'],
-          [',', '1.234,50'],
-        ])}
-        {choice('encoding', upload.encoding, listing(ENCODINGS, format.encoding))}
-        {choice(
-          'file_tz',
-          upload.zone,
-          listing(['UTC', ...Intl.supportedValuesOf('timeZone')], format.file_tz),
-        )}
-        {choice('unquoted', upload.quotes, Object.entries(upload.unquoted))}
-        {(platforms.length > 0 || format.preset) &&
-          choice('preset', upload.platform, listing(platforms, format.preset))}
+        {SETTINGS.filter((name) => name !== 'preset' || hasPlatform).map((name) => (
+          <SettingChoice name={name} format={format} faults={faults} />
+        ))}
       </div>
       {(format.trust_dates || fileFaults(faults).some(({ code }) => DOUBTS_OF_DATES.includes(code))) && (
         <Check name="trust_dates" checked={format.trust_dates}>
@@ -176,15 +184,17 @@ interface MappingProps {
   /** How the columns are read now, if the file can be read at all. */
   reading?: ImportSummary['columns'];
   saved: { name: string }[];
+  /** The id of the upload. */
+  file: string;
 }
 
-export function MappingForm({ format, faults, sample, reading, saved }: MappingProps): VNode {
+export function MappingForm({ format, faults, sample, reading, saved, file }: MappingProps): VNode {
   const { say } = useVisit();
   const asked = wordsOf(format, faults);
   return (
     <>
       {saved.length > 0 && (
-        <Form class="card row ends" action="saved">
+        <Form class="card row ends" action="saved" sends={{ upload: file }}>
           <Select
             name="mapping"
             label={say.upload.savedMapping}
@@ -193,7 +203,7 @@ export function MappingForm({ format, faults, sample, reading, saved }: MappingP
           <button type="submit">{say.upload.useSaved}</button>
         </Form>
       )}
-      <Form class="stack" action="map">
+      <Form class="stack" action="map" sends={{ upload: file }}>
         {asked.length > 0 && (
           <Card id="words" title={say.upload.words}>
             <div class="filters">
