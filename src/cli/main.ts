@@ -1,5 +1,4 @@
 import { ADDED_COMMANDS } from './add-ons.js';
-
 import { addAdminCommands } from './admin.js';
 import { addAgentCommands } from './agents.js';
 import { addBackupCommands } from './backups.js';
@@ -7,6 +6,7 @@ import { addChaseCommands } from './chases.js';
 import { addCheckCommands } from './checks.js';
 import { addConnectionCommands } from './connections.js';
 import { addDoctorCommand } from './doctor.js';
+import { leadWith } from './help.js';
 import { addHistoryCommands } from './history.js';
 import { addImportCommands } from './imports.js';
 import { addInvestigationCommands } from './investigations.js';
@@ -23,6 +23,21 @@ import { addTicketCommands } from './tickets.js';
 import { addWorklistCommands } from './worklist.js';
 import { addWrapCommand } from './wrap.js';
 
+/** In the order of a day's work. */
+const A_DAY = [
+  'serve',
+  'setup',
+  'import',
+  'worklist',
+  'sweep',
+  'chase',
+  'approve',
+  'answer',
+  'customers',
+  'results',
+  'console',
+];
+
 const GROUPS = {
   'Run:': [addServerCommands, addDoctorCommand, addBackupCommands],
   'Orders:': [addSetupCommand, addImportCommands, addSourceCommands, addOrderCommands, addHistoryCommands],
@@ -36,6 +51,7 @@ for (const [heading, adders] of Object.entries(GROUPS)) {
   program.commandsGroup(heading);
   for (const add of adders) add(program);
 }
-program.commandsGroup('Help:').helpCommand(true);
+program.helpCommand(true);
+leadWith(program, A_DAY);
 
 await runProgram();

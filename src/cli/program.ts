@@ -8,7 +8,7 @@ import { say, show } from './output.js';
 
 export const program = new Command('shipwatch')
   .description(
-    'Finds paid orders that have not shipped in time, asks a person, and opens each ticket exactly once.',
+    'Finds paid orders that have not shipped in time, and follows each until it ships. A person approves every ticket and message.',
   )
   .version(VERSION)
   .enablePositionalOptions()

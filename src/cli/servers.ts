@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
-import { messageOf } from '../domain/common/errors.js';
 import { parseInput } from '../domain/common/text.js';
 import { queueNames } from '../runtime/add-ons.js';
 import { type CommonOptions, commaList, command, environmentOf, localCommand, parsePort } from './command.js';
 import { runUntilStopped, withLifetime } from './lifetime.js';
 import { print, say, show } from './output.js';
-import { followTour, ownerInvitation, welcome } from './welcome.js';
+import { welcome } from './welcome.js';
 
 interface ListenOptions extends CommonOptions {
   host: string;
@@ -36,10 +35,7 @@ export function addServerCommands(program: Command): void {
       return runUntilStopped(environment, 'warn', async (lifetime) => {
         const { serve } = await import('../runtime/serve.js');
         const server = await serve(environment, { ...options, say }, lifetime);
-        const invitation = await ownerInvitation(server).catch((error: unknown) => `\n${messageOf(error)}`);
-        print(welcome(server, environment));
-        if (invitation) print(invitation);
-        if (server.hasDemo) followTour(server, environment, lifetime);
+        print(await welcome(server, environment.dataDir, lifetime.log));
       });
     });
 

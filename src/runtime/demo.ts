@@ -1,6 +1,7 @@
 import { addDays, DAY_MS, dayOf, HOUR_MS } from '../domain/common/time.js';
 import type { OrderRow, OrderStatus, RowBatch } from '../domain/imports/records.js';
 import type { Shop } from '../domain/shops/shop.js';
+import { TOUR_SHOP } from '../domain/shops/shop.js';
 import { insertAnswer } from '../store/chases/answers.js';
 import type { Db } from '../store/db.js';
 import { markLoaded, mergeBatch } from '../store/imports/merge.js';
@@ -127,7 +128,7 @@ export async function loadDemo(db: Db): Promise<void> {
       const merge = { tx, shopId, exportedAt, dated: true };
       await mergeBatch(merge, rows);
       await markLoaded(merge, rows.stock.length > 0 ? ['orders', 'items', 'stock', 'events'] : ['orders']);
-      if (shopId !== 'tour') continue;
+      if (shopId !== TOUR_SHOP) continue;
       await addTourAnswers(tx, await getShop(tx, shopId));
       await markDemoLoaded(tx);
     }

@@ -26,8 +26,16 @@ test('a first run, from the tour to Ctrl-C', async () => {
   await second.prints(/already in use/);
   expect([await second.kill('SIGCONT'), existsSync(localFile)]).toEqual([3, true]);
 
+  const [welcome] = await server.prints(/shipwatch is ready.*\/console\/join\S+\n/s);
+  expect(welcome.trim().split('\n').length).toBeLessThanOrEqual(12);
+  const inTour = async (list) => (await server.admin(list, { shop: 'tour' })).items;
+  await expect.poll(() => inTour('listChases')).toMatchObject([{ status: 'awaiting_approval' }]);
+  const [forSignals] = welcome.match(/show \S+ --signal/);
+  const [approve] = await launch(forSignals.split(' '), environment, lifetime).prints(
+    /\S+ workflow signal .*'\n/,
+  );
+
   // While Temporal is away, reads still answer and nothing is taken for lost. Then it is started again.
-  const [approve] = await server.prints(/\S+ workflow signal .*'\n/);
   expect(await killEmbeddedTemporal(environment)).toBe(true);
   expect((await server.admin('listInvestigations', { shop: 'tour' })).items).toMatchObject([
     { status: 'awaiting_approval' },
@@ -35,7 +43,7 @@ test('a first run, from the tour to Ctrl-C', async () => {
   await expect
     .poll(async () => (await execa(approve, { shell: true, cwd: '/', reject: false })).exitCode)
     .toBe(0);
-  await server.prints(/TK-T1003 +created/);
+  await expect.poll(() => inTour('listInvestigations')).toMatchObject([{ status: 'completed' }]);
 
   expect(await server.kill('SIGINT')).toBe(0);
   expect([await killEmbeddedTemporal(environment), existsSync(localFile)]).toEqual([false, false]);

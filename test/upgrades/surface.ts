@@ -102,7 +102,7 @@ function commandFacts({ names, args, options, commands }, parent = ''): string[]
   });
 }
 
-async function readCommands() {
+export async function readCommands() {
   const printer = new URL('print-commands.js', import.meta.url).href;
   return JSON.parse((await execa(process.execPath, ['--import', printer, BUILT_CLI])).stdout);
 }

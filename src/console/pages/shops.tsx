@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { CONSOLE } from '../../contract/console.js';
+import { TOUR_SHOP } from '../../domain/shops/shop.js';
 import type { Page } from '../page.js';
 import { Aside, Badge } from '../parts/basics.js';
 import { useVisit } from '../parts/context.js';
@@ -35,13 +36,28 @@ function freeIdFor(name: string, taken: string[]): string {
   return id;
 }
 
+/** The id of the demo's first sweep, for as long as it awaits a decision. */
+async function waitingTour(ask: SignedInVisit['ask']): Promise<string | undefined> {
+  const { items } = await ask('listInvestigations', { shop: TOUR_SHOP, status: 'awaiting_approval' });
+  return items[0]?.sweep_id ?? undefined;
+}
+
 async function view({ ask, say, may, call }: SignedInVisit): Promise<VNode> {
   const { items } = await ask('listShops');
+  const tour = items.some(({ id }) => id === TOUR_SHOP) ? await waitingTour(ask) : undefined;
   const title = items.length > 0 ? say.shops.title : say.shops.add;
   return (
     <Layout name="shops" title={title}>
       <section class="card narrow stack">
         <h1>{title}</h1>
+        {tour && (
+          <>
+            <a class="button primary" href={pathsOf(TOUR_SHOP).sweep(tour)}>
+              {say.shops.tour}
+            </a>
+            <Aside>{say.shops.tourLead}</Aside>
+          </>
+        )}
         {items.map(({ id, name, freshness, time_zone }) => (
           <a class="button spread" href={pathsOf(id).page('today')}>
             {name ?? say.frame.shop(id)}{' '}

@@ -75,6 +75,11 @@ export const held = {
 
 export const shops = {
   title: ['Choose a shop', '选择店铺'],
+  tour: ['Take the tour', '先看演示'],
+  tourLead: [
+    'A demo shop has late orders. Its tickets, and messages to its sellers, await your approval.',
+    '演示店铺中有超时订单，相应的工单和给卖家的消息正等你审批。',
+  ],
   stale: ['Data out of date', '数据已过时'],
   add: ['Add a shop', '添加店铺'],
   lead: [

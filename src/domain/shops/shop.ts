@@ -78,3 +78,6 @@ export const methodsThatShip = (
   { payment_methods }: Pick<ShopRules, 'payment_methods'>,
   when: ShopRules['payment_methods'][string],
 ): string[] => Object.keys(payment_methods).filter((name) => payment_methods[name] === when);
+
+/** The demo shop on which a first run shows the whole loop. */
+export const TOUR_SHOP = 'tour';
