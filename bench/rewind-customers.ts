@@ -18,7 +18,8 @@ await onOwnStack(async ({ admin, agent, load }) => {
   for (let morning = FIRST; morning <= LAST; morning = morning.plus({ days: 1 })) {
     const [now, as_of] = [morning.toFormat('yyyy-MM-dd HH:mm:ss'), morning.toISO()];
     const changed = changedOrders(since, now);
-    if (changed.length > 0) await load([Papa.unparse(changed)], { exported_at: as_of });
+    // On some days, many of the real orders were handed over before their payment was approved.
+    if (changed.length > 0) await load([Papa.unparse(changed)], { exported_at: as_of, trust_dates: true });
     since = now;
     const page = (cursor?: string) => agent('listCustomersToTell', { as_of, limit: 100, cursor });
     for (const { order_id } of await followCursor(await page(), page))

@@ -76,7 +76,7 @@ export function withImportOptions(command: Command): Command {
   return withFormat(command)
     .option(
       '--exported-at <time>',
-      'when the file was exported, with an offset (default: now, or its newest event if that is old)',
+      'when the file was exported, with an offset, or "now" (default: now, or its newest event if that is old)',
     )
     .option('--complete', 'the file holds every open order: set aside paid orders that it does not name')
     .option('--no-complete', 'set nothing aside, even for an export of open orders only')
@@ -171,7 +171,7 @@ export async function importFile(
 ): Promise<ImportSummary> {
   const input = {
     ...(await formatFrom(options)),
-    exported_at: options.exportedAt,
+    exported_at: options.exportedAt?.toLowerCase() === 'now' ? new Date().toISOString() : options.exportedAt,
     complete: options.complete,
     dry_run: options.dryRun,
     save_mapping: options.saveMapping,

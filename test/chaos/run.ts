@@ -1,4 +1,4 @@
-// `npm run chaos`. docs/operations.md describes the method.
+// `npm run chaos`. docs/chaos.md describes the method.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
