@@ -33,7 +33,7 @@ await onOwnStack(async ({ agent, load }) => {
       changed.filter((order) => order.order_approved_at > since).map((order) => order.order_id),
     );
     for (const rows of [changed, items.filter(({ order_id }) => newIds.has(order_id))])
-      if (rows.length > 0) await load([Papa.unparse(rows)], { exported_at: as_of });
+      if (rows.length > 0) await load([Papa.unparse(rows)], { exported_at: as_of, trust_dates: true });
     since = now;
     for (const { order_id, priority, hours_since_payment } of await allPages((page) =>
       agent('listOverdue', { as_of, ...page }),

@@ -8,6 +8,9 @@ import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { readEnvironment } from '../../src/runtime/environment.js';
 import { PACKAGE_ROOT } from '../../src/runtime/package.js';
 
+import { testLifetime } from '../support/harness.js';
+import { startMailServer } from '../support/mail-server.js';
+
 const NEWEST_LTS = 26;
 const scratch = mkdtempSync(join(tmpdir(), 'shipwatch-package-'));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
@@ -58,6 +61,8 @@ test.for([
   });
   await run('npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', await sourceOf()]);
 
+  const mailServer = await startMailServer(testLifetime());
+  writeFileSync(join(cwd, 'shipwatch.yaml'), JSON.stringify({ shops: { A: { mail: mailServer.settings } } }));
   const shipwatch = join(cwd, 'node_modules', '.bin', 'shipwatch');
   const server = run(shipwatch, ['serve', '--demo', '--port', '0'], { reject: false });
   onTestFinished(async () => void (server.kill() && (await server)));
@@ -66,6 +71,7 @@ test.for([
     .toBe(true);
 
   const json = async (...args: string[]) => JSON.parse((await run(shipwatch, [...args, '--json'])).stdout);
+  await json('fulfiller', 'set', 'own warehouse', '--shop', 'A', '--email', 'depot@example.com');
   const { workflow_id } = await json(
     'investigate',
     '--shop',
@@ -80,5 +86,8 @@ test.for([
   await expect
     .poll(() => json('show', workflow_id))
     .toMatchObject({ status: 'completed', tickets: { length: 3 }, verification: { passed: true } });
+  const chase = await json('chase', '--shop', 'A');
+  await json('approve', chase.workflow_id, '--yes');
+  await expect.poll(() => mailServer.mails).toMatchObject([{ to: ['depot@example.com'] }]);
   expect(await json('smoke', '--with-api')).toMatchObject({ passed: true });
 });

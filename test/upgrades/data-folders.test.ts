@@ -10,7 +10,7 @@ import { readFixture, releases } from './releases.js';
 const EMBEDDED = { DATABASE_URL: '', TEMPORAL_ADDRESS: '', TEMPORAL_NAMESPACE: '' };
 
 describe.each(releases())('the data folder that %s left', (release) => {
-  const { investigations, sweep_id, signal, webhook_ids } = JSON.parse(
+  const { investigations, sweep_id, signal, webhook_ids, chase_workflow_id } = JSON.parse(
     readFixture(release, 'data-folder.json'),
   );
   const lifetime = suiteLifetime();
@@ -98,6 +98,15 @@ describe.each(releases())('the data folder that %s left', (release) => {
     });
     expect((await admin('/v1/tickets?shop=A')).total).toBe(3);
   });
+
+  if (chase_workflow_id)
+    test('the chase that awaited approval can be approved', async () => {
+      const approver = callerOf(server.url, server.shops.tour.approver_token);
+      await approver(`/v1/chases/${chase_workflow_id}/decision`, { decision: 'approve' });
+      await expect
+        .poll(() => approver(`/v1/chases/${chase_workflow_id}`))
+        .toMatchObject({ status: 'completed' });
+    });
 
   test('a blocked investigation completes, and sends only the rest, under the same webhook ids', async () => {
     const { workflow_id } = investigations.blocked;

@@ -89,12 +89,19 @@ export async function leaveWorkInFlight(server, temporalProgram: string) {
   const sweep = await admin('/v1/sweeps', { shop: 'live', request_id: 'stale' });
   assert.equal(sweep.error.code, 'STALE_DATA');
 
-  // A first run starts one of its own, which is left as it is.
+  // A first run starts an investigation and a chase of its own, which are left as they are.
   const [tour] = (await admin('/v1/investigations?shop=tour')).items;
-  const open = [waiting, blocked, tour].map(({ workflow_id }) => workflow_id);
+  const [chase] = (await admin('/v1/chases?shop=tour')).items;
+  const open = [waiting, blocked, tour, chase].map(({ workflow_id }) => workflow_id).sort();
 
   // A workflow that is still sending its notices would try the recorded addresses again.
-  const running = ['list', '--query', 'ExecutionStatus="Running"', '--output', 'json'];
+  const running = [
+    'list',
+    '--query',
+    'ExecutionStatus="Running" AND WorkflowType!="followTickets"',
+    '--output',
+    'json',
+  ];
   const runningIds = async () =>
     JSON.parse((await temporal(...running)).stdout).map(({ execution }) => execution.workflowId);
   await until(async () => (await runningIds()).length === open.length, 20_000);
@@ -110,6 +117,7 @@ export async function leaveWorkInFlight(server, temporalProgram: string) {
   return {
     investigations,
     tour_workflow_id: tour.workflow_id,
+    chase_workflow_id: chase.workflow_id,
     sweep_id: sweep.sweep_id,
     signal: { input: approve.input, words: await wordsOf(approve.command) },
   };

@@ -27,7 +27,7 @@ export function actorsOf({ url, admin_token, shops }: LocalServer, shop: string)
       workflow_id,
     };
   }
-  return { admin, agent, investigate };
+  return { admin, agent, approver, investigate };
 }
 
 /** Needs timers of seconds. Shop B has notices. */
@@ -121,4 +121,28 @@ export async function workAsATeam(server: LocalServer) {
     multipart: { _csrf: await csrfOf('/console/A/import'), file },
   });
   await browser.dispose();
+}
+
+/** The tour's chase awaits approval. */
+export async function chaseAndAnswer(server: LocalServer) {
+  const { admin, approver } = actorsOf(server, 'tour');
+  const shop = 'tour';
+  const [{ workflow_id }] = (await admin('listChases', { shop })).items;
+  const { messages } = await approver('decideChase', { workflow_id, decision: 'approve' });
+  const [{ message_id, fulfiller, order_ids }] = messages;
+  await approver('markMessageSent', { message_id });
+  await approver('recordAnswer', {
+    order_id: order_ids[0],
+    fulfiller,
+    answer: 'cannot_ship',
+    reason: 'Sold out',
+  });
+  await approver('markCustomersTold', { order_ids });
+  const values = {
+    host: 'mail.example.com',
+    from: 'shop@example.com',
+    user: 'shop',
+    password: 'of a recorded release',
+  };
+  await admin('setConnection', { shop, name: 'mail', values });
 }

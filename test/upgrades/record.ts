@@ -10,6 +10,7 @@ import { execa } from 'execa';
 import { setUp } from '../../scripts/set-up.js';
 import { createClient } from '../../src/client/client.js';
 import type { LocalServer } from '../../src/domain/shops/access.js';
+import * as notebookWorkflows from '../../src/notebook/workflows.js';
 import { newNamespace, quietLifetime, throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
 import { launchServe } from '../../src/rigs/acceptance/process.js';
 import { startSharedParts } from '../../src/rigs/acceptance/shared-parts.js';
@@ -23,7 +24,15 @@ import { startWooCommerce } from '../sources/live/woocommerce-stand-in.js';
 import { listen } from '../support/listen.js';
 import { query, startPostgres } from '../support/postgres.js';
 import { ARCHIVE, recordDataFolder, requireNeutralMachine } from './data-folder.js';
-import { decideEveryWay, getBlocked, runOutOfTime, syncAndSweep, useTheRest, workAsATeam } from './paths.js';
+import {
+  chaseAndAnswer,
+  decideEveryWay,
+  getBlocked,
+  runOutOfTime,
+  syncAndSweep,
+  useTheRest,
+  workAsATeam,
+} from './paths.js';
 import { FIXTURES, migrationHashes } from './releases.js';
 import { surfaceOf, surfaceSettings } from './surface.js';
 
@@ -39,14 +48,18 @@ async function historiesOf(temporal: Client) {
     const history = await temporal.workflow.getHandle(workflowId, runId).fetchHistory();
     histories.unshift({ workflowId, type, history: JSON.parse(historyToJSON(history), scrub) });
   }
-  const missing = Object.keys(workflows).filter((name) => !histories.some(({ type }) => type === name));
+  const missing = [...Object.keys(workflows), ...Object.keys(notebookWorkflows)].filter(
+    (name) => !histories.some(({ type }) => type === name),
+  );
   assert.deepEqual(missing, [], 'These workflows did not run. Add them to paths.ts.');
   return histories.map((each) => JSON.stringify(each)).join('\n');
 }
 
+const EMPTY_AT_REST = ['follow_up_requests'];
+
 async function dumpOf({ url, programs }) {
   const tables = await query(url, "select tablename from pg_tables where schemaname = 'public'");
-  for (const { tablename } of tables) {
+  for (const { tablename } of tables.filter(({ tablename }) => !EMPTY_AT_REST.includes(tablename))) {
     const rows = await query(url, `select from ${tablename} limit 1`);
     assert(rows.length > 0, `The table ${tablename} is empty. Fill it in paths.ts.`);
   }
@@ -64,7 +77,7 @@ async function dumpOf({ url, programs }) {
 async function answersOf({ url, admin_token }: LocalServer) {
   const admin = createClient(() => ({ url, token: admin_token }));
   const isWording =
-    /^(next_step|console_url|guidance|summary|advice|open_questions|rule|warnings|markdown|stale)$/;
+    /^(next_step|console_url|guidance|summary|advice|open_questions|rule|warnings|markdown|stale|subject|text|next_at|overdue_hours)$/;
   const answers = [];
   async function ask(name, input: object) {
     const answer = await admin(name, input);
@@ -77,6 +90,8 @@ async function answersOf({ url, admin_token }: LocalServer) {
     for (const name of ['listTickets', 'listSweeps']) await ask(name, { shop });
     for (const { workflow_id } of (await ask('listInvestigations', { shop })).items)
       await ask('getInvestigation', { workflow_id });
+    for (const { workflow_id } of (await ask('listChases', { shop })).items)
+      await ask('getChase', { workflow_id });
   }
   await ask('listOverdue', { shop: 'A', as_of: '2026-10-11T12:00:00+08:00', with_evidence: true });
   return answers.join('\n');
@@ -124,6 +139,12 @@ async function recordHistoriesAndDatabase(parts, lifetime) {
   await syncAndSweep(server);
   await useTheRest(server);
   await workAsATeam(server);
+  await chaseAndAnswer(server);
+  await temporal.schedule.getHandle('chores').trigger();
+  await until(
+    async () =>
+      (await temporal.workflow.count("WorkflowType='chores' AND ExecutionStatus='Completed'")).count > 0,
+  );
 
   return {
     'answers.jsonl': await answersOf(server),
