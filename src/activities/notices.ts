@@ -48,6 +48,30 @@ async function ordersInSweep(
     : undefined;
 }
 
+/** Chat bots take only a few messages a second, and twenty a minute. */
+const MOST_RESULTS_OF_A_SWEEP = 5;
+const WENT_AS_DECIDED: Status[] = ['completed', 'rejected'];
+const STILL_TO_END: Status[] = ['awaiting_approval', 'approved', 'ticketing'];
+
+/** The batches whose result this one tells. In a large sweep, the last to end speaks for all that went as decided. */
+async function batchesToTell(db: Db, proposal: Proposal): Promise<Proposal[]> {
+  const { shop_id, sweep_id, status } = proposal;
+  if (!sweep_id || !WENT_AS_DECIDED.includes(status)) return [proposal];
+  const batches = (await proposalsOfSweep(db, { shop_id, sweep_id })).filter(
+    ({ kind }) => kind === 'investigation',
+  );
+  if (batches.length <= MOST_RESULTS_OF_A_SWEEP) return [proposal];
+  if (batches.some((batch) => STILL_TO_END.includes(batch.status))) return [];
+  return batches.filter((batch) => WENT_AS_DECIDED.includes(batch.status));
+}
+
+async function ticketResultText(db: Db, proposal: Proposal, words: Words): Promise<NoticeText | undefined> {
+  const batches = await batchesToTell(db, proposal);
+  const sent = batches.filter(({ rounds }) => rounds > 0);
+  const outcomes = await Promise.all(sent.map((batch) => ticketOutcomes(db, batch)));
+  return batches.length > 0 ? resultText(sent[0] ?? proposal, outcomes.flat(), words) : undefined;
+}
+
 /** Undefined where there is nothing to tell any more. */
 async function textFor(
   db: Db,
@@ -65,7 +89,7 @@ async function textFor(
     if (status === 'ticketing') return undefined;
     return kind === 'chase'
       ? chaseResultText(proposal, await selectMessages(db, proposal.shop_id, proposal), words)
-      : resultText(proposal, proposal.rounds > 0 ? await ticketOutcomes(db, proposal) : [], words);
+      : ticketResultText(db, proposal, words);
   }
   if (status !== 'awaiting_approval')
     return event === 'reminder' && EXPIRABLE.includes(status) ? unfinishedText(proposal, words) : undefined;

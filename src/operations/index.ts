@@ -36,9 +36,15 @@ export async function perform<N extends EndpointName>(
   return operation(call, await withKnownFulfiller(call, parseInput(ENDPOINTS[name].input, input)));
 }
 
+/** How Node says that a client has left in the middle of its request. */
+const isHangUp = (error: unknown): boolean =>
+  error instanceof Error && error.message === 'aborted' && 'code' in error && error.code === 'ECONNRESET';
+
 /** What a caller is told about any error. The cause of an unforeseen one is for the log alone. */
 export function explain(error: unknown): ShipwatchError {
   if (error instanceof ShipwatchError) return error;
+  if (isHangUp(error))
+    return new ShipwatchError('VALIDATION_FAILED', 'The request was cut off before its end. Send it again.');
   if (isOutage(error)) {
     const detail =
       'The database did not answer, so this is no result, and a write may or may not have happened. Repeat the same call, with the same request_id if it has one.';

@@ -1,8 +1,11 @@
 import { once } from 'node:events';
 import { request as httpRequest } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pino } from 'pino';
 import { beforeAll, expect, test } from 'vitest';
 import { createClient } from '../../src/client/client.js';
 import { ENDPOINTS } from '../../src/contract/index.js';
+import { Lifetime } from '../../src/runtime/lifetime.js';
 import { type Shipwatch, startShipwatch, suiteLifetime, testLifetime } from '../support/harness.js';
 import { listen } from '../support/listen.js';
 
@@ -188,3 +191,25 @@ test.each(['<html>Please sign in to the proxy</html>', '{"items":[]}'])(
     await impostor.close();
   },
 );
+
+test('a client that hangs up in the middle of its request is not logged as a fault', async () => {
+  const lines = [];
+  const own = new Lifetime(pino({ level: 'info' }, { write: (line) => lines.push(JSON.parse(line)) }));
+  testLifetime().onStop(() => own.stop());
+  const { url, admin_token } = await startShipwatch(own);
+  const uploads = {
+    '/v1/imports?shop=A': 'text/csv',
+    '/v1/shops': 'application/json',
+    '/console/sign-in': 'application/x-www-form-urlencoded',
+  };
+  for (const [path, type] of Object.entries(uploads)) {
+    const headers = { authorization: `Bearer ${admin_token}`, 'content-type': type, 'content-length': 9999 };
+    const call = httpRequest(url + path, { method: 'POST', headers }).on('error', () => {});
+    call.write('order_id,status\n');
+    await sleep(300);
+    call.destroy();
+  }
+  await sleep(500);
+  expect(lines.length).toBeGreaterThan(0);
+  expect(lines.filter(({ level }) => level >= 50)).toEqual([]);
+});

@@ -10,7 +10,13 @@ let shipwatch: Shipwatch;
 beforeAll(async () => {
   lifetime.onStop(receiver.close);
   shipwatch = await startShipwatch(lifetime, {
-    settings: { shops: { big: { notices: [receiver.settings] }, unheard: { notices: [receiver.settings] } } },
+    settings: {
+      shops: {
+        big: { notices: [receiver.settings] },
+        flood: { notices: [receiver.settings] },
+        unheard: { notices: [receiver.settings] },
+      },
+    },
     variables: receiver.env,
   });
 });
@@ -172,4 +178,14 @@ test('runs that were missed and fall due at once make one sweep', async () => {
   await expect
     .poll(async () => (await shop.agent('listSweeps', {})).items)
     .toMatchObject([{ status: 'done', counts: { investigated: 2 } }]);
+});
+
+test("a large sweep's batches tell their result together, so that a chat bot is not flooded", async () => {
+  const shop = await shopWith(601, { id: 'flood' });
+  for (const [place, { workflow_id }] of (await shop.sweep()).investigations.entries()) {
+    await shop.approver('decide', { workflow_id, decision: place === 6 ? 'reject' : 'approve' });
+    await shipwatch.temporal.workflow.getHandle(workflow_id).result();
+  }
+  const results = receiver.notices().filter((each) => each.shop === 'flood' && each.type === 'notice.result');
+  expect(results).toMatchObject([{ lines: [expect.stringMatching(/^600 /)] }]);
 });
