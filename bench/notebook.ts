@@ -1,4 +1,5 @@
 // From the moment that the stand-in's page draws an answer as finished until the driver has it, with its citations.
+import '../src/notebook/add-on.js';
 import { ask } from '../src/notebook/driver/ask.js';
 import { timingsOf } from '../src/notebook/runtime.js';
 import { NotebookSettings } from '../src/notebook/settings.js';

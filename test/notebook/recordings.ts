@@ -1,6 +1,7 @@
 // `npm run check:recordings -- FOLDER` tries the decoder and the driver on what was recorded from the real service.
 // Each .json file there lists calls as {path, rpcids, "f.req", status, response}. `replies/` may hold bare replies,
 // and `pages/` saved pages.
+import '../../src/notebook/add-on.js';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';

@@ -1,5 +1,6 @@
 // Seeded runs with random streaming, layouts and faults: `npm run soak:notebook -- [runs] [seed]`. It fails on any
 // wrong text or double post, and on any error in a run with one sound witness and none that speaks against it.
+import '../../src/notebook/add-on.js';
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { ask } from '../../src/notebook/driver/ask.js';

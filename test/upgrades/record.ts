@@ -1,5 +1,6 @@
 // `npm run record-release`: records what this version offers and what it stores, for later ones to honour.
 // It adds the parts that the version's folder lacks, and never overwrites a file.
+import '../../src/notebook/add-on.js';
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
