@@ -23,9 +23,6 @@ const long = [
   'test/verify/{whole-page,faults,seen}.test.ts',
   'test/notebook/page.test.ts',
   'test/upgrades/{data-folders,temporal-version}.test.ts',
-];
-/** Files that take a minute or more for a few tests, which CI has no time for. Run them before a release. */
-const slow = [
   'test/runtime/{no-worker,scale-out,backup,embedded}.test.ts',
   'test/operations/{notebook,notebook-kill}.test.ts',
   'test/eval/cases.test.ts',
@@ -49,11 +46,10 @@ export default defineConfig({
           name: 'system',
           ...onRealParts,
           include: ['test/**/*.test.ts'],
-          exclude: [...standalone, ...long, ...slow, ...redmine, ...tools, ...installs],
+          exclude: [...standalone, ...long, ...redmine, ...tools, ...installs],
         },
       },
       { test: { name: 'long', ...onRealParts, include: long } },
-      { test: { name: 'slow', ...onRealParts, include: slow } },
       { test: { name: 'redmine', ...onRealParts, include: redmine } },
       { test: { name: 'tools', ...onRealParts, include: tools } },
       { test: { name: 'package', ...common, include: installs } },
