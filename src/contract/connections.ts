@@ -23,7 +23,12 @@ const Connection = z.object({
   values: z.record(z.string(), z.string()).describe('What was typed, but for the secrets.'),
   secrets: z.array(z.string()).describe('The secret fields that are filled. Never their values.'),
   revision: z.string().nullable().describe('Null unless it was typed.'),
-  last_test: Tested.extend({ at: z.string() }).nullable().describe('Null if it has changed since.'),
+  last_test: Tested.extend({
+    at: z.string(),
+    diagnosis: z.string().optional().describe('The cause of a failure, where it is known only in English.'),
+  })
+    .nullable()
+    .describe('Null if it has changed since.'),
 });
 
 const name = z.string().max(40);

@@ -77,6 +77,7 @@ export const listConnections: Operation<'listConnections'> = async (call, input)
         ? {
             ...resultOf(connection, test, input.lang ?? shop.language),
             at: formatTime(test.tested_at, shop.time_zone),
+            diagnosis: test.reason?.code === 'quoted' ? test.reason.text : undefined,
           }
         : null,
     };

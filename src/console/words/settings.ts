@@ -218,6 +218,21 @@ export const settings = {
       '密钥格式正确。由于任何消息都可能建出工单，因此没有实际发送。',
     ],
     failed: ['The test failed.', '测试失败。'],
+    causes: {
+      BAD_CREDENTIALS: [
+        'A secret is missing, wrong, or lacks a right. Check it, and type it again.',
+        '密钥缺失、有误或权限不足。请检查后重新填写。',
+      ],
+      UPSTREAM_REFUSED: [
+        'The service refused. Check the address and the other fields against the details.',
+        '对方拒绝了请求。请对照细节检查地址和其他字段。',
+      ],
+      BAD_SETTINGS: ['A setting is wrong. The details say which.', '有设置不正确，请查看细节。'],
+    },
+    noAnswer: [
+      'No proper answer came. Check the address, or try again in a few minutes.',
+      '未得到正常的答复。请检查地址，或几分钟后重试。',
+    ],
 
     raisedAfter: (hours: number) => [
       `A ticket whose order is still late after ${plural(hours, 'hour')} is raised again by notice, once.`,

@@ -14,19 +14,22 @@ type Listed = Output<'listConnections'>['items'][number];
 function TestResult({ use, last_test }: Listed): VNode | null {
   const { connections } = useShop().say.settings;
   if (!last_test) return null;
-  const { result, remarks, error, at } = last_test;
+  const { result, remarks, error, at, diagnosis } = last_test;
+  const cause = diagnosis
+    ? (entryOf(connections.causes, error?.code) ?? connections.noAnswer)
+    : error?.detail;
   const works = use === 'source' && remarks.length > 0 ? connections.withRemarks : connections.works;
   const { tone, text } = {
     works: { tone: 'good' as const, text: use === 'notice' ? connections.sent : works },
     not_tried: { tone: 'warn' as const, text: connections.notTried },
-    failed: { tone: 'bad' as const, text: `${connections.failed} ${error?.detail}` },
+    failed: { tone: 'bad' as const, text: `${connections.failed} ${cause}` },
   }[result];
   return (
     <>
       <Notice tone={tone}>
         <Time at={at} /> · {text}
       </Notice>
-      <Technical lines={remarks} />
+      <Technical lines={diagnosis ? [diagnosis] : remarks} />
     </>
   );
 }
