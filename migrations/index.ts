@@ -25,6 +25,7 @@ import chases from './0072-chases.js';
 import worklist from './0073-worklist.js';
 import connections from './0080-connections.js';
 import drops from './0081-drops.js';
+import formOutcomes from './0090-form-outcomes.js';
 
 /**
  * Applied in the order of their names. Never edit a released one: add the next. A release that changes a workflow's
@@ -58,4 +59,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0073-worklist': worklist,
   '0080-connections': connections,
   '0081-drops': drops,
+  '0090-form-outcomes': formOutcomes,
 };

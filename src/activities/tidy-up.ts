@@ -1,5 +1,6 @@
 import { HOUR_MS } from '../domain/common/time.js';
 import { pruneConsoleSessions } from '../store/console-sessions.js';
+import { pruneFormOutcomes } from '../store/form-outcomes.js';
 import { dropAbandonedStaging } from '../store/imports/staging.js';
 import { pruneLooks } from '../store/looks.js';
 import { pruneInvestigations, pruneOrders } from '../store/retention.js';
@@ -12,6 +13,7 @@ export async function tidyUp({ db, settings }: Pick<Dependencies, 'db' | 'settin
   await pruneLooks(db, { screenshots: ago(settings.browser.keep_screenshots), looks: ago(HOUR_MS) });
   await pruneConsoleSessions(db);
   await pruneUploads(db);
+  await pruneFormOutcomes(db);
   for (const tidy of ADDED_ACTIVITIES.tidyUp) await tidy({ db, settings });
   await dropAbandonedStaging(db);
   for (const [shopId, { retention = {} }] of Object.entries(settings.shops)) {

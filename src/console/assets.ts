@@ -1,9 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import type { FastifyInstance } from 'fastify';
 
+export const SCRIPTS = ['console.js', 'drafts.js', 'ticks.js'];
+
 const ASSETS = {
   'console.css': 'text/css; charset=utf-8',
-  'console.js': 'text/javascript; charset=utf-8',
+  ...Object.fromEntries(SCRIPTS.map((name) => [name, 'text/javascript; charset=utf-8'])),
   'icon.svg': 'image/svg+xml',
 };
 

@@ -4,7 +4,7 @@ import { ShipwatchError } from '../domain/common/errors.js';
 import { ReasonError } from '../domain/common/reasons.js';
 import { explain } from '../operations/index.js';
 import { Layout } from './parts/layout.js';
-import { messageFor } from './refusals.js';
+import { messageFor, refusalOf } from './refusals.js';
 import { show } from './render.js';
 import { visitOf } from './visit.js';
 
@@ -35,7 +35,7 @@ export function showError(thrown: unknown, request: FastifyRequest, reply: Fasti
     <Layout name="error" title={title}>
       <section class="card narrow stack" role="alert">
         <h1>{title}</h1>
-        <p>{messageFor(problem, visit)}</p>
+        <p>{messageFor(refusalOf(problem), visit)}</p>
         {status >= 500 && <p class="notice bad">{say.noResult}</p>}
         <p class="row">
           <a class="button" href={visit.here}>

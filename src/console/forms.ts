@@ -37,3 +37,9 @@ export function parseJson(field = ''): unknown {
 
 /** What a form carries as `_by`, so that one which is held is offered to nobody else. */
 export const authorOf = ({ person_id, member_id }: Caller): string => person_id ?? member_id;
+
+/** Such a field is never kept, held or sent back to the browser. */
+export const isSecretField = (name: string): boolean => /password|^token$|^code$/.test(name);
+
+/** The `_form` of a page's filters. */
+export const FILTERS = 'filters';

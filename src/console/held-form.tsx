@@ -1,3 +1,4 @@
+import { isSecretField } from './forms.js';
 // A form that arrives after its sign-in has ended is not thrown away, and is not acted on: it is offered again.
 
 import type { FastifyRequest } from 'fastify';
@@ -22,7 +23,7 @@ export function holdForm(
   const isOurs = origin === publicUrl || (URL.canParse(origin) && new URL(origin).host === host);
   const entries = entriesOf(body).filter(([name]) => name !== '_csrf');
   const isPlain = headers['content-type']?.startsWith('application/x-www-form-urlencoded');
-  return isOurs && isPlain && !entries.some(([name]) => name.includes('password'))
+  return isOurs && isPlain && !entries.some(([name]) => isSecretField(name))
     ? { address: url, entries }
     : undefined;
 }
@@ -46,7 +47,7 @@ export function SendAgain({ address, entries }: HeldForm): VNode {
         <button type="submit" class="primary">
           {say.held.send}
         </button>
-        <a href={withQuery(action, { do: null, done: null })}>{say.held.back}</a>
+        <a href={withQuery(action, { do: null })}>{say.held.back}</a>
       </form>
     </Layout>
   );

@@ -72,15 +72,15 @@ async function addEverything(app: FastifyInstance, context: Context): Promise<vo
   });
   addAssets(app);
   addLanguageSwitch(app, context);
-  addPages(app, [signInPage(context), joinPage(context)], visitOf);
+  addPages(app, context, [signInPage(context), joinPage(context)], visitOf);
   app.register(async (signedIn) => {
     requireSession(signedIn, context);
-    addPages(signedIn, [...shopPages, accountPage], signedInVisitOf);
+    addPages(signedIn, context, [...shopPages, accountPage], signedInVisitOf);
     signedIn.register(
       async (inShop) => {
         inShop.addHook('preValidation', requireShop);
         await acceptFiles(inShop);
-        addPages(inShop, SHOP_PAGES, shopVisitOf);
+        addPages(inShop, context, SHOP_PAGES, shopVisitOf);
       },
       { prefix: '/:shop' },
     );

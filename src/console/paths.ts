@@ -48,5 +48,5 @@ export function localPath(address: string | undefined): string {
 
 /** The page to come back to. A form is sent to its own page, so this holds for forms too. */
 export function returnPath({ url }: FastifyRequest): string {
-  return withQuery(localPath(url), { do: null, done: null });
+  return withQuery(localPath(url), { do: null, done: null, sent: null });
 }

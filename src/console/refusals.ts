@@ -1,31 +1,52 @@
 import { z } from 'zod';
-import type { ShipwatchError } from '../domain/common/errors.js';
-import { isCoreErrorCode } from '../domain/common/errors.js';
+import type { ErrorCode, ShipwatchError } from '../domain/common/errors.js';
+import type { Reason } from '../domain/common/reasons.js';
 import { ReasonError, sayReason } from '../domain/common/reasons.js';
+import type { Fault } from '../domain/imports/refusal.js';
 import { FileRefused, sayFault } from '../domain/imports/refusal.js';
 import { StatusRefusal } from '../domain/investigations/investigation.js';
+import type { Status } from '../domain/proposals/status.js';
+import type { Mend } from './mends.js';
+import { mendsOf, sayMend } from './mends.js';
 import type { Visit } from './visit.js';
+
+/** Why something was refused, as codes and facts that can be kept and put into either language. */
+export interface Refusal {
+  code: ErrorCode;
+  status: number;
+  mends: Mend[];
+  reason?: Reason;
+  faults?: Fault[];
+  investigation_status?: Status;
+}
 
 const WrongFields = z.object({ fields: z.array(z.string()) });
 
-export const wrongFieldsOf = (problem?: ShipwatchError): string[] =>
-  WrongFields.safeParse(problem?.extra).data?.fields ?? [];
+export function refusalOf(problem: ShipwatchError): Refusal {
+  return {
+    code: problem.code,
+    status: problem.status,
+    mends: mendsOf(problem, WrongFields.safeParse(problem.extra).data?.fields ?? []),
+    reason: problem instanceof ReasonError ? problem.reason : undefined,
+    faults: problem instanceof FileRefused ? problem.faults : undefined,
+    investigation_status: StatusRefusal.safeParse(problem.extra).data?.investigation_status,
+  };
+}
+
+export const wrongFieldsOf = (refusal?: Refusal): string[] => refusal?.mends.map(({ field }) => field) ?? [];
+
+/** An error's own message is for agents and terminals, so a page words it afresh from its code and facts. */
+export function messageFor(
+  { code, mends, reason, faults, investigation_status }: Refusal,
+  { say, words, lang }: Pick<Visit, 'say' | 'words' | 'lang'>,
+): string {
+  if (reason) return sayReason(reason, lang);
+  if (faults) return faults.map((fault) => sayFault(fault, lang)).join(' ');
+  if (investigation_status) return say.error.wrongStatus(words.status[investigation_status]);
+  const advice = mends.flatMap((mend) => sayMend(mend, say) ?? []);
+  return advice.length > 0 ? say.error.wrongFields(advice) : say.errorCode[code];
+}
 
 /** A table's entry for a key that came from outside. */
 export const entryOf = (table: Record<string, string>, key = ''): string | undefined =>
   Object.hasOwn(table, key) ? table[key] : undefined;
-
-/** An error's own message is for agents and terminals, so a page words it afresh from its code and facts. */
-export function messageFor(
-  problem: ShipwatchError,
-  { say, words, lang }: Pick<Visit, 'say' | 'words' | 'lang'>,
-): string {
-  if (problem instanceof ReasonError) return sayReason(problem.reason, lang);
-  if (problem instanceof FileRefused) return problem.faults.map((fault) => sayFault(fault, lang)).join(' ');
-  const status = StatusRefusal.safeParse(problem.extra).data?.investigation_status;
-  if (status) return say.error.wrongStatus(words.status[status]);
-  const labels = wrongFieldsOf(problem).flatMap((name) => entryOf(say.field, name) ?? []);
-  return labels.length > 0
-    ? say.error.wrongFields(labels)
-    : say.errorCode[isCoreErrorCode(problem.code) ? problem.code : 'INTERNAL'];
-}

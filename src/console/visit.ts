@@ -12,7 +12,9 @@ import { perform } from '../operations/index.js';
 import { sessionCodeOf } from './cookies.js';
 import { type Fields, fieldsOf, valuesOf } from './forms.js';
 import { languageOf } from './language.js';
+import type { Outcome } from './outcomes.js';
 import { pathsOf, returnPath, type ShopPaths } from './paths.js';
+import type { Refusal } from './refusals.js';
 import { CONSOLE_WORDS, type Say } from './words/index.js';
 
 /** `hasOthers`: the person can work in other shops too. */
@@ -31,12 +33,14 @@ export interface Visit {
   here: string;
   /** The fields of the address: those in its path, and its query. */
   query: Fields;
-  /** What a form has sent. Empty when the page is only read. */
+  /** What a form has sent: just now, or before the redirect that led here. */
   form: Fields;
   /** Every value of a field that may repeat, such as a tick. */
   valuesOf: (name: string) => string[];
   /** Why the form was refused, when its page is shown again. */
-  refusal?: ShipwatchError;
+  refusal?: Refusal;
+  /** What became of the form that led here. */
+  outcome?: Outcome;
   csrfToken: () => string;
   /** Whether to offer an operation's form. `perform` is what enforces it. */
   may: (name: EndpointName) => boolean;

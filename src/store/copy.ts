@@ -15,8 +15,8 @@ export const Piece = z.union([
 ]);
 export type Piece = z.infer<typeof Piece>;
 
-/** Files that await their preview hold customers' details, which a backup must not keep. */
-const HELD_FILES = ['uploads', 'upload_parts'];
+/** Files that await their preview hold customers' details, and a form's outcome may hold a token. A backup keeps neither. */
+const SHORT_LIVED = ['uploads', 'upload_parts', 'form_outcomes'];
 
 const PIECE = { rows: 5000, characters: 4_000_000 };
 
@@ -84,7 +84,7 @@ export async function* copyOut(db: Db): AsyncGenerator<Piece> {
   try {
     await pinFormats(tx);
     yield { migrations: await column(tx, 'select name as value from kysely_migration order by name') };
-    const sums = yield* readTables(tx, HELD_FILES);
+    const sums = yield* readTables(tx, SHORT_LIVED);
     const { rows } = await sql<{ name: string; last: string }>`
       select sequencename as name, last_value::text as last from pg_sequences
       where schemaname = 'public' and last_value is not null`.execute(tx);

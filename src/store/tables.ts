@@ -254,6 +254,7 @@ export interface Tables {
     user_name: string | null;
     saved_at: Date;
   };
+  form_outcomes: { id: string; sender: string; sealed: Buffer; created_at: Generated<Date> };
   console_sessions: {
     hash: string;
     /** A link signs in once. A check's session is read-only. */

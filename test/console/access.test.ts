@@ -35,7 +35,10 @@ const ALLOWED: Record<string, [string[], Record<string, string[]>?]> = {
   '/investigations/:workflow_id/signal': [DECIDERS],
   '/screenshots/:id': [EVERYONE],
   '/sweeps': [EVERYONE],
-  '/chases/:chase_id': [EVERYONE, { decide: DECIDERS, resume: EVERYONE, cancel: EVERYONE }],
+  '/chases/:chase_id': [
+    EVERYONE,
+    { arrange: EVERYONE, decide: DECIDERS, resume: EVERYONE, cancel: EVERYONE },
+  ],
   '/chases/:chase_id/signal': [DECIDERS],
   '/messages': [EVERYONE, { sent: PEOPLE, revoke: PEOPLE }],
   '/worklist': [EVERYONE],

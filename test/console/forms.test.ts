@@ -136,7 +136,7 @@ describe('any form', () => {
     });
     await fill(page, { until: '2999-01-01', reason: '   ' });
     await press(page, '暂缓提醒');
-    expect(await alertsOf(page)).toEqual(['未执行任何操作。请填写或更正：原因。']);
+    expect(await alertsOf(page)).toEqual(['未执行任何操作。“原因”：请填写。']);
     expect(await page.locator('[name=until]').inputValue()).toBe('2999-01-01');
 
     const { workflow_id, console_url } = await shop.investigate();

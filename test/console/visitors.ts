@@ -18,7 +18,10 @@ export async function send(
   const body = address.includes('do=upload')
     ? { multipart: { _csrf, file } }
     : { form: { _csrf, ...fields } };
-  return client.post(address, { ...body, maxRedirects: 0 });
+  const answer = await client.post(address, { ...body, maxRedirects: 0 });
+  // A refusal, or a new link, is on the page that the redirect leads to.
+  const { location = '' } = answer.headers();
+  return /[?&]sent=/.test(location) ? client.get(location, { maxRedirects: 0 }) : answer;
 }
 
 export function visitorsOf(shipwatch: Shipwatch, lifetime: Lifetime) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { messageFor } from '../../src/console/refusals.js';
+import { messageFor, refusalOf } from '../../src/console/refusals.js';
 import { CONSOLE_WORDS } from '../../src/console/words/index.js';
 import { ERROR_CODES, isCoreErrorCode, ShipwatchError } from '../../src/domain/common/errors.js';
 import { WORDS_ON_PAGES } from '../../src/domain/words/on-pages.js';
@@ -10,9 +10,8 @@ const readerOf = (lang: 'en' | 'zh-CN') => ({ lang, say: CONSOLE_WORDS[lang], wo
 test.each(Object.keys(ERROR_CODES).filter(isCoreErrorCode))(
   '%s is put to a person in both languages, whatever its message tells an agent',
   (code) => {
-    const problem = new ShipwatchError(
-      code,
-      'Call list_overdue_orders, or run `shipwatch overdue --shop A`.',
+    const problem = refusalOf(
+      new ShipwatchError(code, 'Call list_overdue_orders, or run `shipwatch overdue --shop A`.'),
     );
     const [english, chinese] = [messageFor(problem, readerOf('en')), messageFor(problem, readerOf('zh-CN'))];
     // The cause, and then the next step.

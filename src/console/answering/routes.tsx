@@ -11,7 +11,7 @@ import { fieldsOf } from '../forms.js';
 import { languageOf } from '../language.js';
 import { Notice } from '../parts/basics.js';
 import { withQuery } from '../paths.js';
-import { messageFor } from '../refusals.js';
+import { messageFor, refusalOf } from '../refusals.js';
 import { show } from '../render.js';
 import type { Visit } from '../visit.js';
 import { visitOf } from '../visit.js';
@@ -33,7 +33,7 @@ function showFailure(thrown: unknown, request: FastifyRequest, reply: FastifyRep
     reply.code(problem.code === 'UNAUTHENTICATED' ? 404 : problem.status),
     visit,
     <AnswerFrame title={visit.say.answers.page.failed}>
-      <Notice tone="bad">{messageFor(problem, visit)}</Notice>
+      <Notice tone="bad">{messageFor(refusalOf(problem), visit)}</Notice>
     </AnswerFrame>,
   );
 }
@@ -54,7 +54,11 @@ export function addAnswerRoutes(app: FastifyInstance, context: Context): void {
       return reply.redirect(withQuery(request.url, { done: 'yes' }), 303);
     } catch (refusal) {
       if (!(refusal instanceof ShipwatchError) || refusal.status >= 500) throw refusal;
-      return show(reply.code(refusal.status), { ...visit, refusal }, <AnswerPage {...link} />);
+      return show(
+        reply.code(refusal.status),
+        { ...visit, refusal: refusalOf(refusal) },
+        <AnswerPage {...link} />,
+      );
     }
   });
 }

@@ -3,16 +3,23 @@ import type { Chase } from '../../domain/chases/chase.js';
 import { keysOf } from '../../domain/common/text.js';
 import { isResting } from '../../domain/proposals/status.js';
 import { pagingOf } from '../forms.js';
+import { keepTyped } from '../outcomes.js';
 import type { Page } from '../page.js';
-import { Card, Empty, Facts, Notice } from '../parts/basics.js';
-import { ChaseBadge, ChaseBody, MessageList, MessagesSent } from '../parts/chases.js';
+import { Card, Empty, Facts, Trouble } from '../parts/basics.js';
+import {
+  ChaseBadge,
+  ChaseBody,
+  drawChase,
+  MESSAGES_A_PAGE,
+  MessageList,
+  MessagesSent,
+} from '../parts/chases.js';
 import { useShop } from '../parts/context.js';
 import { DataWarnings } from '../parts/data.js';
-import { DecisionButtons, DecisionNotices } from '../parts/deciding.js';
+import { DecisionButtons, DecisionForm, DecisionNotices } from '../parts/deciding.js';
 import { Action } from '../parts/fields.js';
 import { ProposalHistory } from '../parts/history.js';
 import { Heading, Layout } from '../parts/layout.js';
-import { DecisionForm } from '../parts/report.js';
 import { Paging } from '../parts/table.js';
 import { localPath, withQuery } from '../paths.js';
 import { entryOf } from '../refusals.js';
@@ -35,6 +42,9 @@ async function view({ ask, say, may, to, query }: ShopVisit): Promise<VNode> {
   const chase = await ask('getChase', { workflow_id });
   const timeline = await ask('getTimeline', { workflow_id });
   const { status, messages, error, criteria, decision } = chase;
+  const paging = pagingOf(query, MESSAGES_A_PAGE);
+  const drawn = drawChase(chase, paging);
+  const list = { items: drawn.messages, total: drawn.count };
   const count = <span class="muted">{say.chase.messages(messages.length)}</span>;
   return (
     <Layout
@@ -57,25 +67,31 @@ async function view({ ask, say, may, to, query }: ShopVisit): Promise<VNode> {
           )}
       </Heading>
       <DecisionNotices decision={decision} />
-      {error && <Notice tone="bad">{error.detail}</Notice>}
+      <Trouble detail={error?.detail} />
       <MessagesSent chases={[chase]} />
       <DataWarnings also={criteria.warnings} />
       <div class="columns">
         <div class="stack">
           <DecisionForm
             subject={chase.workflow_id}
-            proposals={[chase]}
+            proposals={[drawn]}
             buttons={<DecisionButtons approve={say.chase.approve} />}
           >
             {!decision && messages.length > 0 && (
               <Card flush title={say.fulfillers.messages} beside={count}>
-                <ChaseBody chase={chase} />
+                <ChaseBody {...drawn} />
+                <Paging
+                  list={list}
+                  {...paging}
+                  keepsTicks={status === 'awaiting_approval' && may('decideChase')}
+                />
               </Card>
             )}
           </DecisionForm>
           {decision && (
             <Card flush title={say.fulfillers.messages} beside={count}>
-              <MessageList messages={messages} />
+              <MessageList messages={drawn.messages} />
+              <Paging list={list} {...paging} />
             </Card>
           )}
         </div>
@@ -100,6 +116,7 @@ const chasePage: Page = {
   path: '/chases/:chase_id',
   view,
   actions: {
+    arrange: keepTyped,
     decide: async (visit) =>
       pageAfter(visit, await decideFrom(visit, visit.query.chase_id ?? '', visit.form.decision)),
     resume: performing('resumeChase'),
@@ -111,7 +128,7 @@ const onMessage =
   (name: 'markMessageSent' | 'revokeMessageLink') =>
   async ({ ask, form }: ShopVisit): Promise<string> => {
     await ask(name, { message_id: form.message_id });
-    return withQuery(localPath(form.back), { done: 'saved' });
+    return withQuery(localPath(form._from), { done: 'saved' });
   };
 
 const messagesPage: Page = {

@@ -13,7 +13,7 @@ import { ChaseButton, FulfillerLink, MessageList } from '../parts/chases.js';
 import { useShop } from '../parts/context.js';
 import { DataWarnings } from '../parts/data.js';
 import type { Choices } from '../parts/fields.js';
-import { Form, Input, Select } from '../parts/fields.js';
+import { FilterForm, Form, Input, Select } from '../parts/fields.js';
 import { Heading, Layout } from '../parts/layout.js';
 import type { Sorting } from '../parts/table.js';
 import { More, Paging, Table } from '../parts/table.js';
@@ -119,7 +119,7 @@ const scorecardPage: Page = {
         <Heading title={say.trends.scorecard} lead={say.fulfillers.lead} />
         <Tabs label={say.field.sort} tabs={tabs} />
         <DataWarnings also={scores.warnings} />
-        <form class="card filters" method="get" action={to.page('fulfillers')}>
+        <FilterForm page="fulfillers">
           <Input name="search" label={say.field.fulfiller} type="search" value={search} maxLength={200} />
           <Input name="from" type="date" value={from} />
           <Input name="to" type="date" value={query.to} />
@@ -138,7 +138,7 @@ const scorecardPage: Page = {
             ]}
           />
           <button type="submit">{say.overdue.show}</button>
-        </form>
+        </FilterForm>
         <Card flush id="scorecard">
           <ScoreTable scores={scores} sort={sort} />
           <Paging list={scores} {...paging} />

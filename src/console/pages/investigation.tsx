@@ -3,16 +3,18 @@ import { formatTime } from '../../domain/common/time.js';
 import type { Investigation } from '../../domain/investigations/investigation.js';
 import { isResting } from '../../domain/proposals/status.js';
 import { GUIDANCE_WORDS } from '../../domain/reports/guidance.js';
+import { keepTyped } from '../outcomes.js';
 import type { Page } from '../page.js';
-import { Aside, Badge, Card, Facts, Notice, Technical, Time } from '../parts/basics.js';
+import { Aside, Badge, Card, Facts, Technical, Time, Trouble } from '../parts/basics.js';
 import { useShop } from '../parts/context.js';
 import { DataAges, DataWarnings } from '../parts/data.js';
-import { DecisionButtons, DecisionNotices, useIsAsked } from '../parts/deciding.js';
+import { DecisionButtons, DecisionForm, DecisionNotices, useIsAsked } from '../parts/deciding.js';
 import { Action } from '../parts/fields.js';
 import { ProposalHistory } from '../parts/history.js';
 import { Outcomes, StatusBadge, TicketsOpened } from '../parts/investigations.js';
 import { Heading, Layout } from '../parts/layout.js';
-import { DecisionForm, ReportBody } from '../parts/report.js';
+import type { Reported } from '../parts/report.js';
+import { loadReported, proposedIn, ReportBody } from '../parts/report.js';
 import { decideFrom, pageAfter } from '../ticks.js';
 import type { ShopVisit } from '../visit.js';
 
@@ -32,8 +34,9 @@ function NextStep({ workflow_id, status, tickets }: Investigation): VNode | null
   );
 }
 
-function Decision({ decision, tickets }: Investigation): VNode | null {
+function Decision({ investigation, tickets }: Reported): VNode | null {
   const { report } = useShop().words;
+  const { decision } = investigation;
   if (!decision) return null;
   return (
     <Card flush title={report.decision}>
@@ -45,7 +48,7 @@ function Decision({ decision, tickets }: Investigation): VNode | null {
           </>
         )}
       </p>
-      <Outcomes tickets={tickets} />
+      <Outcomes outcomes={investigation.tickets} tickets={tickets} />
     </Card>
   );
 }
@@ -160,12 +163,14 @@ function Basis(investigation: Investigation): VNode {
   );
 }
 
-async function view({ ask, say, words, shop, query }: ShopVisit): Promise<VNode> {
+async function view(visit: ShopVisit): Promise<VNode> {
+  const { ask, say, words, shop, query } = visit;
   const { workflow_id } = query;
-  const [investigation, timeline] = await Promise.all([
-    ask('getInvestigation', { workflow_id }),
+  const [reported, timeline] = await Promise.all([
+    loadReported(visit, workflow_id),
     ask('getTimeline', { workflow_id }),
   ]);
+  const { investigation } = reported;
   const { status, decision, error, criteria, report, tickets } = investigation;
   const buttons = <DecisionButtons approve={say.decide.approve} />;
   return (
@@ -183,20 +188,24 @@ async function view({ ask, say, words, shop, query }: ShopVisit): Promise<VNode>
         <NextStep {...investigation} />
       </Heading>
       <DecisionNotices decision={decision} />
-      {error && <Notice tone="bad">{error.detail}</Notice>}
+      <Trouble detail={error?.detail} />
       {status === 'completed' && <TicketsOpened tickets={tickets} />}
       <DataWarnings also={criteria.warnings} />
       <div class="columns">
         <div class="stack">
-          <Decision {...investigation} />
+          <Decision {...reported} />
           <PageCheck {...investigation} />
-          <DecisionForm subject={investigation.workflow_id} proposals={[investigation]} buttons={buttons}>
+          <DecisionForm
+            subject={investigation.workflow_id}
+            proposals={[proposedIn(investigation)]}
+            buttons={buttons}
+          >
             <Card
               flush
               title={say.investigation.report}
               beside={report && <span class="muted">{say.overdue.orders(report.items.length)}</span>}
             >
-              <ReportBody investigation={investigation} />
+              <ReportBody {...reported} />
             </Card>
           </DecisionForm>
           <Guidance {...investigation} />
@@ -218,7 +227,7 @@ export const investigationPages: Page[] = [
     path: '/investigations/:workflow_id',
     view,
     actions: {
-      arrange: view,
+      arrange: keepTyped,
       decide: async (visit) =>
         pageAfter(visit, await decideFrom(visit, visit.query.workflow_id ?? '', visit.form.decision)),
       resume: performing('resume'),

@@ -8,7 +8,7 @@ import { AgeChart } from '../parts/charts.js';
 import { useShop } from '../parts/context.js';
 import { DataAges, DataWarnings } from '../parts/data.js';
 import { Downloads } from '../parts/downloads.js';
-import { Input, Select } from '../parts/fields.js';
+import { FilterForm, Input, Select } from '../parts/fields.js';
 import { SweepButton } from '../parts/investigations.js';
 import { Heading, Layout } from '../parts/layout.js';
 import { OrderLink, OrderRow, SharedFindings } from '../parts/orders.js';
@@ -34,7 +34,7 @@ function choicesOf({ search, priority, fulfiller, ticketed, paid_on, sort }: Fie
 function Filters({ isFiltered }: { isFiltered: boolean }): VNode {
   const { say, words, to, query } = useShop();
   return (
-    <form class="card filters" method="get" action={to.page('orders')}>
+    <FilterForm page="orders">
       <Input name="search" type="search" value={query.search} maxLength={200} />
       <Select
         name="priority"
@@ -57,7 +57,7 @@ function Filters({ isFiltered }: { isFiltered: boolean }): VNode {
         </button>
         {isFiltered && <a href={to.page('orders')}>{say.overdue.clear}</a>}
       </div>
-    </form>
+    </FilterForm>
   );
 }
 

@@ -12,7 +12,7 @@ import { FulfillerLink } from '../parts/chases.js';
 import { useShop } from '../parts/context.js';
 import { DataWarnings } from '../parts/data.js';
 import { Downloads } from '../parts/downloads.js';
-import { Input } from '../parts/fields.js';
+import { FilterForm, Input } from '../parts/fields.js';
 import { Heading, Layout } from '../parts/layout.js';
 import { OrderLink } from '../parts/orders.js';
 import type { Column } from '../parts/table.js';
@@ -79,7 +79,7 @@ function Comparison({
 
 const resultsPage: Page = {
   path: '/results',
-  async view({ ask, say, to, lang, query }) {
+  async view({ ask, say, lang, query }) {
     const days = { from: query.from, to: query.to };
     const [results, rate] = await Promise.all([ask('getResults', days), ask('getLateShipmentRate')]);
     const { period, before } = results;
@@ -106,11 +106,11 @@ const resultsPage: Page = {
         </Heading>
         <ResultTabs current="results" />
         <DataWarnings also={[...results.warnings, ...rate.warnings]} />
-        <form class="card filters" method="get" action={to.page('results')}>
+        <FilterForm page="results">
           <Input name="from" type="date" value={period.from} />
           <Input name="to" type="date" value={period.to} />
           <button type="submit">{say.overdue.show}</button>
-        </form>
+        </FilterForm>
         <div class="halves">
           <Card title={say.results.lateByDay}>
             <DayChart counts={results.late_by_day} from={period.from} label={say.results.lateByDay} />

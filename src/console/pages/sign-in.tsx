@@ -12,6 +12,7 @@ import { signInWithPassword } from '../../operations/passwords.js';
 import { limitedByAddress } from '../../operations/sign-in-limits.js';
 import { sessionCodeOf, setSessionCookie } from '../cookies.js';
 import { heldFormOf, isAuthor, SendAgain } from '../held-form.js';
+import { typedIn } from '../outcomes.js';
 import type { Page } from '../page.js';
 import { Notice } from '../parts/basics.js';
 import { useVisit } from '../parts/context.js';
@@ -21,8 +22,8 @@ import { localPath, withQuery } from '../paths.js';
 import type { Visit } from '../visit.js';
 
 /** `held` is a form that waits for this sign-in. */
-export function SignIn({ next, code, held }: { next: string; code?: string; held?: string }): VNode {
-  const { say, query, refusal } = useVisit();
+function SignIn({ next, code, held }: { next: string; code?: string; held?: string }): VNode {
+  const { say, query, refusal, form: sent } = useVisit();
   const form = { page: withQuery(CONSOLE.signIn, { next }), class: 'stack' };
   const submit = (
     <button type="submit" class="primary">
@@ -53,7 +54,7 @@ export function SignIn({ next, code, held }: { next: string; code?: string; held
               <Input name="password" type="password" autocomplete="current-password" required />
               {submit}
             </Form>
-            <details open={query.do === 'token'}>
+            <details open={sent._form === 'token'}>
               <summary class="small">{say.signIn.byToken}</summary>
               <Form {...form} action="token" sends={{ held }}>
                 <Input name="token" type="password" autocomplete="off" required />
@@ -84,19 +85,19 @@ export function signInPage(context: Context): Page<Visit> {
   const by = (attempt: (visit: Visit) => Promise<ConsoleSession>) => async (visit: Visit) => {
     const { code } = await enter(context, visit, () => attempt(visit));
     const held = heldFormOf(visit.form.held);
-    return held && isAuthor(held, await callerOfSession(context, code)) ? (
-      <SendAgain {...held} />
-    ) : (
-      localPath(visit.query.next)
-    );
+    return held && isAuthor(held, await callerOfSession(context, code))
+      ? { typed: typedIn(visit.reply.request) }
+      : localPath(visit.query.next);
   };
   return {
     path: '/sign-in',
     // Chat apps open links by themselves, so a link only shows a button.
     async view({ query: { code, next }, form, reply, refusal }) {
-      const isIn =
-        !code && next && !refusal && (await callerOfSession(context, sessionCodeOf(reply.request)));
-      return isIn ? localPath(next) : <SignIn next={localPath(next)} code={code} held={form.held} />;
+      const caller =
+        !code && next && !refusal ? await callerOfSession(context, sessionCodeOf(reply.request)) : undefined;
+      const held = heldFormOf(form.held);
+      if (held && isAuthor(held, caller)) return <SendAgain {...held} />;
+      return caller ? localPath(next) : <SignIn next={localPath(next)} code={code} held={form.held} />;
     },
     actions: {
       password: by(({ form }) => signInWithPassword(context, form)),

@@ -9,7 +9,7 @@ import { useShop } from '../parts/context.js';
 import { DataWarnings } from '../parts/data.js';
 import { Downloads } from '../parts/downloads.js';
 import type { Choices } from '../parts/fields.js';
-import { Form, Input, Select } from '../parts/fields.js';
+import { FilterForm, Form, Input, Select } from '../parts/fields.js';
 import { Heading, Layout } from '../parts/layout.js';
 import { Paging } from '../parts/table.js';
 import { TicketsInDoubt, TicketTable } from '../parts/tickets.js';
@@ -40,9 +40,9 @@ function askedFor({ query, call }: ShopVisit) {
 }
 
 function Filters(): VNode {
-  const { say, to, query } = useShop();
+  const { say, query } = useShop();
   return (
-    <form class="card filters" method="get" action={to.page('tickets')}>
+    <FilterForm page="tickets">
       {['status', 'investigation'].map(
         (name) => query[name] && <input type="hidden" name={name} value={query[name]} />,
       )}
@@ -50,7 +50,7 @@ function Filters(): VNode {
       <Input name="fulfiller" value={query.fulfiller} maxLength={200} />
       <Select name="sort" value={query.sort} choices={Object.entries(say.tickets.sort)} />
       <button type="submit">{say.overdue.show}</button>
-    </form>
+    </FilterForm>
   );
 }
 

@@ -29,9 +29,9 @@ export function StateBadge({ state }: { state: Because | RaisedFor }): VNode {
 }
 
 function RecordAnswer({ fulfillers }: { fulfillers: string[] }): VNode {
-  const { say, query } = useVisit();
+  const { say, form } = useVisit();
   return (
-    <details open={query.do === 'answer'}>
+    <details open={form._form === 'answer'}>
       <summary>{say.answers.record}</summary>
       <Form class="stack" action="answer">
         <div class="filters">

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { splitQuoted } from '../../domain/common/reasons.js';
 import { shortTime } from '../../domain/common/time.js';
 import { useVisit } from './context.js';
 
@@ -142,5 +143,17 @@ export function Technical({ lines }: { lines: string[] }): VNode | null {
         ))}
       </div>
     </details>
+  );
+}
+
+/** Why work stopped. Another service's English is folded away from a reader of Chinese. */
+export function Trouble({ detail }: { detail?: string | false }): VNode | null {
+  if (!detail) return null;
+  const { said, quoted } = splitQuoted(detail);
+  return (
+    <>
+      <Notice tone="bad">{said}</Notice>
+      <Technical lines={quoted} />
+    </>
   );
 }

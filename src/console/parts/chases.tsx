@@ -5,8 +5,10 @@ import { OWN_WAREHOUSE } from '../../domain/chases/answer.js';
 import type { Chase, ChaseSummary, Message } from '../../domain/chases/chase.js';
 import type { Status } from '../../domain/proposals/status.js';
 import { CHASE_WORDS, chaseStatusText } from '../../domain/words/chases.js';
+import { askedIn, untickedIn } from '../ticks.js';
 import { Aside, Badge, Card, Empty, Notice, Time } from './basics.js';
 import { useShop, useVisit } from './context.js';
+import type { Proposed } from './deciding.js';
 import { useIsAsked } from './deciding.js';
 import { Action, Confirmed } from './fields.js';
 import { More, Table } from './table.js';
@@ -91,51 +93,64 @@ export function MessageRow(props: {
   );
 }
 
+export const MESSAGES_A_PAGE = 100;
+
+/** A chase, with those of its messages that a page draws. */
+export interface DrawnChase extends Proposed {
+  chase: Chase;
+  messages: Message[];
+}
+
+export function drawChase(chase: Chase, { limit, offset }: { limit: number; offset: number }): DrawnChase {
+  const { workflow_id, status, decision } = chase;
+  const all = decision ? chase.messages : askedIn(chase);
+  const messages = all.slice(offset, offset + limit);
+  return {
+    workflow_id,
+    status,
+    chase,
+    messages,
+    count: all.length,
+    drawn: messages.map(({ message_id }) => message_id),
+  };
+}
+
 /** A chase's messages, inside a decision's form. */
-export function ChaseBody({ chase }: { chase: Chase }): VNode {
-  const { say, valuesOf } = useVisit();
-  const { workflow_id, messages } = chase;
+export function ChaseBody({ chase, messages }: DrawnChase): VNode {
+  const visit = useVisit();
   const isAsked = useIsAsked(chase);
-  const isTicked = (id: string): boolean =>
-    !valuesOf('shown').includes(workflow_id) || valuesOf(workflow_id).includes(id);
+  const unticked = untickedIn(visit, chase.workflow_id);
+  const tickOf = ({ message_id, fulfiller }: Message): VNode => (
+    <label class="tick">
+      <input
+        type="checkbox"
+        name={chase.workflow_id}
+        value={message_id}
+        checked={!unticked.includes(message_id)}
+        aria-label={visit.say.chase.tick(fulfiller)}
+      />
+    </label>
+  );
   return (
     <ul class="orders">
-      {messages
-        .filter(({ reason }) => reason !== 'replaced')
-        .map((message) => (
-          <MessageRow
-            message={message}
-            isOpen={isAsked}
-            tick={
-              isAsked && (
-                <label class="tick">
-                  <input
-                    type="checkbox"
-                    name={workflow_id}
-                    value={message.message_id}
-                    checked={isTicked(message.message_id)}
-                    aria-label={say.chase.tick(message.fulfiller)}
-                  />
-                </label>
-              )
-            }
-          />
-        ))}
+      {messages.map((message) => (
+        <MessageRow message={message} isOpen={isAsked} tick={isAsked && tickOf(message)} />
+      ))}
     </ul>
   );
 }
 
 /** Released messages, with what a person can do about each. */
-export function MessageList({ messages }: { messages: Message[] }): VNode {
-  const { say, to, may, here } = useShop();
+export function MessageList({ messages, isFolded }: { messages: Message[]; isFolded?: boolean }): VNode {
+  const { say, to, may } = useShop();
   return (
     <ul class="orders">
       {messages.map((message) => {
         const { message_id, outcome, link_expires_at } = message;
-        const form = { page: to.page('messages'), sends: { message_id, back: here } };
+        const form = { page: to.page('messages'), sends: { message_id } };
         const isForHand = outcome === 'to_copy' || outcome === 'unknown' || outcome === 'failed';
         return (
-          <MessageRow message={message} isOpen={isForHand}>
+          <MessageRow message={message} isOpen={isForHand && !isFolded}>
             {isForHand && may('markMessageSent') && (
               <Action {...form} action="sent">
                 {outcome === 'unknown' ? say.chase.arrived : say.chase.haveSent}
@@ -157,13 +172,19 @@ export function MessageList({ messages }: { messages: Message[] }): VNode {
   );
 }
 
-export function MessagesForHand({ list }: { list: Output<'listMessages'> }): VNode | null {
+export function MessagesForHand({
+  list,
+  isFolded,
+}: {
+  list: Output<'listMessages'>;
+  isFolded?: boolean;
+}): VNode | null {
   const { say, to } = useShop();
   if (list.total === 0) return null;
   return (
     <Card flush id="for-hand" title={say.chase.forHand}>
       <Empty>{say.chase.forHandLead}</Empty>
-      <MessageList messages={list.items} />
+      <MessageList messages={list.items} isFolded={isFolded} />
       <More list={list} href={to.page('messages', { for_hand: 'yes' })} />
     </Card>
   );

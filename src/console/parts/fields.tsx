@@ -1,9 +1,10 @@
 import { type ComponentChildren, type ComponentProps, h, type VNode } from 'preact';
-import { authorOf } from '../forms.js';
+import { authorOf, FILTERS } from '../forms.js';
+import { withOutcome } from '../outcomes.js';
 import { withQuery } from '../paths.js';
 import { wrongFieldsOf } from '../refusals.js';
 import type { Say } from '../words/index.js';
-import { useVisit } from './context.js';
+import { useShop, useVisit, VisitContext } from './context.js';
 
 interface FormProps extends Omit<ComponentProps<'form'>, 'action'> {
   /** One of the page's `actions`. */
@@ -14,14 +15,32 @@ interface FormProps extends Omit<ComponentProps<'form'>, 'action'> {
   sends?: Record<string, string | undefined>;
 }
 
+/** Only the form that was sent shows what was typed, though others on the page have fields of the same names. */
+function OwnFields({ name, children }: { name: string; children: ComponentChildren }): VNode {
+  const visit = useVisit();
+  const own = visit.form._form === name ? visit : withOutcome(visit, {});
+  return <VisitContext.Provider value={own}>{children}</VisitContext.Provider>;
+}
+
+/** Where a page has several forms of one action, the `id` that each sends tells them apart. */
 export function Form({ action, page, sends = {}, children, ...attributes }: FormProps): VNode {
   const { here, csrfToken, call } = useVisit();
+  const _form = sends.id ? `${action} ${sends.id}` : action;
+  const hidden = { _csrf: csrfToken(), _by: call && authorOf(call.caller), _from: here, _form, ...sends };
   return (
     <form method="post" action={withQuery(page ?? here, { do: action })} {...attributes}>
-      {Object.entries({ _csrf: csrfToken(), _by: call && authorOf(call.caller), ...sends }).map(
+      {Object.entries(hidden).map(
         ([name, value]) => value && <input type="hidden" name={name} value={value} />,
       )}
-      {children}
+      <OwnFields name={_form}>{children}</OwnFields>
+    </form>
+  );
+}
+
+export function FilterForm({ page, children }: { page: string; children: ComponentChildren }): VNode {
+  return (
+    <form class="card filters" method="get" action={useShop().to.page(page)}>
+      <OwnFields name={FILTERS}>{children}</OwnFields>
     </form>
   );
 }

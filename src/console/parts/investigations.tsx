@@ -5,7 +5,7 @@ import type { InvestigationSummary } from '../../domain/investigations/investiga
 import type { Sweep } from '../../domain/investigations/sweep.js';
 import { troubledBatches } from '../../domain/investigations/sweep.js';
 import type { Status } from '../../domain/proposals/status.js';
-import type { TicketOutcome } from '../../domain/tickets/ticket.js';
+import type { Ticket, TicketOutcome } from '../../domain/tickets/ticket.js';
 import { Aside, Badge, Notice, Time } from './basics.js';
 import { useShop, useVisit } from './context.js';
 import { Action } from './fields.js';
@@ -66,29 +66,38 @@ export function TicketsOpened({ tickets }: { tickets: TicketOutcome[] }): VNode 
   return count > 0 ? <Notice tone="good">{say.decide.opened(count)}</Notice> : null;
 }
 
-export function Outcomes({ tickets }: { tickets: TicketOutcome[] }): VNode {
+/** `tickets` are those that the orders have now, so that an order that was left out still shows its own. */
+export function Outcomes({ outcomes, tickets }: { outcomes: TicketOutcome[]; tickets: Ticket[] }): VNode {
   const { say, words, to } = useShop();
+  // One that is not on the desk is sent again as soon as the last doubt is settled.
+  const isSettling = outcomes.some(({ outcome }) => outcome === 'unknown');
+
   function ticketOf(ticket: TicketOutcome): VNode {
     if (ticket.outcome === 'unknown')
       return <a href={`${to.page('investigations')}#in-doubt`}>{say.settle.link}</a>;
-    if (!ticket.ticket_id) return <span>–</span>;
+    const had = ticket.ticket_id ? ticket : tickets.find(({ order_id }) => order_id === ticket.order_id);
+    if (!had) return <span>–</span>;
     return (
       <>
-        <a href={to.ticket(ticket.order_id)}>{ticket.ticket_id}</a> <DeskLink {...ticket} />
+        <a href={to.ticket(ticket.order_id)}>{had.ticket_id}</a> <DeskLink {...had} />
       </>
     );
   }
   return (
     <Table
       class="outcomes"
-      rows={tickets}
+      rows={outcomes}
       columns={[
         [say.common.order, ({ order_id }) => <OrderLink id={order_id} />],
         [
           say.investigation.outcome,
-          ({ outcome, detail }) => (
+          ({ outcome, reason, detail }) => (
             <>
-              <Badge kind={outcome}>{words.outcome[outcome]}</Badge>
+              {outcome === 'failed' && reason === 'not_on_desk' && isSettling ? (
+                <Badge kind="warn">{say.settle.waits}</Badge>
+              ) : (
+                <Badge kind={outcome}>{words.outcome[outcome]}</Badge>
+              )}
               {detail && <p class="muted small">{detail}</p>}
             </>
           ),

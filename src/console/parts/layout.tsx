@@ -1,6 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { CONSOLE } from '../../contract/console.js';
 import { keysOf } from '../../domain/common/text.js';
+import { SCRIPTS } from '../assets.js';
+import { FILTERS } from '../forms.js';
 import { pathsOf, withQuery } from '../paths.js';
 import { entryOf, messageFor } from '../refusals.js';
 import type { Say } from '../words/index.js';
@@ -73,7 +75,7 @@ function TopBar({ section }: Pick<LayoutProps, 'section'>): VNode {
 
 export function Layout({ name, title, section, refreshes, children }: LayoutProps): VNode {
   const visit = useVisit();
-  const { lang, say, here, query, refusal } = visit;
+  const { lang, say, here, query, refusal, form, outcome, call } = visit;
   const done = entryOf(say.done, query.done);
   return (
     <html lang={lang}>
@@ -84,15 +86,37 @@ export function Layout({ name, title, section, refreshes, children }: LayoutProp
         <title>{title} · shipwatch</title>
         <link rel="icon" href={`${CONSOLE.home}/icon.svg`} />
         <link rel="stylesheet" href={`${CONSOLE.home}/console.css`} />
-        <script type="module" src={`${CONSOLE.home}/console.js`} />
+        {SCRIPTS.map((script) => (
+          <script type="module" src={`${CONSOLE.home}/${script}`} />
+        ))}
       </head>
       <body>
         <TopBar section={section} />
-        <main id="content" data-page={name}>
-          {refusal && <Notice tone="bad">{messageFor(refusal, visit)}</Notice>}
+        <main
+          id="content"
+          data-page={name}
+          data-here={here}
+          data-typist={call?.caller.member_id}
+          data-unsent={outcome?.typed && ''}
+        >
+          {refusal && (
+            <Notice tone="bad">
+              {messageFor(refusal, visit)}
+              {form._form === FILTERS && ` ${say.error.unfiltered}`}
+            </Notice>
+          )}
+          {query.sent && !outcome && <Notice tone="warn">{say.error.outcomeGone}</Notice>}
           {done && <Notice tone="good">{done}</Notice>}
           {children}
         </main>
+        <template id="draft-kept">
+          <p class="draft small">
+            {say.draft.kept}{' '}
+            <button type="button" class="link">
+              {say.draft.discard}
+            </button>
+          </p>
+        </template>
       </body>
     </html>
   );

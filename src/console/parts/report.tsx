@@ -1,16 +1,19 @@
-import type { ComponentChildren, VNode } from 'preact';
+import type { VNode } from 'preact';
 import { keysOf } from '../../domain/common/text.js';
 import type { Investigation } from '../../domain/investigations/investigation.js';
-import type { Status } from '../../domain/proposals/status.js';
+import { MAX_REPORT_ORDERS } from '../../domain/proposals/decision.js';
 import { emptyListLine } from '../../domain/reports/report.js';
+import type { Ticket } from '../../domain/tickets/ticket.js';
 import { withQuery } from '../paths.js';
-import { groupingOf, groupsOf, type Item, isTicked, type TickGroup } from '../ticks.js';
+import { groupingOf, groupsOf, type Item, type TickGroup, tickedAmong } from '../ticks.js';
+import type { ShopVisit } from '../visit.js';
 import { Said } from './answers.js';
 import { Badge, Empty, Prose } from './basics.js';
 import { useVisit } from './context.js';
-import { useIsAsked } from './deciding.js';
-import { Form, IgnoreEnter } from './fields.js';
+import type { Proposed } from './deciding.js';
+import { GoTo, useIsAsked } from './deciding.js';
 import { OrderLink, OrderRow, SharedFindings } from './orders.js';
+import { TicketLine } from './tickets.js';
 
 /** A longer report begins with its groups folded, so that all of them fit on a screen. */
 const UNFOLDED_ORDERS = 20;
@@ -48,20 +51,29 @@ function Changes({ items }: { items: Item[] }): VNode {
   );
 }
 
+/** An investigation, with the tickets that its orders have now, whichever investigation opened them. */
+export interface Reported {
+  investigation: Investigation;
+  tickets: Ticket[];
+}
+
+export async function loadReported({ ask }: ShopVisit, workflow_id = ''): Promise<Reported> {
+  const investigation = await ask('getInvestigation', { workflow_id });
+  const { items } = await ask('listTickets', { workflow_id, limit: MAX_REPORT_ORDERS });
+  return { investigation, tickets: items };
+}
+
 function Group({
   group,
   investigation,
+  tickets,
   isOpen,
-}: {
-  group: TickGroup;
-  investigation: Investigation;
-  isOpen: boolean;
-}): VNode {
+}: Reported & { group: TickGroup; isOpen: boolean }): VNode {
   const visit = useVisit();
   const { say, words } = visit;
   const { workflow_id } = investigation;
   const isAsked = useIsAsked(investigation);
-  const ticked = group.items.filter((item) => isTicked(visit, workflow_id, group, item));
+  const ticked = tickedAmong(visit, workflow_id, group);
   const tickOf = (item: Item): VNode => (
     <label class="tick">
       <input
@@ -96,6 +108,7 @@ function Group({
         <ul class="orders">
           {group.items.map((item) => (
             <OrderRow item={item} tick={isAsked && tickOf(item)}>
+              {tickets.map((ticket) => ticket.order_id === item.order_id && <TicketLine ticket={ticket} />)}
               {item.answers?.map((answer) => (
                 <Said answer={answer} />
               ))}
@@ -114,9 +127,9 @@ function Group({
 }
 
 /** A report's summary, what has changed since, and its orders in groups that tick together. */
-export function ReportBody({ investigation }: { investigation: Investigation }): VNode {
+export function ReportBody({ investigation, tickets }: Reported): VNode {
   const visit = useVisit();
-  const { say, words, here } = visit;
+  const { say, words } = visit;
   const { workflow_id, report, criteria, status } = investigation;
   const isAsked = useIsAsked(investigation);
   if (!report) return <Empty>{words.report.notBuilt}</Empty>;
@@ -128,73 +141,34 @@ export function ReportBody({ investigation }: { investigation: Investigation }):
       </p>
       <SharedFindings title={words.report.shared} groups={report.groups} />
       {status === 'awaiting_approval' && <Changes items={report.items} />}
+      {status === 'awaiting_approval' && tickets.length > 0 && (
+        <Empty>{say.decide.haveTickets(tickets.length)}</Empty>
+      )}
       {isAsked && (
         <div class="row spread bar">
           <span class="tabs">
             {keysOf(say.decide.groupBy).map((group) => (
-              <button
-                type="submit"
-                formaction={withQuery(here, { group, do: 'arrange' })}
-                data-goes-to={withQuery(here, { group })}
-                aria-pressed={group === groupingOf(visit)}
-              >
+              <GoTo query={{ group }} isPressed={group === groupingOf(visit)}>
                 {say.decide.groupBy[group]}
-              </button>
+              </GoTo>
             ))}
           </span>
           <TickButtons target={workflow_id} on={say.decide.tickAll} off={say.decide.tickNone} />
         </div>
       )}
       {groupsOf(visit, workflow_id, report.items).map((group) => (
-        <Group group={group} investigation={investigation} isOpen={report.items.length <= UNFOLDED_ORDERS} />
+        <Group
+          group={group}
+          investigation={investigation}
+          tickets={tickets}
+          isOpen={report.items.length <= UNFOLDED_ORDERS}
+        />
       ))}
     </div>
   );
 }
 
-interface DecisionFormProps {
-  /** What the note's draft is kept under: the investigation, or the sweep. */
-  subject: string;
-  proposals: { workflow_id: string; status: Status }[];
-  buttons: ComponentChildren;
-  children: ComponentChildren;
-}
-
-/** Holds reports, with the note and the buttons that decide them. The script keeps its draft until they are decided. */
-export function DecisionForm({ subject, proposals, buttons, children }: DecisionFormProps): VNode {
-  const { say, form, may, call } = useVisit();
-  const decided = proposals.filter(({ status }) => status !== 'awaiting_approval');
-  const awaits = decided.length < proposals.length;
-  const spent = [...decided.map(({ workflow_id }) => workflow_id), ...(awaits ? [] : [subject])];
-  return (
-    <Form
-      class="stack"
-      action="decide"
-      data-ticks
-      data-drafter={call?.caller.member_id}
-      data-spent-drafts={JSON.stringify(spent)}
-    >
-      <IgnoreEnter />
-      {may('decide') &&
-        proposals.map(
-          ({ workflow_id, status }) =>
-            status === 'awaiting_approval' && <input type="hidden" name="shown" value={workflow_id} />,
-        )}
-      {children}
-      {awaits && !may('decide') && <p class="card muted">{say.decide.notApprover}</p>}
-      {awaits && may('decide') && (
-        <footer class="card decide">
-          <noscript class="muted small">{say.decide.noScript}</noscript>
-          <label class="field">
-            {say.decide.note}
-            <input name="note" maxLength={2000} autocomplete="off" value={form.note} data-subject={subject} />
-          </label>
-          <output class="tally" hidden>
-            <strong data-tally /> {say.decide.ticked}
-          </output>
-          {buttons}
-        </footer>
-      )}
-    </Form>
-  );
+export function proposedIn({ workflow_id, status, report }: Investigation): Proposed {
+  const drawn = report?.items.map(({ order_id }) => order_id) ?? [];
+  return { workflow_id, status, count: drawn.length, drawn };
 }

@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { withQuery } from '../paths.js';
 import { Empty } from './basics.js';
 import { useVisit } from './context.js';
+import { GoTo } from './deciding.js';
 
 /** With a `sorting`, its title is a link that sorts by it. */
 export type Column<Row> = [title: string, cell: (row: Row) => ComponentChildren, sorting?: Sorting];
@@ -60,9 +61,28 @@ interface List {
   total: number;
 }
 
-export function Paging({ list, limit, offset }: { list: List; limit: number; offset: number }): VNode | null {
+/** With `keepsTicks` it stands in a decision's form, and takes the ticks along. */
+export function Paging({
+  list,
+  limit,
+  offset,
+  keepsTicks,
+}: {
+  list: List;
+  limit: number;
+  offset: number;
+  keepsTicks?: boolean;
+}): VNode | null {
   const { say, here } = useVisit();
   const at = (offset: number): string => withQuery(here, { offset });
+  const step = (rel: string, to: number, text: string): VNode =>
+    keepsTicks ? (
+      <GoTo query={{ offset: to }}>{text}</GoTo>
+    ) : (
+      <a class="button" rel={rel} href={at(to)}>
+        {text}
+      </a>
+    );
   const end = offset + list.items.length;
   if (list.items.length === 0 && offset > 0)
     return (
@@ -74,16 +94,8 @@ export function Paging({ list, limit, offset }: { list: List; limit: number; off
   return (
     <nav class="paging" aria-label={say.paging.label}>
       <span class="muted">{say.paging.range(offset + 1, end, list.total)}</span>
-      {offset > 0 && (
-        <a class="button" rel="prev" href={at(Math.max(0, offset - limit))}>
-          {say.paging.previous}
-        </a>
-      )}
-      {end < list.total && (
-        <a class="button" rel="next" href={at(end)}>
-          {say.paging.next}
-        </a>
-      )}
+      {offset > 0 && step('prev', Math.max(0, offset - limit), say.paging.previous)}
+      {end < list.total && step('next', end, say.paging.next)}
     </nav>
   );
 }

@@ -15,6 +15,9 @@ import { TicketsInDoubt } from './tickets.js';
 
 const NEEDS_A_HAND: Status[] = ['blocked', 'unverified', 'approved'];
 
+/** Of each status. A sweep's own page decides all of its batches. */
+const SHOWN = 20;
+
 type Investigations = Pick<Output<'listInvestigations'>, 'items' | 'total'>;
 
 interface Waits {
@@ -29,7 +32,7 @@ interface Waits {
 export async function loadWaits({ ask }: ShopVisit): Promise<Waits> {
   async function having(statuses: Status[]): Promise<Investigations> {
     const lists = await Promise.all(
-      statuses.map((status) => ask('listInvestigations', { status, limit: 100 })),
+      statuses.map((status) => ask('listInvestigations', { status, limit: SHOWN })),
     );
     return {
       items: lists.flatMap(({ items }) => items),
@@ -64,7 +67,7 @@ export function Waiting({ undecided, stuck, inDoubt, chases, forHand }: Waits): 
         <More list={undecided} />
         <ChaseTable items={chases} />
       </Card>
-      <MessagesForHand list={forHand} />
+      <MessagesForHand list={forHand} isFolded />
       <TicketsInDoubt list={inDoubt} />
       {stuck.total > 0 && (
         <Card flush id="stuck" title={say.inbox.stuck}>

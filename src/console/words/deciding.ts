@@ -33,6 +33,10 @@ export const decide = {
     'In the loaded data, every order is still overdue since the report was frozen.',
     '按已导入的数据，报告生成后所有订单仍处于超时状态。',
   ],
+  haveTickets: (count: number) => [
+    `${count} of these already ${count === 1 ? 'has a ticket' : 'have tickets'}. No order gets a second.`,
+    `其中 ${count} 个订单已有工单，不会重复建单。`,
+  ],
   note: ['Note for the record (optional)', '备注（选填）'],
   approve: ['Approve and open tickets', '批准并建工单'],
   reject: ['Reject', '驳回'],
@@ -155,6 +159,10 @@ export const sweep = {
     deferred: ['left for the next sweep', '留待下次巡检'],
   },
   waiting: (count: number) => [`${count} awaiting approval`, `${count} 批等待审批`],
+  inPages: (batches: number, orders: number) => [
+    `${orders} orders in ${batches} batches, a few to a page. The buttons at the foot decide every batch, with what you have unticked on any page.`,
+    `共 ${orders} 个订单，分 ${batches} 批，分页显示。底部的按钮会对所有批次作出决定，并保留你在各页取消的勾选。`,
+  ],
   batch: (number: number) => [`Batch ${number}`, `第 ${number} 批`],
   fullReport: ['Full report', '完整报告'],
   results: ['What became of your decision', '本次审批的结果'],

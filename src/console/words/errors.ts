@@ -39,8 +39,8 @@ export const errorCode = {
   ],
   NOT_DECIDED: ['Nobody has decided yet. Approve the report first.', '尚无人作出决定。请先批准报告。'],
   DECISION_CONFLICT: [
-    'Someone has already decided otherwise, and the first decision stands. For another outcome, start a new sweep.',
-    '已有人作出了不同的决定，以最先的决定为准。如需其他结果，请重新发起巡检。',
+    'Someone has already decided otherwise, and the first decision stands. For another outcome, tick the orders under Overdue and investigate them.',
+    '已有人作出了不同的决定，以最先的决定为准。如需其他结果，请在“超时订单”中勾选并重新调查。',
   ],
   WRONG_STATUS: [
     'That cannot be done as things now stand. Reload the page to see what has changed.',
@@ -103,9 +103,18 @@ export const error = {
     `Nothing was done, because its status is now “${status}”.`,
     `未执行任何操作，因为当前状态为“${status}”。`,
   ],
-  wrongFields: (labels: string[]) => [
-    `Nothing was done. Fill in or correct: ${labels.join('; ')}.`,
-    `未执行任何操作。请填写或更正：${labels.join('；')}。`,
+  wrongFields: (advice: string[]) => [
+    `Nothing was done. ${advice.join(' ')}`,
+    `未执行任何操作。${advice.join('')}`,
+  ],
+  inField: (label: string, entry: number, advice: string) => [
+    `“${label}”${entry ? `, entry ${entry}` : ''}: ${advice}.`,
+    `“${label}”${entry ? `第 ${entry} 项` : ''}：${advice}。`,
+  ],
+  unfiltered: ['The page below leaves that filter out.', '下方内容未使用该筛选条件。'],
+  outcomeGone: [
+    'What became of that form is no longer kept. This is the page as it stands now.',
+    '该表单的提交结果已不再保留。以下是页面的当前内容。',
   ],
   back: ['Try the page again', '重新打开页面'],
   home: ['Go to the first page', '回到首页'],
@@ -149,4 +158,21 @@ export const field = {
   token: ['Token', '令牌'],
   file: ['File', '文件'],
   exported_at: ['Exported at (blank means now)', '导出时间（留空表示现在）'],
+} satisfies Phrases;
+
+/** How to put a field right. */
+export const mend = {
+  fill: ['fill it in', '请填写'],
+  choose: ['choose one from its list', '请从列表中选择'],
+  number: ['give a number', '请填写数字'],
+  whole: ['give a whole number', '请填写整数'],
+  date: ['give a real day, such as 2027-01-31', '请填写有效日期，如 2027-01-31'],
+  email: ['give one address, such as name@example.com', '请填写一个邮箱地址，如 name@example.com'],
+  other: ['that value cannot be used, so give another', '该值无法使用，请更换'],
+  longest: (limit: number) => [`shorten it to ${limit} characters`, `请缩短至 ${limit} 个字符以内`],
+  shortest: (limit: number) => [`give ${limit} characters or more`, `请至少填写 ${limit} 个字符`],
+  most: (limit: number) => [`give ${limit} or less`, `请填写不大于 ${limit} 的数`],
+  least: (limit: number) => [`give ${limit} or more`, `请填写不小于 ${limit} 的数`],
+  above: (limit: number) => [`give more than ${limit}`, `请填写大于 ${limit} 的数`],
+  entries: (limit: number) => [`keep at most ${limit}`, `最多保留 ${limit} 项`],
 } satisfies Phrases;

@@ -55,6 +55,11 @@ export const done = {
   removed: ['Removed.', '已移除。'],
 } satisfies Phrases;
 
+export const draft = {
+  kept: ['Not sent yet: this is what you typed earlier.', '尚未提交：这是你之前填写的内容。'],
+  discard: ['Discard it', '放弃'],
+} satisfies Phrases;
+
 export const held = {
   title: ['Not sent yet', '尚未提交'],
   lapsed: [

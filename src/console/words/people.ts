@@ -45,8 +45,8 @@ export const people = {
   invite: ['Invite someone', '邀请成员'],
   makeLink: ['Make a link', '生成链接'],
   link: (name: string) => [
-    `Send this link to ${name}, and to nobody else. It works once, within seven days, and is not shown again.`,
-    `请只把此链接发给${name}。链接七天内有效，只能使用一次，且不会再次显示。`,
+    `Send this link to ${name}, and to nobody else. It works once, within seven days, and only this page shows it, for an hour.`,
+    `请只把此链接发给${name}。链接七天内有效，只能使用一次，仅在本页显示一小时。`,
   ],
   none: ['Nobody has joined yet.', '还没有成员加入。'],
   you: ['This is you', '这是你自己'],
@@ -73,7 +73,10 @@ export const agents = {
   ],
   add: ['A new agent', '新建智能体'],
   make: ['Make a token', '生成令牌'],
-  token: ['Copy this token now. It is not shown again.', '请立即复制此令牌，它不会再次显示。'],
+  token: [
+    'Copy this token now. Only this page shows it, for an hour.',
+    '请立即复制此令牌，它仅在本页显示一小时。',
+  ],
   settings: ['MCP settings to paste', '可粘贴的 MCP 设置'],
   settingsLead: (variable: string) => [
     `Paste these into your client's file. The token goes where they say \`${variable}\`: in the environment variable of that name, or in its place.`,

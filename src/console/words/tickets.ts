@@ -89,6 +89,7 @@ export const settle = {
     '这些工单已发出，但未得到工单系统的确认。请审批人到工单系统中逐一查找，并在此说明结果。',
   ],
   link: ['Settle it', '去核实'],
+  waits: ['waits for the others to be settled', '等待其余工单核实'],
   found: ['It is there', '已找到'],
   again: ['It is not: send it again', '没有：重新发送'],
 } satisfies Phrases;

@@ -430,6 +430,12 @@ export function sayReason(reason: Reason, language: Language): string {
   return language === 'en' ? `${english} ${cause}`.trim() : chinese + cause;
 }
 
+/** Takes the English that `quoted` has put into a Chinese sentence out again. */
+export function splitQuoted(detail: string): { said: string; quoted: string[] } {
+  const [, said = detail, quoted] = /^(.*?)（原文：(.*)）$/s.exec(detail) ?? [];
+  return { said, quoted: quoted ? [quoted] : [] };
+}
+
 export function describeFailure(reason: Reason, language: Language): Failure {
   return { code: reason.error ?? 'UNAVAILABLE', detail: sayReason(reason, language) };
 }

@@ -14,7 +14,10 @@ export function text(maxLength: number): z.ZodString {
 
 /** Text that a person writes, which must hold more than spaces. */
 export const writtenText = (maxLength: number): z.ZodString =>
-  text(maxLength).refine((value) => value.trim() !== '', 'must not be blank');
+  text(maxLength).refine((value) => value.trim() !== '', {
+    error: 'must not be blank',
+    params: { isBlank: true },
+  });
 
 export const MAX_ID_LENGTH = 200;
 export const OrderId = text(MAX_ID_LENGTH);
@@ -45,7 +48,9 @@ export function parseInput<T>(schema: z.ZodType<T>, input: unknown): T {
   if (result.success) return result.data;
   const fields = [...new Set(result.error.issues.flatMap(({ path }) => path.slice(0, 1).map(String)))];
   const detail = `${describeIssues(result.error)}. Correct it and try again.`;
-  throw new ShipwatchError('VALIDATION_FAILED', detail, fields.length > 0 ? { fields } : {});
+  throw new ShipwatchError('VALIDATION_FAILED', detail, fields.length > 0 ? { fields } : {}, {
+    cause: result.error,
+  });
 }
 
 /** The first few of a list, for a message. */

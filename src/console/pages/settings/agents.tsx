@@ -36,7 +36,8 @@ function McpSettings({ url, isOpen }: { url: string; isOpen: boolean }): VNode {
   );
 }
 
-async function view({ ask, say, shop, call }: ShopVisit, token?: string): Promise<VNode> {
+async function view({ ask, say, shop, call, outcome }: ShopVisit): Promise<VNode> {
+  const token = outcome?.made?.secret;
   const { items } = await ask('listTokens');
   const { agents } = say;
   return (
@@ -88,8 +89,9 @@ export const agentsPage: Page = {
   path: '/agents',
   view,
   actions: {
-    add: async (visit) =>
-      view(visit, (await visit.ask('createToken', { role: 'agent', name: visit.form.name })).token),
+    add: async ({ ask, form: { name } }) => ({
+      made: { secret: (await ask('createToken', { role: 'agent', name })).token },
+    }),
     async revoke({ ask, here, form }) {
       await ask('revokeToken', { id: form.id });
       return withQuery(here, { done: 'removed' });

@@ -40,7 +40,7 @@ export function SettingsFrame({
   );
 }
 
-/** A link or a token that is not stored, and so can be shown only now. */
+/** A link or a token that only the outcome of its form can show. */
 export function ShownOnce({ lead, secret }: { lead: string; secret: string }): VNode {
   return (
     <div class="notice good stack" role="status">

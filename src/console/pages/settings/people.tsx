@@ -4,6 +4,7 @@ import { formatTime } from '../../../domain/common/time.js';
 import type { Caller } from '../../../domain/shops/access.js';
 import { hasSayOver } from '../../../domain/shops/access.js';
 import { accessOfPerson, type Person, Rights } from '../../../domain/shops/people.js';
+import type { Outcome } from '../../outcomes.js';
 import type { Page } from '../../page.js';
 import { Aside, Badge, Card, Time } from '../../parts/basics.js';
 import { useShop } from '../../parts/context.js';
@@ -21,7 +22,7 @@ const rightsChoices = (say: Say, caller: Caller, shop: string | null): Choices =
     .map((rights) => [rights, say.rights[rights]]);
 
 function Changes({ id, shop, name, rights, tokens_made }: Person): VNode | null {
-  const { say, call } = useShop();
+  const { say, call, form } = useShop();
   if (!call) return null;
   if (id === call.caller.member_id) return <Aside>{say.people.you}</Aside>;
   if (!hasSayOver(call.caller, accessOfPerson(shop, rights))) return <span>–</span>;
@@ -32,7 +33,7 @@ function Changes({ id, shop, name, rights, tokens_made }: Person): VNode | null 
     </>
   );
   return (
-    <details>
+    <details open={form.id === id}>
       <summary class="small">{say.settings.change}</summary>
       <div class="stack">
         <Form class="row ends" action="rights" sends={{ id }}>
@@ -63,11 +64,16 @@ function Changes({ id, shop, name, rights, tokens_made }: Person): VNode | null 
   );
 }
 
-async function view({ ask, say, shop, call }: ShopVisit, link?: Output<'invitePerson'>): Promise<VNode> {
+const showing = ({ url, name }: Output<'invitePerson'>): Outcome => ({
+  made: { secret: url, name: name ?? undefined },
+});
+
+async function view({ ask, say, shop, call, outcome }: ShopVisit): Promise<VNode> {
+  const link = outcome?.made;
   const { items, invitations } = await ask('listPeople');
   return (
     <SettingsFrame name="people" lead={say.people.lead}>
-      {link && <ShownOnce lead={say.people.link(link.name ?? '')} secret={link.url} />}
+      {link && <ShownOnce lead={say.people.link(link.name ?? '')} secret={link.secret} />}
       <Card title={say.people.invite}>
         <Form class="row ends" action="invite">
           <Input name="name" label={say.people.name} maxLength={100} autocomplete="off" required />
@@ -130,12 +136,9 @@ export const peoplePage: Page = {
   path: '/people',
   view,
   actions: {
-    invite: async (visit) =>
-      view(
-        visit,
-        await visit.ask('invitePerson', { name: visit.form.name ?? '', rights: visit.form.rights }),
-      ),
-    reset: async (visit) => view(visit, await visit.ask('resetPassword', { id: visit.form.id })),
+    invite: async ({ ask, form: { name = '', rights } }) =>
+      showing(await ask('invitePerson', { name, rights })),
+    reset: async ({ ask, form: { id } }) => showing(await ask('resetPassword', { id })),
     async rights({ ask, here, form: { id, rights, keep_tokens } }) {
       await ask('setRights', { id, rights, keep_tokens: keep_tokens !== undefined });
       return withQuery(here, { done: 'saved' });

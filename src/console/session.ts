@@ -4,18 +4,23 @@ import { callerOfSession } from '../operations/console-sessions.js';
 import type { Call, Context } from '../operations/context.js';
 import { sessionCodeOf } from './cookies.js';
 import { showError } from './errors.js';
-import { holdForm, isAuthor, SendAgain } from './held-form.js';
-import { SignIn } from './pages/sign-in.js';
+import { holdForm, isAuthor } from './held-form.js';
+import { addressShowing } from './outcomes.js';
 import { returnPath, withQuery } from './paths.js';
-import { show } from './render.js';
-import { visitOf } from './visit.js';
 
-function askToSignIn(request: FastifyRequest, reply: FastifyReply, context: Context): FastifyReply {
-  const next = returnPath(request);
+/** The sign-in page offers a held form to its author, once they are signed in. */
+async function askToSignIn(
+  request: FastifyRequest,
+  reply: FastifyReply,
+  context: Context,
+): Promise<FastifyReply> {
+  const signIn = withQuery(CONSOLE.signIn, { next: returnPath(request) });
   const isForm = request.method === 'POST';
   const held = isForm && holdForm(request, context);
-  if (held) return show(reply.code(401), visitOf(reply), <SignIn next={next} held={JSON.stringify(held)} />);
-  return reply.redirect(withQuery(CONSOLE.signIn, { next, lost: Number(isForm) }), 303);
+  const address = held
+    ? await addressShowing(context, request, signIn, { typed: [['held', JSON.stringify(held)]] })
+    : withQuery(signIn, { lost: Number(isForm) });
+  return reply.redirect(address, 303);
 }
 
 /** Lets only the signed-in reach these pages. It runs once a form's fields are read, so that they can be held. */
@@ -37,7 +42,7 @@ export function requireSession(app: FastifyInstance, context: Context): void {
     const isStale = thrown instanceof Error && 'code' in thrown && String(thrown.code).startsWith('FST_CSRF');
     const held = isStale && holdForm(request, context);
     if (held && isAuthor(held, request.getDecorator<Call | null>('call')?.caller))
-      show(reply.code(403), visitOf(reply), <SendAgain {...held} />);
-    else showError(thrown, request, reply);
+      return askToSignIn(request, reply, context);
+    return showError(thrown, request, reply);
   });
 }
