@@ -16,7 +16,7 @@ const standalone = ['domain', 'sources', 'desks', 'browser', 'verify', 'notebook
 
 /** Files that restart processes, wait out desks or open many pages. CI runs them; `npm test` leaves them out to stay quick. */
 const long = [
-  'test/console/{journey,forms,uploads,approvals,access,rights,today,chasing,figures,connections}.test.ts',
+  'test/console/{journey,forms,every-form,mishaps,uploads,approvals,access,rights,today,chasing,figures,connections}.test.ts',
   'test/runtime/{revocations,traces,tls,proxies}.test.ts',
   'test/operations/{checks,delivery,blocked,doubt,sync,retention,races,status-table,in-sight,connections}.test.ts',
   'test/workflows/follow-up-timers.test.ts',

@@ -1,6 +1,7 @@
 import assert from 'node:assert';
 import { Readable } from 'node:stream';
 import { signedIn } from './console.js';
+import { at95 } from './measure.js';
 import type { Bench } from './stack.js';
 import { startStack } from './stack.js';
 
@@ -14,8 +15,6 @@ const fileOf = (prefix: string, count: number) => [
     (_, n) => `${prefix}-${n},paid,${new Date(Date.now() - n * 3_600_000).toISOString()},S${n},1`,
   ),
 ];
-
-const at95 = (times: number[]) => times.toSorted((a, b) => a - b)[Math.ceil(times.length * 0.95) - 1];
 
 /** One shop sends 50 small files at once, while somebody in another keeps opening Today. */
 export async function busyImports(bench: Bench) {

@@ -27,7 +27,7 @@ async function signedInAmong(bench: Bench, count: number) {
   return signedIn({ url, admin_token });
 }
 
-/** Gives, for a page of the shop `bench`, a function that times it. */
+/** Gives, for a shop's page, a function that times it. */
 export async function signedIn({ url, admin_token }: { url: string; admin_token: string }) {
   const cookieOf = (answer: Response) =>
     answer.headers
@@ -39,10 +39,13 @@ export async function signedIn({ url, admin_token }: { url: string; admin_token:
   const body = new URLSearchParams({ _csrf, token: admin_token });
   const sent = { method: 'POST', body, headers: { cookie: cookieOf(form) }, redirect: 'manual' } as const;
   const headers = { cookie: cookieOf(await fetch(`${url}/console/sign-in?do=token`, sent)) };
-  return (path: string, expected: string) => () =>
-    timed(async () =>
-      assert((await (await fetch(`${url}/console/bench/${path}`, { headers })).text()).includes(expected)),
-    );
+  return (path: string, expected: string, shop = 'bench') =>
+    () =>
+      timed(async () =>
+        assert(
+          (await (await fetch(`${url}/console/${shop}/${path}`, { headers })).text()).includes(expected),
+        ),
+      );
 }
 
 export async function consolePages(bench: Bench) {

@@ -39,3 +39,5 @@ export function render({ work, beside, ours, theirs, unit, target }: Figure) {
   const verdict = target === undefined ? '' : `at most ${target}: ${ratio <= target ? 'met' : 'MISSED'}`;
   return `| ${work} | ${amount(ours)} | ${beside} | ${amount(theirs)} | ${ratio.toFixed(2)} | ${verdict} |`;
 }
+
+export const at95 = (times: number[]) => times.toSorted((a, b) => a - b)[Math.ceil(times.length * 0.95) - 1];

@@ -1,4 +1,5 @@
 import { busyImports } from './busy-imports.js';
+
 // `npm run bench [name…]` prints each figure beside its yardstick from the same run.
 
 import { setUp } from '../scripts/set-up.js';
@@ -11,6 +12,7 @@ import { fairShare } from './fair-share.js';
 import { flow } from './flow.js';
 import { history } from './history.js';
 import { largeShop } from './large-shop.js';
+import { largeSweep } from './large-sweep.js';
 import { mcpStart } from './mcp-start.js';
 import { render } from './measure.js';
 import { notebook } from './notebook.js';
@@ -30,6 +32,7 @@ const BENCHMARKS = {
   'fair-share': fairShare,
   console: consolePages,
   'busy-imports': busyImports,
+  'large-sweep': largeSweep,
   waiting,
   notebook,
 };

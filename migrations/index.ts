@@ -26,6 +26,7 @@ import worklist from './0073-worklist.js';
 import connections from './0080-connections.js';
 import drops from './0081-drops.js';
 import formOutcomes from './0090-form-outcomes.js';
+import removedShops from './0091-removed-shops.js';
 
 /**
  * Applied in the order of their names. Never edit a released one: add the next. A release that changes a workflow's
@@ -60,4 +61,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0080-connections': connections,
   '0081-drops': drops,
   '0090-form-outcomes': formOutcomes,
+  '0091-removed-shops': removedShops,
 };

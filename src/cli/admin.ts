@@ -131,6 +131,15 @@ function addShopCommands(shops: Command): void {
       show(options, shop, () => renderShops([shop]));
     },
   );
+  command(shops, 'remove <id>', 'remove a shop for good, with its people, tokens and schedules').action(
+    async (id: string, options: CommonOptions) => {
+      show(
+        options,
+        await clientOf(options, 'admin')('removeShop', { shop: id }),
+        () => `Removed shop ${id}.`,
+      );
+    },
+  );
   command(shops, 'list', 'list the shops').action(
     apiCommand('listShops', 'admin', ({ items }) => renderShops(items)),
   );

@@ -44,6 +44,14 @@ export const adminEndpoints = {
     input: z.strictObject({ shop: ShopId, name: ShopName, ...ShopRules.partial().shape }),
     output: ShopInfo,
   },
+  removeShop: {
+    method: 'DELETE',
+    path: '/v1/shops/{shop}',
+    summary: 'Remove a shop, with its people, tokens, schedules and connections. Its id cannot be used again',
+    roles: ['admin'],
+    input: z.strictObject({ shop: ShopId }),
+    output: z.object({ removed: z.string() }),
+  },
   createToken: {
     method: 'POST',
     path: '/v1/tokens',

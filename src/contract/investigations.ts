@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { OrderId, RequestId, text } from '../domain/common/text.js';
 import { Investigation, InvestigationSummary } from '../domain/investigations/investigation.js';
 import { focusFields, periodFields } from '../domain/orders/criteria.js';
-import { DecideSignal, decisionFields } from '../domain/proposals/decision.js';
+import { DecideSignal, decisionFields, MAX_REPORT_ORDERS } from '../domain/proposals/decision.js';
 import { STATUSES } from '../domain/proposals/status.js';
 import {
   ANY_ROLE,
@@ -39,6 +39,12 @@ export const investigationEndpoints = {
       request_id: RequestId,
       ...periodFields,
       ...focusFields,
+      order_ids: z
+        .array(OrderId)
+        .min(1)
+        .max(MAX_REPORT_ORDERS)
+        .optional()
+        .describe('Only these overdue orders.'),
       auto_resume: z.boolean().default(false).describe('Open the tickets as soon as a person approves.'),
     }),
     output: Investigation,

@@ -168,6 +168,7 @@ export const TOOLS: ToolDefinition[] = [
     endpoint: 'startInvestigation',
     description:
       'Freeze a report on up to 100 overdue orders and ask a person to approve tickets. Opens none. After an error or timeout, retry with the same request_id.',
+    unlisted: ['order_ids'],
   },
   {
     name: 'get_investigation',

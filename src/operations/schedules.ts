@@ -6,6 +6,7 @@ import {
 } from '@temporalio/client';
 import type { Output } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
+import { ReasonError } from '../domain/common/reasons.js';
 import { formatTime } from '../domain/common/time.js';
 import { fairShare } from '../domain/proposals/gate.js';
 import type { Shop } from '../domain/shops/shop.js';
@@ -111,9 +112,10 @@ export const addSchedule: Operation<'addSchedule'> = async (
 ) => {
   const shop = await shopOf(call, named);
   if ((await schedulesOf(call.db, shop.id)).some((each) => each.name === name)) {
-    throw new ShipwatchError(
+    throw new ReasonError(
       'ALREADY_EXISTS',
-      `The schedule ${name} exists. Remove it first, or give another --name.`,
+      { code: 'schedule_exists' },
+      `Its name is ${name}: another needs its own --name.`,
     );
   }
   const schedule = { shop_id: shop.id, name, cron, priority, fulfiller, chase, paused: false };

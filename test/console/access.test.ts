@@ -25,7 +25,12 @@ const ALLOWED: Record<string, [string[], Record<string, string[]>?]> = {
   '/order': [EVERYONE, { snooze: PEOPLE, wake: PEOPLE, answer: PEOPLE }],
   '/investigations': [
     EVERYONE,
-    { settle: DECIDERS, start: ['agent', ...ADMINS], chase: ['agent', ...ADMINS] },
+    {
+      settle: DECIDERS,
+      investigate: ['agent', ...ADMINS],
+      start: ['agent', ...ADMINS],
+      chase: ['agent', ...ADMINS],
+    },
   ],
   '/investigations/:workflow_id': [
     EVERYONE,
@@ -67,7 +72,7 @@ const ALLOWED: Record<string, [string[], Record<string, string[]>?]> = {
       discard: ADMINS,
     },
   ],
-  '/settings': [EVERYONE, { adopt: ADMINS, save: ADMINS }],
+  '/settings': [EVERYONE, { adopt: ADMINS, save: ADMINS, removeShop: ['every shop'] }],
   '/schedule': [EVERYONE, { add: ADMINS, pause: ADMINS, remove: ADMINS }],
   '/connections': [ADMINS, { test: ADMINS, remove: ADMINS }],
   '/connections/:name': [ADMINS, { save: ADMINS }],
@@ -110,12 +115,18 @@ test.each([
   ['approver', 'token', () => holderOf(shop.tokens.approver)],
   ['admin', 'token', () => holderOf(shipwatch.admin_token)],
   ...PEOPLE.map((rights) => [rights, 'password', async () => (await person(shop.id, rights)).client]),
-])('an %s with a %s is refused exactly what that role may not do', async (role, _how, signIn) => {
+])('an %s with a %s is refused exactly what that role may not do', async (role, how, signIn) => {
   const statuses = await tryEverything(await signIn());
   expect([...statuses.keys()].sort()).toEqual([...RULES.keys()].sort());
   const refused = [...statuses].flatMap(([name, status]) => (status === 403 ? name : []));
   expect(refused.sort()).toEqual(
-    [...RULES].flatMap(([name, roles]) => (roles.includes(role) ? [] : name)).sort(),
+    [...RULES]
+      .flatMap(([name, roles]) =>
+        roles.includes(role) || (roles.includes('every shop') && role === 'admin' && how === 'token')
+          ? []
+          : name,
+      )
+      .sort(),
   );
   expect([...statuses].filter(([, status]) => status >= 500)).toEqual([]);
 });

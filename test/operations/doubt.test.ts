@@ -73,6 +73,10 @@ test('a ticket in doubt is not sent again once its order has shipped, even on a 
   await ship(`${prefix}1000`);
   hook.proxy.reset();
   expect(outcomesIn(await resumed(shipwatch, workflow_id))).toEqual(['unknown', 'created']);
+  const page = await signedIn(shipwatch.shops.A.approver_token, `/console/A/investigations/${workflow_id}`);
+  expect(await textOf(page, '.notice.bad')).toMatch(
+    /confirmed\. It may have arrived.*settle it.*now shipped/,
+  );
   await sleep(SETTLE_AFTER_MS);
   const settled = await approver('settleTicket', { order_id: `${prefix}1000`, on_desk: false });
   expect([settled.status, outcomesIn(settled)]).toEqual(['completed', ['skipped_changed', 'created']]);
@@ -98,6 +102,52 @@ test('an order that is snoozed while earlier tickets are on their way is not sen
   expect(outcomesIn(await resumed(shipwatch, workflow_id))).toEqual(['created', 'skipped_changed']);
 });
 
+test('one form settles several, keeps what is typed after a refusal, and says which order has shipped', async () => {
+  const { workflow_id, prefix } = await blockedInDoubt(3, { kind: 'answer', status: 502 });
+  const [shipped, missing, found] = [1000, 1001, 1002].map((number) => `${prefix}${number}`);
+  const report = `/console/A/investigations/${workflow_id}`;
+  const page = await signedIn(
+    shipwatch.shops.A.approver_token,
+    `/console/A/tickets?investigation=${workflow_id}`,
+  );
+  const rowOf = (id: string) => page.getByRole('group', { name: `TK-${id}` });
+  const say = (id: string, said: string) => rowOf(id).locator('select').selectOption(said);
+  await ship(shipped);
+  await sleep(SETTLE_AFTER_MS);
+  await page.reload();
+  expect([await rowOf(shipped).innerText(), await rowOf(found).innerText()]).toEqual([
+    expect.stringContaining('no longer late'),
+    expect.not.stringContaining('no longer late'),
+  ]);
+
+  await say(missing, 'missing');
+  await say(found, 'missing');
+  await rowOf(found).getByRole('textbox').fill('4712');
+  await press(page, 'Settle these');
+  expect(await page.getByRole('alert').first().innerText()).toContain(
+    `${found} is not settled. It has an id`,
+  );
+  expect([await rowOf(missing).count(), await rowOf(found).getByRole('textbox').inputValue()]).toEqual([
+    0,
+    '4712',
+  ]);
+  const other = await page.context().newPage();
+  await other.goto(report);
+  expect(await other.locator('.outcomes .badge').nth(1).innerText()).toBe(
+    'waits for the others to be settled',
+  );
+
+  hook.proxy.reset();
+  await say(found, 'there');
+  await say(shipped, 'missing');
+  await press(page, 'Settle these');
+  expect(outcomesIn(await agent('getInvestigation', { workflow_id }))).toEqual([
+    'skipped_changed',
+    'created',
+    'created',
+  ]);
+});
+
 test('a person settles one ticket at a terminal and another in the console, and an agent cannot', async () => {
   const { workflow_id, prefix } = await blockedInDoubt(2, { kind: 'answer', status: 502 });
   const [first, second] = [`${prefix}1000`, `${prefix}1001`];
@@ -111,12 +161,12 @@ test('a person settles one ticket at a terminal and another in the console, and 
 
   await sleep(SETTLE_AFTER_MS);
   const page = await signedIn(shipwatch.shops.A.approver_token, '/console/A/investigations');
-  const forms = await page.locator('#in-doubt form').allInnerTexts();
-  await press(
-    page,
-    'It is not: send it again',
-    forms.findIndex((text) => text.includes(second)),
-  );
+  await page
+    .getByRole('group', { name: `TK-${second}` })
+    .getByLabel('On the desk', { exact: true })
+    .selectOption('missing');
+  await press(page, 'Settle these');
+  await page.goto(`/console/A/investigations/${workflow_id}`);
   expect(await textOf(page)).toContain(`${first}: the desk has it`);
   expect(await agent('getInvestigation', { workflow_id })).toMatchObject({
     status: 'completed',

@@ -110,6 +110,7 @@ async function advance<Body>(attempt: Attempt<Body>, wish: Wish<Body> | undefine
       wanted: !!wish && !change,
     });
     if (step === 'send_again' && wish) return send(attempt, wish.workflow_id, body, false);
+    if (step === 'ask_a_person' && change) await note({ code: 'doubt_outlived', because: change });
     if (step === 'ask_a_person') return 'done';
     if (step === 'wait') return note({ code: 'settling' }).then(() => 'later');
     if (!(await markNotArrived(db, lease))) return 'later';

@@ -5,6 +5,8 @@ import { keysOf } from '../../domain/common/text.js';
 import { addDays, dayOf } from '../../domain/common/time.js';
 import type { Score, ScoreSort } from '../../domain/history/scorecard.js';
 import { CHASE_WORDS } from '../../domain/words/chases.js';
+import type { Stored } from '../changes.js';
+import { changedFields, DrawnWith } from '../changes.js';
 import { pagingOf } from '../forms.js';
 import type { Page } from '../page.js';
 import { Aside, Card, Empty, Facts, Tabs } from '../parts/basics.js';
@@ -149,7 +151,13 @@ const scorecardPage: Page = {
   },
 };
 
-function ContactCard({ email, lang }: Output<'setFulfiller'>): VNode {
+const storedIn = (contact?: Output<'setFulfiller'>): Stored => ({
+  email: [contact?.email ?? ''],
+  language: [contact?.lang ?? ''],
+});
+
+function ContactCard(contact: Output<'setFulfiller'>): VNode {
+  const { email, lang } = contact;
   const { say, may } = useShop();
   const languages: Choices = [
     ['en', 'English'],
@@ -160,6 +168,7 @@ function ContactCard({ email, lang }: Output<'setFulfiller'>): VNode {
       {!email && <Aside>{say.fulfillers.noAddress}</Aside>}
       {may('setFulfiller') ? (
         <Form class="stack" action="contact">
+          <DrawnWith stored={storedIn(contact)} />
           <Input name="email" type="email" value={email} maxLength={254} />
           <Select name="language" value={lang} blank={say.fulfillers.shopsLanguage} choices={languages} />
           <button type="submit">{say.common.save}</button>
@@ -229,8 +238,22 @@ const fulfillerPage: Page = {
     );
   },
   actions: {
-    async contact({ ask, here, query, form: { email, language } }) {
-      await ask('setFulfiller', { name: query.name, email: email?.trim() ?? null, lang: language ?? null });
+    async contact(visit) {
+      const {
+        ask,
+        here,
+        query: { name = OWN_WAREHOUSE },
+        form: { email, language },
+      } = visit;
+      const changed = changedFields(
+        visit,
+        storedIn((await ask('listFulfillers', { fulfiller: name })).items[0]),
+      );
+      await ask('setFulfiller', {
+        name: visit.query.name,
+        ...(changed.includes('email') && { email: email?.trim() ?? null }),
+        ...(changed.includes('language') && { lang: language ?? null }),
+      });
       return withQuery(here, { done: 'saved' });
     },
   },

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { Output } from '../../contract/index.js';
+import { ReasonError } from '../../domain/common/reasons.js';
 import { keysOf } from '../../domain/common/text.js';
 import { pagingOf } from '../forms.js';
 import type { Page } from '../page.js';
@@ -7,6 +8,7 @@ import { Card, Empty, Tabs, Time } from '../parts/basics.js';
 import { ChaseButton, ChaseTable } from '../parts/chases.js';
 import { useShop } from '../parts/context.js';
 import { DataWarnings } from '../parts/data.js';
+import { settleFrom } from '../parts/doubts.js';
 import { InvestigationTable, LastSweep, SweepBadges, SweepButton } from '../parts/investigations.js';
 import { Heading, Layout } from '../parts/layout.js';
 import { Paging, Table } from '../parts/table.js';
@@ -114,10 +116,15 @@ const inboxPage: Page = {
       to.sweep((await ask('startSweep', { request_id: form.request_id, chase: true })).sweep_id),
     chase: async ({ ask, to, form: { request_id, fulfiller } }) =>
       to.chase((await ask('startChase', { request_id, fulfiller })).workflow_id),
-    async settle({ ask, to, form: { order_id, on_desk, external_id } }) {
-      const said = on_desk ? { on_desk: true, external_id } : { on_desk: false };
-      return to.investigation((await ask('settleTicket', { order_id, ...said })).workflow_id);
+    async investigate({ ask, may, to, form: { request_id }, valuesOf }) {
+      const order_ids = valuesOf('order_ids');
+      if (order_ids.length === 0 && may('startInvestigation'))
+        throw new ReasonError('VALIDATION_FAILED', { code: 'none_ticked' });
+      return to.investigation(
+        (await ask('startInvestigation', { request_id, order_ids, auto_resume: true })).workflow_id,
+      );
     },
+    settle: settleFrom,
   },
 };
 

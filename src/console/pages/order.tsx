@@ -10,7 +10,7 @@ import { FulfillerLink } from '../parts/chases.js';
 import { useShop } from '../parts/context.js';
 import { DataAges, DataWarnings } from '../parts/data.js';
 import { Action, Form, Input } from '../parts/fields.js';
-import { StatusBadge } from '../parts/investigations.js';
+import { InvestigateForm, StatusBadge } from '../parts/investigations.js';
 import { Heading, Layout } from '../parts/layout.js';
 import { Evidence, PriorityBadge } from '../parts/orders.js';
 import { Table } from '../parts/table.js';
@@ -129,7 +129,7 @@ function Snooze({ order }: { order: Order }): VNode | null {
 }
 
 async function view(visit: ShopVisit): Promise<VNode> {
-  const { ask, say, words, shop, query } = visit;
+  const { ask, say, words, shop, query, may } = visit;
   const order_id = query.id;
   const [order, confirmed, inDoubt] = await Promise.all([
     ask('getEvidence', { order_id }),
@@ -154,6 +154,13 @@ async function view(visit: ShopVisit): Promise<VNode> {
     <Layout name="order" title={title} section="orders">
       <Heading title={title} badge={badges} lead={order.absent && !order.withdrawn && say.order.absent}>
         {ticket && <TicketLine ticket={ticket} />}
+        {!ticket && standing === 'overdue' && may('startInvestigation') && (
+          <InvestigateForm>
+            <button type="submit" class="primary" name="order_ids" value={order.order_id}>
+              {say.investigation.thisOrder}
+            </button>
+          </InvestigateForm>
+        )}
       </Heading>
       <DataWarnings />
       <div class="columns">

@@ -9,7 +9,7 @@ import { useShop } from '../parts/context.js';
 import { DataAges, DataWarnings } from '../parts/data.js';
 import { Downloads } from '../parts/downloads.js';
 import { FilterForm, Input, Select } from '../parts/fields.js';
-import { SweepButton } from '../parts/investigations.js';
+import { InvestigateForm, SweepButton } from '../parts/investigations.js';
 import { Heading, Layout } from '../parts/layout.js';
 import { OrderLink, OrderRow, SharedFindings } from '../parts/orders.js';
 import { Paging, Table } from '../parts/table.js';
@@ -113,9 +113,24 @@ function OtherOrders({ found: { items, has_more } }: { found: Output<'searchOrde
   );
 }
 
+function Choose({ id }: { id: string }): VNode {
+  const { say, valuesOf } = useShop();
+  return (
+    <label class="tick">
+      <input
+        type="checkbox"
+        name="order_ids"
+        value={id}
+        checked={valuesOf('order_ids').includes(id)}
+        aria-label={say.tickets.tick(id)}
+      />
+    </label>
+  );
+}
+
 const listPage: Page = {
   path: '/orders',
-  async view({ ask, say, words, shop, query }) {
+  async view({ ask, say, words, shop, query, may }) {
     const choices = choicesOf(query);
     const { search } = choices.query;
     const paging = pagingOf(query, ORDERS_A_PAGE);
@@ -127,6 +142,7 @@ const listPage: Page = {
       search && ask('searchOrders', { search }),
     ]);
     const { total, items, criteria } = list;
+    const canChoose = may('startInvestigation');
     const downloads = <Downloads page="orders/export" query={choices.query} total={total} />;
     return (
       <Layout name="overdue" title={say.overdue.title} section="orders">
@@ -137,18 +153,31 @@ const listPage: Page = {
         <Filters isFiltered={choices.isFiltered} />
         {total === 0 && choices.isFiltered && <p class="card muted">{say.overdue.noMatch}</p>}
         {total > 0 && (
-          <Card flush title={<span data-total={total}>{say.overdue.orders(total)}</span>} beside={downloads}>
-            <SharedFindings
-              title={total > items.length ? say.overdue.onThisPage : words.report.shared}
-              groups={groupFindings(items, words)}
-            />
-            <ul class="orders">
-              {items.map((item) => (
-                <OrderRow item={item}>{item.ticket && <TicketLine ticket={item.ticket} />}</OrderRow>
-              ))}
-            </ul>
-            <Paging list={list} {...paging} />
-          </Card>
+          <InvestigateForm>
+            <Card
+              flush
+              title={<span data-total={total}>{say.overdue.orders(total)}</span>}
+              beside={downloads}
+            >
+              <SharedFindings
+                title={total > items.length ? say.overdue.onThisPage : words.report.shared}
+                groups={groupFindings(items, words)}
+              />
+              <ul class="orders plain">
+                {items.map((item) => (
+                  <OrderRow item={item} tick={canChoose && <Choose id={item.order_id} />}>
+                    {item.ticket && <TicketLine ticket={item.ticket} />}
+                  </OrderRow>
+                ))}
+              </ul>
+              <Paging list={list} {...paging} />
+            </Card>
+            {canChoose && (
+              <footer class="card decide">
+                <button type="submit">{say.investigation.ticked}</button>
+              </footer>
+            )}
+          </InvestigateForm>
         )}
         {found && <OtherOrders found={found} />}
       </Layout>

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { CONSOLE } from '../../contract/console.js';
 import { TOUR_SHOP } from '../../domain/shops/shop.js';
+import { freeShopId } from '../../operations/shop-ids.js';
 import type { Page } from '../page.js';
 import { Aside, Badge } from '../parts/basics.js';
 import { useVisit } from '../parts/context.js';
@@ -21,19 +22,6 @@ export function ZoneField({ value }: { value?: string }): VNode {
       required
     />
   );
-}
-
-/** The name's Latin letters and digits, with a number if another shop has those. */
-function freeIdFor(name: string, taken: string[]): string {
-  const words = name
-    .normalize('NFKD')
-    .replace(/\p{M}/gu, '')
-    .toLowerCase()
-    .match(/[a-z0-9]+/g);
-  const stem = words?.join('-').slice(0, 30) ?? 'shop';
-  let id = stem;
-  for (let number = 2; taken.includes(id); number++) id = `${stem}-${number}`;
-  return id;
 }
 
 /** The id of the demo's first sweep, for as long as it awaits a decision. */
@@ -92,11 +80,10 @@ export const shopPages: Page<SignedInVisit>[] = [
     path: '/shops',
     view,
     actions: {
-      async add({ ask, form: { name = '', time_zone }, lang }) {
-        const taken = (await ask('listShops')).items.map(({ id }) => id);
+      async add({ ask, call, form: { name = '', time_zone }, lang }) {
         // As with `setup`, a new shop goes by the ship-by dates of its lines, where they have any.
         const rules = { time_zone, language: lang, line_ship_by: true };
-        const { id } = await ask('addShop', { id: freeIdFor(name, taken), name, ...rules });
+        const { id } = await ask('addShop', { id: await freeShopId(call, name), name, ...rules });
         return pathsOf(id).page('import');
       },
     },

@@ -7,12 +7,13 @@ import type { Page } from '../page.js';
 import { Card, Tabs } from '../parts/basics.js';
 import { useShop } from '../parts/context.js';
 import { DataWarnings } from '../parts/data.js';
+import { TicketsInDoubt } from '../parts/doubts.js';
 import { Downloads } from '../parts/downloads.js';
 import type { Choices } from '../parts/fields.js';
 import { FilterForm, Form, Input, Select } from '../parts/fields.js';
 import { Heading, Layout } from '../parts/layout.js';
 import { Paging } from '../parts/table.js';
-import { TicketsInDoubt, TicketTable } from '../parts/tickets.js';
+import { TicketTable } from '../parts/tickets.js';
 import { withQuery } from '../paths.js';
 import type { ShopVisit } from '../visit.js';
 

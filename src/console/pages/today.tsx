@@ -3,11 +3,13 @@ import type { Output } from '../../contract/index.js';
 import { leftOutLine } from '../../domain/reports/report.js';
 import { WORKLIST_WORDS } from '../../domain/words/worklist.js';
 import { NextAction } from '../../domain/worklist/worklist.js';
+import { firstStepsOf } from '../../operations/first-steps.js';
 import type { Page } from '../page.js';
 import { Card, Figures } from '../parts/basics.js';
 import { ChaseButton } from '../parts/chases.js';
 import { useShop } from '../parts/context.js';
 import { DataAges, DataWarnings } from '../parts/data.js';
+import { FirstSteps } from '../parts/first-steps.js';
 import { LastSweep, SweepButton } from '../parts/investigations.js';
 import { Heading, Layout } from '../parts/layout.js';
 import { More } from '../parts/table.js';
@@ -76,7 +78,7 @@ export const todayPage: Page = {
   path: '/today',
   async view(visit) {
     const { ask, say, words, shop, to, call, may, lang } = visit;
-    const [waits, work, rate, unticketed, dueSoon, mine, raised] = await Promise.all([
+    const [waits, work, rate, unticketed, dueSoon, mine, raised, steps] = await Promise.all([
       loadWaits(visit),
       loadWork(visit),
       ask('getLateShipmentRate'),
@@ -84,6 +86,7 @@ export const todayPage: Page = {
       ask('listDueSoon', { limit: SHOWN }),
       ask('listTickets', { owner: call.caller.name, status: 'open', sort: 'attention', limit: SHOWN }),
       ask('listTickets', { raised: true, status: 'open', limit: SHOWN }),
+      may('addSchedule') && firstStepsOf(call, shop.id),
     ]);
     const { criteria } = dueSoon;
     const hasData = shop.freshness.orders_as_of !== null;
@@ -111,6 +114,7 @@ export const todayPage: Page = {
         <DataWarnings
           also={[...criteria.warnings, ...(sweepError ? [`${say.sweep.last}: ${sweepError.detail}`] : [])]}
         />
+        {steps && <FirstSteps done={steps} />}
         {hasData && (
           <div class="halves">
             <Card>

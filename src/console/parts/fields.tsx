@@ -22,10 +22,13 @@ function OwnFields({ name, children }: { name: string; children: ComponentChildr
   return <VisitContext.Provider value={own}>{children}</VisitContext.Provider>;
 }
 
-/** Where a page has several forms of one action, the `id` that each sends tells them apart. */
+/** Where a page has several forms of one action, the id that each sends tells them apart. */
+const formName = ({ action, sends = {} }: Pick<FormProps, 'action' | 'sends'>): string =>
+  [action, sends.id ?? sends.message_id ?? sends.name].filter(Boolean).join(' ');
+
 export function Form({ action, page, sends = {}, children, ...attributes }: FormProps): VNode {
   const { here, csrfToken, call } = useVisit();
-  const _form = sends.id ? `${action} ${sends.id}` : action;
+  const _form = formName({ action, sends });
   const hidden = { _csrf: csrfToken(), _by: call && authorOf(call.caller), _from: here, _form, ...sends };
   return (
     <form method="post" action={withQuery(page ?? here, { do: action })} {...attributes}>
@@ -66,7 +69,7 @@ export function Confirmed(
   },
 ): VNode {
   return (
-    <details class="confirm small">
+    <details class="confirm small" open={useVisit().form._form === formName(props)}>
       <summary>{props.ask}</summary>
       <p>{props.warning}</p>
       <Form class="stack" page={props.page} action={props.action} sends={props.sends}>

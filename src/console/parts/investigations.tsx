@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { shortTime } from '../../domain/common/time.js';
 import type { InvestigationSummary } from '../../domain/investigations/investigation.js';
 import type { Sweep } from '../../domain/investigations/sweep.js';
@@ -8,7 +8,7 @@ import type { Status } from '../../domain/proposals/status.js';
 import type { Ticket, TicketOutcome } from '../../domain/tickets/ticket.js';
 import { Aside, Badge, Notice, Time } from './basics.js';
 import { useShop, useVisit } from './context.js';
-import { Action } from './fields.js';
+import { Action, Form } from './fields.js';
 import { OrderLink } from './orders.js';
 import { Table } from './table.js';
 import { DeskLink } from './tickets.js';
@@ -149,5 +149,19 @@ export function SweepButton(): VNode {
     >
       {say.sweep.start}
     </Action>
+  );
+}
+
+/** Sends the `order_ids` inside it. Unlike a sweep, it takes orders that were just turned down. */
+export function InvestigateForm({ children }: { children: ComponentChildren }): VNode {
+  return (
+    <Form
+      class="stack"
+      page={useShop().to.page('investigations')}
+      action="investigate"
+      sends={{ request_id: `console-${randomUUID()}` }}
+    >
+      {children}
+    </Form>
   );
 }

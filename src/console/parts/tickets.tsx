@@ -4,12 +4,11 @@ import type { FollowedTicket, Ticket, TicketOutcome } from '../../domain/tickets
 import { CHASE_WORDS } from '../../domain/words/chases.js';
 import type { Visit } from '../visit.js';
 import { StateBadge } from './answers.js';
-import { Aside, Badge, Card, type Moment, Time } from './basics.js';
+import { Badge, type Moment, Time } from './basics.js';
 import { FulfillerLinks } from './chases.js';
 import { useShop, useVisit } from './context.js';
-import { Form, IgnoreEnter, Input } from './fields.js';
 import { Lateness } from './orders.js';
-import { More, Table } from './table.js';
+import { Table } from './table.js';
 
 export function DeskLink({
   desk,
@@ -139,35 +138,5 @@ export function TicketTable({
         [say.field.owner, ({ owner }) => owner ?? '–'],
       ]}
     />
-  );
-}
-
-export function TicketsInDoubt({ list }: { list: { items: Ticket[]; total: number } }): VNode | null {
-  const { say, to, may } = useShop();
-  if (list.total === 0) return null;
-  return (
-    <Card id="in-doubt" title={say.settle.title}>
-      <p class="muted">{say.settle.lead}</p>
-      {list.items.map(({ ticket_id, order_id, workflow_id, desk }) => (
-        <Form class="row ends" page={to.page('investigations')} action="settle" sends={{ order_id }}>
-          <IgnoreEnter />
-          <p>
-            <a href={to.investigation(workflow_id)}>{ticket_id}</a> <Aside>{desk}</Aside>
-          </p>
-          {may('settleTicket') && (
-            <>
-              <Input name="external_id" maxLength={200} required />
-              <button type="submit" name="on_desk" value="yes">
-                {say.settle.found}
-              </button>
-              <button type="submit" formnovalidate>
-                {say.settle.again}
-              </button>
-            </>
-          )}
-        </Form>
-      ))}
-      <More list={list} />
-    </Card>
   );
 }

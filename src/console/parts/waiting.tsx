@@ -1,5 +1,6 @@
 import type { ChaseSummary } from '../../domain/chases/chase.js';
 import { ChaseTable, MessagesForHand } from './chases.js';
+import { TicketsInDoubt } from './doubts.js';
 // What waits for a person, as both Today and Approvals show it.
 
 import type { VNode } from 'preact';
@@ -11,7 +12,6 @@ import { Card } from './basics.js';
 import { useVisit } from './context.js';
 import { InvestigationTable } from './investigations.js';
 import { More } from './table.js';
-import { TicketsInDoubt } from './tickets.js';
 
 const NEEDS_A_HAND: Status[] = ['blocked', 'unverified', 'approved'];
 

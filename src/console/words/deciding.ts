@@ -75,7 +75,10 @@ export const meaning = {
     'The tickets were written, but no page check has passed. Do not open them again.',
     '工单已写入，但尚未通过页面验证。请不要重复建单。',
   ],
-  rejected: ['No ticket was opened.', '没有建任何工单。'],
+  rejected: [
+    'No ticket was opened. If that was a mistake, an owner or an admin can investigate an order again from its page, or several from Overdue.',
+    '没有建任何工单。如属误操作，所有者或管理员可在订单页面重新调查，或在“超时订单”中勾选多个。',
+  ],
   no_action: ['There was nothing to decide.', '没有需要审批的内容。'],
   expired: ['Time ran out. Only a ticket listed below was opened.', '已过期。只有下方列出的工单已创建。'],
   cancelled: ['Any ticket listed below stays on record.', '下方如列有工单，仍会保留。'],
@@ -91,6 +94,8 @@ export const investigation = {
   basis: ['What it is based on', '判断依据'],
   resume: ['Open the tickets', '建工单'],
   retry: ['Try again', '重试'],
+  thisOrder: ['Investigate this order', '调查此订单'],
+  ticked: ['Investigate the ticked orders', '调查勾选的订单'],
   cancel: ['Cancel the investigation', '取消本次调查'],
   cancelWarning: [
     'Nobody can approve it afterwards, and it opens no more tickets. This cannot be undone.',

@@ -111,6 +111,11 @@ export const error = {
     `“${label}”${entry ? `, entry ${entry}` : ''}: ${advice}.`,
     `“${label}”${entry ? `第 ${entry} 项` : ''}：${advice}。`,
   ],
+  overtaken: (changes: string[]) => [
+    `Someone has changed this meanwhile, so nothing was saved. ${changes.join(' ')} Yours is still in the form: save again to replace theirs.`,
+    `此内容在此期间已被他人修改，因此未保存。${changes.join('')}你填写的内容仍在表单中，再次保存即可覆盖。`,
+  ],
+  nowHolds: (label: string, value: string) => [`“${label}” is now: ${value}.`, `“${label}”现为：${value}。`],
   unfiltered: ['The page below leaves that filter out.', '下方内容未使用该筛选条件。'],
   outcomeGone: [
     'What became of that form is no longer kept. This is the page as it stands now.',
@@ -123,6 +128,7 @@ export const error = {
 /** Each field's label, by the name that its operation gives it, so that a refusal can name it too. */
 export const field = {
   answer: ['Answer', '答复'],
+  order_ids: ['Ticked orders', '勾选的订单'],
   day: ['Shipping day', '发货日期'],
   tracking: ['Tracking number', '运单号'],
   email: ['E-mail address', '邮箱地址'],

@@ -92,4 +92,32 @@ export const shops = {
     '为店铺命名并确认时区，下一步上传导出文件。',
   ],
   create: ['Make the shop', '创建店铺'],
+  remove: ['Remove this shop', '移除本店铺'],
+  removeWarning: [
+    'Its people and tokens lose their access, and its schedules and connections are deleted. Its orders and history stay in the database, where no page shows them. This cannot be undone.',
+    '其成员和令牌将失去访问权限，定时巡检和连接将被删除。订单和历史记录仍保留在数据库中，但不再显示。此操作不可撤销。',
+  ],
+  typeName: (name: string) => [`Type “${name}” to confirm`, `输入“${name}”以确认`],
+  removeConfirm: ['Yes, remove the shop', '确认移除店铺'],
+} satisfies Phrases;
+
+export const firstSteps = {
+  title: ['Set the shop up', '完成店铺设置'],
+  done: ['Done', '已完成'],
+  step: {
+    orders: ['Load your orders', '导入订单'],
+    schedule: ['Schedule a daily sweep', '安排每日巡检'],
+    notice: ['Choose how you are told', '选择通知方式'],
+  },
+  why: {
+    orders: [
+      'Upload an export, or connect a live source in Settings.',
+      '上传导出文件，或在“设置”中连接实时订单来源。',
+    ],
+    schedule: ['Late orders are then found without anyone asking.', '此后无需手动操作即可发现超时订单。'],
+    notice: [
+      'A chat or an e-mail says when something waits for you.',
+      '有事项待处理时，通过群聊或邮件通知你。',
+    ],
+  },
 } satisfies Phrases;

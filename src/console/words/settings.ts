@@ -57,6 +57,8 @@ export const settings = {
     current: ['In use', '当前'],
     recommended: ['Recommended', '推荐'],
     adopt: ['Use this rule', '采用此规则'],
+    dropsShipBy: ['This also turns ship-by dates off.', '同时不再采用最晚发货时间。'],
+    dropsLineShipBy: ["This also turns the items' ship-by dates off.", '同时不再采用商品的最晚发货时间。'],
     flagged: ['Orders flagged', '被标记的订单'],
     shippedSoon: ['Of those, shipped within a day', '其中一天内发货'],
     endedLate: ['Of those, delivered late', '其中最终晚到'],
@@ -82,6 +84,7 @@ export const settings = {
     days: ['Days', '日期'],
     time: ['Time', '时间'],
     next: ['Next run', '下次运行'],
+    onHoliday: ['That day is a holiday, and the sweep still runs.', '当天是节假日，巡检仍会运行。'],
     pause: ['Pause', '暂停'],
     resume: ['Let it run', '恢复'],
     state: {

@@ -91,5 +91,9 @@ export const settle = {
   link: ['Settle it', '去核实'],
   waits: ['waits for the others to be settled', '等待其余工单核实'],
   found: ['It is there', '已找到'],
-  again: ['It is not: send it again', '没有：重新发送'],
+  missing: ['It is not: send it if still needed', '没有：如仍需要则重发'],
+  onDesk: ['On the desk', '工单系统中'],
+  notLooked: ['Not looked yet', '尚未查看'],
+  notLate: ['Its order is no longer late', '订单已不再超时'],
+  submit: ['Settle these', '提交核实结果'],
 } satisfies Phrases;

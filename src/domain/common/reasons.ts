@@ -76,6 +76,11 @@ const REASONS = {
     `它曾发往 ${r.desk}，而店铺已不再使用该系统。`,
   ],
 
+  doubt_outlived: () => [
+    'It may have arrived, and is not sent again. Look for it, and settle it. It is no longer needed:',
+    '它可能已经送达，不会重发。请查找并核实。已不再需要它：',
+  ],
+
   // Why a message is not sent
   unsent: () => ['Not every message could be confirmed.', '部分消息未能确认送达。'],
   mail_away: () => ['The mail server is not answering.', '邮件服务器没有响应。'],
@@ -254,6 +259,35 @@ const REASONS = {
   too_many_rows: (r: { count: number; limit: number }) => [
     `The list has ${r.count} rows, and a file takes ${r.limit}. Narrow it, such as to fewer days or one fulfiller.`,
     `该列表有 ${r.count} 行，而一个文件最多 ${r.limit} 行。请缩小范围，例如减少天数或只选一个发货方。`,
+  ],
+  not_overdue: (r: { ids: string[] }) => [
+    `Not overdue, so nothing was started: ${someOf(r.ids)}. Choose only overdue orders.`,
+    `以下订单并未超时，因此未发起调查：${someOf(r.ids)}。请只选择超时订单。`,
+  ],
+  not_settled: (r: { order_id: string }) => [
+    `The ticket of ${r.order_id} is not settled.`,
+    `${r.order_id} 的工单未能核实。`,
+  ],
+  nothing_said: () => [
+    'Nothing was settled. Say of at least one ticket whether the desk has it.',
+    '未核实任何工单。请至少为一个工单说明工单系统中是否已有。',
+  ],
+  id_not_wanted: () => [
+    'It has an id, and is also said not to be on the desk. Clear the id, or choose that it is there.',
+    '既填写了编号，又选择了工单系统中没有。请清除编号，或改选“已找到”。',
+  ],
+  schedule_exists: () => [
+    'The shop has that schedule already. Choose other days or another time, or remove it first.',
+    '本店铺已有该定时巡检。请选择其他日期或时间，或先将其移除。',
+  ],
+  no_days: () => ['Tick at least one day, and give a time.', '请至少勾选一天，并填写时间。'],
+  shop_in_use: (r: { count: number }) => [
+    `The shop still has ${r.count} open investigations, chases or sweeps. Decide or cancel them first.`,
+    `该店铺还有 ${r.count} 项未结束的调查、催单或巡检。请先审批或取消。`,
+  ],
+  not_its_name: (r: { name: string }) => [
+    `Nothing was removed. To remove the shop, type “${r.name}”.`,
+    `未移除任何内容。如需移除店铺，请输入“${r.name}”。`,
   ],
   days_reversed: () => ['The first day lies after the last. Swap them.', '开始日期晚于结束日期，请对调。'],
   period_too_long: (r: { days: number }) => [

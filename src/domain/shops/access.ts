@@ -57,3 +57,7 @@ export const LocalServer = z.object({
   shops: z.record(z.string(), z.object({ agent_token: z.string(), approver_token: z.string() })),
 });
 export type LocalServer = z.infer<typeof LocalServer>;
+
+/** A shop goes with everyone in it, so this takes an owner of every shop. */
+export const mayRemoveShops = (admin: Access): boolean =>
+  admin.shop_id === null && admin.role === 'admin' && mayGrantDeciding(admin);

@@ -22,9 +22,18 @@ function hashOf(request: Request, { paid_from, paid_to, as_of, priority, fulfill
   const meaning = [paid_from, paid_to, request.as_of ? as_of.getTime() : null, request.auto_resume];
   // Added only when given, so that a request from before there were such filters keeps its hash.
   const focus = priority || fulfiller ? [priority, fulfiller] : [];
+  const chosen = request.order_ids ? [[...new Set(request.order_ids)].sort()] : [];
   return createHash('sha256')
-    .update(JSON.stringify([...meaning, ...focus]))
+    .update(JSON.stringify([...meaning, ...focus, ...chosen]))
     .digest('hex');
+}
+
+/** A report that quietly lacked a chosen order would read as if nothing were wrong with it. */
+async function requireOverdue({ db }: Call, shop: Shop, period: Period, among: string[]): Promise<void> {
+  const { orders } = await findOverdue(db, shop, period, { among });
+  const ids = among.filter((id) => !orders.some(({ order }) => order.order_id === id));
+  if (ids.length > 0)
+    throw new ReasonError('VALIDATION_FAILED', { code: 'not_overdue', ids }, '', { fields: ['order_ids'] });
 }
 
 /** The request is checked first, so that a refused request leaves its id free. */
@@ -40,12 +49,14 @@ async function claim(
   const { total, leftOut } = await (period.priority
     ? findOverdue(call.db, shop, period, {})
     : countOverdue(call.db, shop, period));
-  if (total > MAX_REPORT_ORDERS) throw batchTooLarge(total);
+  if (request.order_ids) await requireOverdue(call, shop, period, request.order_ids);
+  else if (total > MAX_REPORT_ORDERS) throw batchTooLarge(total);
   const row = {
     ...key,
     request_id: request.request_id,
     request_hash: hashOf(request, period),
     auto_resume: request.auto_resume,
+    item_ids: request.order_ids,
     criteria: JSON.stringify(criteriaOf(shop, period, { total, leftOut }, new Date())),
   };
   const claimed = await claimProposal(call.db, row, call.caller.name);

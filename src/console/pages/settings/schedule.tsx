@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { ReasonError } from '../../../domain/common/reasons.js';
 import { WEEKDAYS } from '../../../domain/shops/shop.js';
 import type { Page } from '../../page.js';
 import { Aside, Badge, Card, Time } from '../../parts/basics.js';
@@ -86,7 +87,17 @@ export const schedulePage: Page = {
                 ),
               ],
               [words.report.status, ({ state }) => <Badge kind={state}>{schedule.state[state]}</Badge>],
-              [schedule.next, ({ next_run }) => <Time at={next_run} />],
+              [
+                schedule.next,
+                ({ next_run }) => (
+                  <>
+                    <Time at={next_run} />{' '}
+                    {shop.holidays.includes(next_run?.slice(0, 10) ?? '') && (
+                      <Aside>{schedule.onHoliday}</Aside>
+                    )}
+                  </>
+                ),
+              ],
               [say.settings.change, (item) => (may('removeSchedule') ? changes(item) : '–')],
             ]}
           />
@@ -96,11 +107,12 @@ export const schedulePage: Page = {
     );
   },
   actions: {
-    async add({ ask, here, form: { time = '', priority }, valuesOf }) {
+    async add({ ask, may, here, form: { time = '', priority }, valuesOf }) {
       const [, hour, minute] = /^(\d\d):(\d\d)$/.exec(time) ?? [];
       const days = WEEKDAYS.flatMap((day, number) => (valuesOf('days').includes(day) ? number : []));
-      // With no time or no day there is no line, which the operation refuses.
-      const cron = hour && days.length > 0 ? `${Number(minute)} ${Number(hour)} * * ${days}` : undefined;
+      if (may('addSchedule') && (!hour || days.length === 0))
+        throw new ReasonError('VALIDATION_FAILED', { code: 'no_days' });
+      const cron = `${Number(minute)} ${Number(hour)} * * ${days}`;
       await ask('addSchedule', {
         name: `at-${hour}${minute}-on-${days.join('')}-${priority ?? 'all'}`,
         cron,
