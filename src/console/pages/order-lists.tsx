@@ -143,8 +143,7 @@ const leftOutPage: Page = {
   },
   actions: {
     async method({ ask, form, here }) {
-      const chosen = parseInput(ShopRules.shape.payment_methods, { [form.method ?? '']: form.ships });
-      await ask('setShop', { payment_methods: chosen });
+      await ask('setShop', { payment_methods: { [form.method ?? '']: form.ships } });
       return withQuery(here, { done: 'saved' });
     },
   },
