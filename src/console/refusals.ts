@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { ErrorCode, ShipwatchError } from '../domain/common/errors.js';
+import { isCoreErrorCode } from '../domain/common/errors.js';
 import type { Reason } from '../domain/common/reasons.js';
 import { ReasonError, sayReason } from '../domain/common/reasons.js';
 import { someOf } from '../domain/common/text.js';
@@ -60,7 +61,9 @@ export function messageFor(
   if (faults) return faults.map((fault) => sayFault(fault, lang)).join(' ');
   if (investigation_status) return say.error.wrongStatus(words.status[investigation_status]);
   const advice = mends.flatMap((mend) => sayMend(mend, say) ?? []);
-  return advice.length > 0 ? say.error.wrongFields(advice) : say.errorCode[code];
+  return advice.length > 0
+    ? say.error.wrongFields(advice)
+    : say.errorCode[isCoreErrorCode(code) ? code : 'INTERNAL'];
 }
 
 /** A table's entry for a key that came from outside. */

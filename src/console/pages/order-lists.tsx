@@ -2,9 +2,7 @@
 
 import type { VNode } from 'preact';
 import type { Output } from '../../contract/index.js';
-import { parseInput } from '../../domain/common/text.js';
 import { type Criteria, LeftOutReason } from '../../domain/orders/criteria.js';
-import { ShopRules } from '../../domain/shops/shop.js';
 import { pagingOf } from '../forms.js';
 import type { Page } from '../page.js';
 import { Card, Tabs, Time } from '../parts/basics.js';

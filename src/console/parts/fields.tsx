@@ -24,7 +24,7 @@ function OwnFields({ name, children }: { name: string; children: ComponentChildr
 
 /** Where a page has several forms of one action, the id that each sends tells them apart. */
 const formName = ({ action, sends = {} }: Pick<FormProps, 'action' | 'sends'>): string =>
-  [action, sends.id ?? sends.message_id ?? sends.name].filter(Boolean).join(' ');
+  [action, sends.id ?? sends.message_id ?? sends.upload ?? sends.name].filter(Boolean).join(' ');
 
 export function Form({ action, page, sends = {}, children, ...attributes }: FormProps): VNode {
   const { here, csrfToken, call } = useVisit();
