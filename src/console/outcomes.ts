@@ -1,33 +1,14 @@
 import type { FastifyRequest } from 'fastify';
 import type { Context } from '../operations/context.js';
-import { findFormOutcome, insertFormOutcome } from '../store/form-outcomes.js';
+import { keepFormOutcome, readFormOutcome } from '../operations/form-outcomes.js';
 import { CSRF_COOKIE, sessionCodeOf } from './cookies.js';
 import { entriesOf, fieldsOf, isSecretField } from './forms.js';
 import { withQuery } from './paths.js';
-import type { Refusal } from './refusals.js';
-import type { Visit } from './visit.js';
+import type { Outcome, Visit } from './visit.js';
 // Every form is answered with a redirect. What the next page must know of it is kept under the `sent` in its address.
 
 import { z } from 'zod';
 import type { Call } from '../operations/context.js';
-
-/** What became of one proposal, where a form decides several. */
-export interface Decided {
-  workflow_id: string;
-  refusal?: Refusal;
-  /** Who had made the same decision before. */
-  already_by?: string;
-  is_pending?: boolean;
-}
-
-export interface Outcome {
-  /** What the form held, for its fields to show again. */
-  typed?: [name: string, value: string][];
-  refusal?: Refusal;
-  /** A new link or token, and whom it is for. */
-  made?: { secret: string; name?: string };
-  decided?: Decided[];
-}
 
 /** Only this program can have sealed one, so its shape needs no closer look. */
 const Sealed = z.custom<Outcome>((value) => typeof value === 'object');
@@ -49,7 +30,7 @@ export async function addressShowing(
 ): Promise<string> {
   const sender = request.getDecorator<Call | null>('call')?.caller.member_id ?? '';
   return withQuery(page, {
-    sent: await insertFormOutcome(context, { sender, cookies: cookiesOf(request) }, outcome),
+    sent: await keepFormOutcome(context, sender, cookiesOf(request), outcome),
   });
 }
 
@@ -67,7 +48,7 @@ export function withOutcome<V extends Visit>(visit: V, outcome: Outcome): V {
 /** The visit, with the outcome that its address names, if that is still kept. */
 export async function recallOutcome<V extends Visit>(context: Context, visit: V): Promise<V> {
   const { sent } = visit.query;
-  const kept = sent && (await findFormOutcome(context, cookiesOf(visit.reply.request), sent));
+  const kept = sent && (await readFormOutcome(context, cookiesOf(visit.reply.request), sent));
   return kept ? withOutcome(visit, Sealed.parse(kept)) : visit;
 }
 

@@ -5,12 +5,11 @@ import { ShipwatchError } from '../domain/common/errors.js';
 import type { Context } from '../operations/context.js';
 import { noteProblem } from './errors.js';
 import { entriesOf, FILTERS } from './forms.js';
-import type { Outcome } from './outcomes.js';
 import { addressShowing, recallOutcome, typedIn, withOutcome } from './outcomes.js';
 import { localPath, withQuery } from './paths.js';
 import { refusalOf, wrongFieldsOf } from './refusals.js';
 import { sendFile, show } from './render.js';
-import type { ShopVisit, Visit } from './visit.js';
+import type { Outcome, ShopVisit, Visit } from './visit.js';
 
 /** A page to show, a file to send, or an address to go on to. */
 type Answer = VNode | Download | string;

@@ -3,14 +3,16 @@ import type { ErrorCode, ShipwatchError } from '../domain/common/errors.js';
 import { isCoreErrorCode } from '../domain/common/errors.js';
 import type { Reason } from '../domain/common/reasons.js';
 import { ReasonError, sayReason } from '../domain/common/reasons.js';
+import type { Language } from '../domain/common/text.js';
 import { someOf } from '../domain/common/text.js';
 import type { Fault } from '../domain/imports/refusal.js';
 import { FileRefused, sayFault } from '../domain/imports/refusal.js';
 import { StatusRefusal } from '../domain/investigations/investigation.js';
 import type { Status } from '../domain/proposals/status.js';
+import type { Words } from '../domain/words/en.js';
 import type { Mend } from './mends.js';
 import { mendsOf, sayMend } from './mends.js';
-import type { Visit } from './visit.js';
+import type { Say } from './words/index.js';
 
 /** Why something was refused, as codes and facts that can be kept and put into either language. */
 export interface Refusal {
@@ -44,7 +46,7 @@ export const wrongFieldsOf = (refusal?: Refusal): string[] => refusal?.mends.map
 /** An error's own message is for agents and terminals, so a page words it afresh from its code and facts. */
 export function messageFor(
   { code, mends, reason, faults, investigation_status, overtaken }: Refusal,
-  { say, words, lang }: Pick<Visit, 'say' | 'words' | 'lang'>,
+  { say, words, lang }: { say: Say; words: Words; lang: Language },
 ): string {
   if (reason) return sayReason(reason, lang);
   if (overtaken) {

@@ -12,7 +12,6 @@ import { perform } from '../operations/index.js';
 import { sessionCodeOf } from './cookies.js';
 import { type Fields, fieldsOf, valuesOf } from './forms.js';
 import { languageOf } from './language.js';
-import type { Outcome } from './outcomes.js';
 import { pathsOf, returnPath, type ShopPaths } from './paths.js';
 import type { Refusal } from './refusals.js';
 import { CONSOLE_WORDS, type Say } from './words/index.js';
@@ -105,4 +104,22 @@ export function signedInVisitOf(reply: FastifyReply): SignedInVisit {
 export function shopVisitOf(reply: FastifyReply): ShopVisit {
   const shop = reply.request.getDecorator<ShopInfo>('shop');
   return { ...signedInVisitOf(reply), shop, to: pathsOf(shop.id) };
+}
+
+/** What became of one proposal, where a form decides several. */
+export interface Decided {
+  workflow_id: string;
+  refusal?: Refusal;
+  /** Who had made the same decision before. */
+  already_by?: string;
+  is_pending?: boolean;
+}
+
+export interface Outcome {
+  /** What the form held, for its fields to show again. */
+  typed?: [name: string, value: string][];
+  refusal?: Refusal;
+  /** A new link or token, and whom it is for. */
+  made?: { secret: string; name?: string };
+  decided?: Decided[];
 }

@@ -7,7 +7,6 @@ import { isChaseId } from '../../domain/proposals/ids.js';
 import { isResting } from '../../domain/proposals/status.js';
 import { noteProblem } from '../errors.js';
 import { pagingOf } from '../forms.js';
-import type { Decided } from '../outcomes.js';
 import { keepTyped } from '../outcomes.js';
 import type { Page } from '../page.js';
 import { Card, Empty, Figures, Notice, Trouble } from '../parts/basics.js';
@@ -33,7 +32,7 @@ import { More, Paging } from '../parts/table.js';
 import { TicketTable } from '../parts/tickets.js';
 import { messageFor, refusalOf } from '../refusals.js';
 import { decideFrom } from '../ticks.js';
-import type { ShopVisit, Visit } from '../visit.js';
+import type { Decided, ShopVisit, Visit } from '../visit.js';
 
 /** A batch has up to a hundred rows. */
 const BATCHES_A_PAGE = 2;

@@ -4,14 +4,13 @@ import { formatTime } from '../../../domain/common/time.js';
 import type { Caller } from '../../../domain/shops/access.js';
 import { hasSayOver } from '../../../domain/shops/access.js';
 import { accessOfPerson, type Person, Rights } from '../../../domain/shops/people.js';
-import type { Outcome } from '../../outcomes.js';
 import type { Page } from '../../page.js';
 import { Aside, Badge, Card, Time } from '../../parts/basics.js';
 import { useShop } from '../../parts/context.js';
 import { Action, Check, type Choices, Confirmed, Form, Input, Select } from '../../parts/fields.js';
 import { Table } from '../../parts/table.js';
 import { withQuery } from '../../paths.js';
-import type { ShopVisit } from '../../visit.js';
+import type { Outcome, ShopVisit } from '../../visit.js';
 import type { Say } from '../../words/index.js';
 import { SettingsFrame, ShownOnce } from './frame.js';
 
