@@ -103,11 +103,11 @@ const REASONS = {
   ],
   secret_unreadable: () => [
     "The connection's secrets were sealed under another key of the server's. Type them again in Settings, under Connections.",
-    '该连接的密钥是用服务器的另一把密钥加密的。请在“设置”的“连接”中重新填写。',
+    '该连接的密钥是用服务器的另一把密钥加密的。请在“设置”的“外部连接”中重新填写。',
   ],
   no_source: () => [
     'The shop has no live source. Connect one in Settings, under Connections.',
-    '店铺没有实时订单来源。请在“设置”的“连接”中添加。',
+    '店铺没有实时订单来源。请在“设置”的“外部连接”中添加。',
   ],
   no_connection: () => [
     'This shop has no such connection. Look at the list of connections again.',
