@@ -21,16 +21,17 @@ const cookiesOf = (request: FastifyRequest): string[] => [
 export const typedIn = ({ body }: FastifyRequest): [string, string][] =>
   entriesOf(body).filter(([name]) => name !== '_csrf' && !isSecretField(name));
 
-/** Keeps an outcome, and gives the address at which `page` shows it. */
+/** Keeps an outcome, and gives the address at which `page` shows it to whoever holds the same `keys`. */
 export async function addressShowing(
   context: Context,
   request: FastifyRequest,
   page: string,
   outcome: Outcome,
+  keys = cookiesOf(request),
 ): Promise<string> {
   const sender = request.getDecorator<Call | null>('call')?.caller.member_id ?? '';
   return withQuery(page, {
-    sent: await keepFormOutcome(context, sender, cookiesOf(request), outcome),
+    sent: await keepFormOutcome(context, sender, keys, outcome),
   });
 }
 
@@ -46,9 +47,13 @@ export function withOutcome<V extends Visit>(visit: V, outcome: Outcome): V {
 }
 
 /** The visit, with the outcome that its address names, if that is still kept. */
-export async function recallOutcome<V extends Visit>(context: Context, visit: V): Promise<V> {
+export async function recallOutcome<V extends Visit>(
+  context: Context,
+  visit: V,
+  keys = cookiesOf(visit.reply.request),
+): Promise<V> {
   const { sent } = visit.query;
-  const kept = sent && (await readFormOutcome(context, cookiesOf(visit.reply.request), sent));
+  const kept = sent && (await readFormOutcome(context, keys, sent));
   return kept ? withOutcome(visit, Sealed.parse(kept)) : visit;
 }
 

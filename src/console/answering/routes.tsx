@@ -9,6 +9,7 @@ import type { Context } from '../../operations/context.js';
 import { noteProblem } from '../errors.js';
 import { fieldsOf } from '../forms.js';
 import { languageOf } from '../language.js';
+import { addressShowing, recallOutcome, typedIn } from '../outcomes.js';
 import { Notice } from '../parts/basics.js';
 import { withQuery } from '../paths.js';
 import { messageFor, refusalOf } from '../refusals.js';
@@ -39,26 +40,27 @@ function showFailure(thrown: unknown, request: FastifyRequest, reply: FastifyRep
 }
 
 export function addAnswerRoutes(app: FastifyInstance, context: Context): void {
-  const open = ({ query, ip }: FastifyRequest): Promise<OpenLink> =>
-    openAnswerLink(context, fieldsOf(query).code ?? '', ip);
+  const codeOf = ({ query }: FastifyRequest): string => fieldsOf(query).code ?? '';
+  const open = (request: FastifyRequest): Promise<OpenLink> =>
+    openAnswerLink(context, codeOf(request), request.ip);
   app.setErrorHandler(showFailure);
   app.get(ANSWER_PATH, async (request, reply) => {
     const link = await open(request);
-    return show(reply, visitIn(reply, link.message.heading.language), <AnswerPage {...link} />);
+    const visit = await recallOutcome(context, visitIn(reply, link.message.heading.language), [
+      codeOf(request),
+    ]);
+    return show(reply.code(visit.refusal?.status ?? 200), visit, <AnswerPage {...link} />);
   });
   app.post(ANSWER_PATH, async (request, reply) => {
     const link = await open(request);
-    const visit = visitIn(reply, link.message.heading.language);
+    const page = withQuery(request.url, { done: null, sent: null });
     try {
-      await link.answer(answersIn(visit.form, link.orders));
-      return reply.redirect(withQuery(request.url, { done: 'yes' }), 303);
+      await link.answer(answersIn(fieldsOf(request.body), link.orders));
+      return reply.redirect(withQuery(page, { done: 'yes' }), 303);
     } catch (refusal) {
       if (!(refusal instanceof ShipwatchError) || refusal.status >= 500) throw refusal;
-      return show(
-        reply.code(refusal.status),
-        { ...visit, refusal: refusalOf(refusal) },
-        <AnswerPage {...link} />,
-      );
+      const outcome = { typed: typedIn(request), refusal: refusalOf(refusal) };
+      return reply.redirect(await addressShowing(context, request, page, outcome, [codeOf(request)]), 303);
     }
   });
 }

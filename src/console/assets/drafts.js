@@ -5,8 +5,8 @@ const { here, typist, unsent, page } = document.querySelector('main').dataset;
 /** Holds the key of the form that was sent last, until a page shows what became of it. */
 const LAST_SENT = 'shipwatch sent';
 
-function keyOf({ elements: { _from, _form } }) {
-  return `shipwatch typed ${JSON.stringify([typist, _from?.value ?? here, _form?.value])}`;
+function keyOf({ elements: { _by, _from, _form } }) {
+  return `shipwatch typed ${JSON.stringify([_by?.value ?? typist, _from?.value ?? here, _form?.value])}`;
 }
 
 const read = (key) => JSON.parse(sessionStorage.getItem(key) ?? '{}');
@@ -52,9 +52,9 @@ function restore(form) {
 function settleLastSent(forms) {
   const key = sessionStorage.getItem(LAST_SENT);
   sessionStorage.removeItem(LAST_SENT);
-  // Coming back from the browser's own error page says nothing about the form.
-  if (!key || page === 'error' || performance.getEntriesByType('navigation')[0]?.type === 'back_forward')
-    return;
+  // A failure, a sign-in, or coming back from the browser's own error page says nothing about the form.
+  const isBack = performance.getEntriesByType('navigation')[0]?.type === 'back_forward';
+  if (!key || !typist || page === 'error' || isBack) return;
   const form = forms.find((each) => keyOf(each) === key);
   if (unsent === undefined) sessionStorage.removeItem(key);
   else if (form)
@@ -64,18 +64,19 @@ function settleLastSent(forms) {
     );
 }
 
-if (typist) {
-  const forms = [...document.querySelectorAll('main form:not([data-drafter])')];
-  settleLastSent(forms);
-  for (const form of forms) {
-    // The browser would otherwise put back, after Back, what has already been sent.
-    form.autocomplete = 'off';
-    restore(form);
-    form.addEventListener('input', ({ target: { name, type } }) => {
-      if (name && type !== 'password' && type !== 'file') save(form, [name]);
-    });
-    form.addEventListener('submit', ({ submitter }) => {
-      if (submitter?.formMethod !== 'dialog') sessionStorage.setItem(LAST_SENT, keyOf(form));
-    });
-  }
+const forms = [...document.querySelectorAll('main form:not([data-drafter])')];
+settleLastSent(forms);
+for (const form of forms) {
+  // Signed out, only a held form has an author.
+  if (!typist && !form.elements._by) continue;
+  form.addEventListener('submit', ({ submitter }) => {
+    if (submitter?.formMethod !== 'dialog') sessionStorage.setItem(LAST_SENT, keyOf(form));
+  });
+  if (!typist) continue;
+  // The browser would otherwise put back, after Back, what has already been sent.
+  form.autocomplete = 'off';
+  restore(form);
+  form.addEventListener('input', ({ target: { name, type } }) => {
+    if (name && type !== 'password' && type !== 'file') save(form, [name]);
+  });
 }
