@@ -30,12 +30,12 @@ async function submit<V extends Visit>(
   const { request } = visit.reply;
   const action = new Map(Object.entries(actions)).get(visit.query.do ?? '');
   if (!action) throw new ShipwatchError('NOT_FOUND', 'There is no such form.');
-  const result = await action(visit).catch(
-    (thrown: unknown): Outcome => ({
-      typed: typedIn(request),
-      refusal: refusalOf(noteProblem(thrown, request.log)),
-    }),
-  );
+  let result: string | Outcome;
+  try {
+    result = await action(visit);
+  } catch (thrown) {
+    result = { typed: typedIn(request), refusal: refusalOf(noteProblem(thrown, request.log)) };
+  }
   if (typeof result === 'string') return result;
   const page = visit.form._to ?? visit.form._from;
   return addressShowing(context, request, page ? localPath(page) : visit.here, result);

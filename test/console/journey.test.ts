@@ -86,6 +86,8 @@ test.each(['en', 'zh-CN'] as const)(
     await look(owner);
     expect(await textOf(owner, '#summary')).toMatch(new RegExp(`${say.upload.counts.created}\\s+6`));
     expect(await owner.content()).not.toContain('buyer@example.com');
+    // Nothing in the file is recent, so it would count as an old export, which no sweep takes.
+    await press(owner, say.upload.justNow);
     await press(owner, say.upload.import);
     await look(owner);
     expect(await owner.locator('.which > a').allInnerTexts()).toEqual(['K1', 'K2', 'K3', 'K4']);
@@ -145,6 +147,7 @@ test.each(['en', 'zh-CN'] as const)(
     // The next export needs no mapping, and shows that the order has left.
     await follow(owner, say.nav.import);
     await upload(owner, exportWith(words, 'K1'), say.upload.next);
+    await press(owner, say.upload.justNow);
     expect(await textOf(owner, '#summary')).toMatch(new RegExp(`${say.upload.counts.tickets_resolved}\\s+1`));
     await press(owner, say.upload.import);
     await goTo(colleague, 'K1');
@@ -157,9 +160,9 @@ test.each(['en', 'zh-CN'] as const)(
       event.assigned,
       event.noted,
       event.closed,
-      event.resolved,
+      `${say.tickets.status.resolved}: ${say.tickets.resolution.shipped}`,
     ];
-    expect(await colleague.locator('#story strong').allInnerTexts()).toEqual(story);
+    expect.soft(await colleague.locator('#story strong').allInnerTexts()).toEqual(story);
     await goTo(colleague, say.nav.investigations);
     await goTo(colleague, 'Colleague');
     await colleague.goto(`${server.url}/console/nowhere/at-all`);

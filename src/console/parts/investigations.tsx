@@ -75,7 +75,9 @@ export function Outcomes({ outcomes, tickets }: { outcomes: TicketOutcome[]; tic
   function ticketOf(ticket: TicketOutcome): VNode {
     if (ticket.outcome === 'unknown')
       return <a href={`${to.page('investigations')}#in-doubt`}>{say.settle.link}</a>;
-    const had = ticket.ticket_id ? ticket : tickets.find(({ order_id }) => order_id === ticket.order_id);
+    const had = ticket.ticket_id
+      ? ticket
+      : tickets.find(({ order_id, status }) => order_id === ticket.order_id && status !== 'in_doubt');
     if (!had) return <span>–</span>;
     return (
       <>

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { keysOf } from '../../domain/common/text.js';
 import type { Investigation } from '../../domain/investigations/investigation.js';
-import { MAX_REPORT_ORDERS } from '../../domain/proposals/decision.js';
 import { emptyListLine } from '../../domain/reports/report.js';
 import type { Ticket } from '../../domain/tickets/ticket.js';
+import { ticketsOn } from '../../operations/tickets/view.js';
 import { withQuery } from '../paths.js';
 import { groupingOf, groupsOf, type Item, type TickGroup, tickedAmong } from '../ticks.js';
 import type { ShopVisit } from '../visit.js';
@@ -51,16 +51,15 @@ function Changes({ items }: { items: Item[] }): VNode {
   );
 }
 
-/** An investigation, with the tickets that its orders have now, whichever investigation opened them. */
+/** An investigation, with the tickets that its orders have now. */
 export interface Reported {
   investigation: Investigation;
   tickets: Ticket[];
 }
 
-export async function loadReported({ ask }: ShopVisit, workflow_id = ''): Promise<Reported> {
+export async function loadReported({ ask, call, shop }: ShopVisit, workflow_id = ''): Promise<Reported> {
   const investigation = await ask('getInvestigation', { workflow_id });
-  const { items } = await ask('listTickets', { workflow_id, limit: MAX_REPORT_ORDERS });
-  return { investigation, tickets: items };
+  return { investigation, tickets: await ticketsOn(call, shop, proposedIn(investigation).drawn) };
 }
 
 function Group({

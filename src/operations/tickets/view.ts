@@ -10,6 +10,8 @@ import type { Db } from '../../store/db.js';
 import { findOrders } from '../../store/orders.js';
 import type { ListedTicket } from '../../store/tickets/list.js';
 import type { StoredTicket } from '../../store/tickets/tickets.js';
+import { ticketsOfOrders } from '../../store/tickets/tickets.js';
+import type { Context } from '../context.js';
 
 export function ticketOf(row: StoredTicket, zone: string): Ticket {
   const { ticket_id, order_id, workflow_id, approver, desk, external_id, url } = row;
@@ -52,4 +54,13 @@ export async function withOrders(db: Db, shop: Shop, rows: ListedTicket[]): Prom
       next_at: formatTime(row.next_at, shop.time_zone),
     };
   });
+}
+
+/** The tickets that these orders have now, whichever investigation opened them. */
+export async function ticketsOn(
+  { db }: Context,
+  { id, time_zone }: Pick<Shop, 'id' | 'time_zone'>,
+  orderIds: string[],
+): Promise<Ticket[]> {
+  return [...(await ticketsOfOrders(db, id, orderIds)).values()].map((row) => ticketOf(row, time_zone));
 }
