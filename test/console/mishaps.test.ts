@@ -1,6 +1,8 @@
 // What happens when people slip, or get in each other's way.
 import type { Page } from 'playwright';
 import { expect, test } from 'vitest';
+import { ShipwatchError } from '../../src/domain/common/errors.js';
+import { reasonOf } from '../../src/domain/common/reasons.js';
 import { chasingShop } from '../support/chasing.js';
 import { paidOrders } from '../support/harness.js';
 import { query } from '../support/postgres.js';
@@ -223,4 +225,19 @@ test.each([
   for (const { workflow_id } of investigations)
     approved.push(...(await shop.agent('getInvestigation', { workflow_id })).decision.order_ids);
   expect([approved.length, unticked.filter((id) => approved.includes(id))]).toEqual([300, []]);
+});
+
+test("another program's English is folded away from a Chinese banner", async () => {
+  const shop = await shopWithLateOrders(shipwatch, 1);
+  const { workflow_id, console_url } = await shop.investigate();
+  const reason = reasonOf(new ShipwatchError('COULD_NOT_LOOK', 'page.goto: the connection was refused'));
+  await query(shipwatch.environment.DATABASE_URL, 'update proposals set reason = $1 where workflow_id = $2', [
+    reason,
+    workflow_id,
+  ]);
+  const page = await signedIn(shop.tokens.approver, console_url, { locale: 'zh-CN' });
+  expect([await alertOf(page), await page.locator('.technical').textContent()]).toEqual([
+    '未能打开页面。',
+    expect.stringContaining('page.goto'),
+  ]);
 });

@@ -1,3 +1,4 @@
+import { until } from '../chaos/processes.js';
 // `npm run record-release`: records what this version offers and what it stores, for later ones to honour.
 // It adds the parts that the version's folder lacks, and never overwrites a file.
 import '../../src/notebook/add-on.js';

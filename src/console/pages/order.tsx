@@ -13,7 +13,7 @@ import { Action, Form, Input } from '../parts/fields.js';
 import { InvestigateForm, StatusBadge } from '../parts/investigations.js';
 import { Heading, Layout } from '../parts/layout.js';
 import { Evidence, PriorityBadge } from '../parts/orders.js';
-import { Table } from '../parts/table.js';
+import { More, Table } from '../parts/table.js';
 import { momentsOfTicket, TicketLine } from '../parts/tickets.js';
 import { entryOf } from '../refusals.js';
 import type { ShopVisit } from '../visit.js';
@@ -56,12 +56,15 @@ async function storyOf(visit: ShopVisit, order: Order, hasTicket: boolean): Prom
     .map((moment) => (Date.parse(moment.at) > Date.now() ? { ...moment, by: say.order.ahead } : moment));
 }
 
+const LINES_SHOWN = 200;
+
 function Lines({ order }: { order: Order }): VNode {
   const { order: say } = useShop().say;
+  const lines = order.lines.slice(0, LINES_SHOWN);
   return (
     <Card flush title={say.lines}>
       <Table
-        rows={order.lines}
+        rows={lines}
         empty={say.none}
         columns={[
           [
@@ -92,6 +95,7 @@ function Lines({ order }: { order: Order }): VNode {
           ],
         ]}
       />
+      <More list={{ items: lines, total: order.lines.length }} />
     </Card>
   );
 }

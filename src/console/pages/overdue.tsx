@@ -11,7 +11,7 @@ import { Downloads } from '../parts/downloads.js';
 import { FilterForm, Input, Select } from '../parts/fields.js';
 import { InvestigateForm, SweepButton } from '../parts/investigations.js';
 import { Heading, Layout } from '../parts/layout.js';
-import { OrderLink, OrderRow, SharedFindings } from '../parts/orders.js';
+import { OrderLink, OrderRow, OrderTick, SharedFindings } from '../parts/orders.js';
 import { Paging, Table } from '../parts/table.js';
 import { TicketLine } from '../parts/tickets.js';
 import { ORDERS_A_PAGE, OrderTabs } from './order-lists.js';
@@ -113,21 +113,6 @@ function OtherOrders({ found: { items, has_more } }: { found: Output<'searchOrde
   );
 }
 
-function Choose({ id }: { id: string }): VNode {
-  const { say, valuesOf } = useShop();
-  return (
-    <label class="tick">
-      <input
-        type="checkbox"
-        name="order_ids"
-        value={id}
-        checked={valuesOf('order_ids').includes(id)}
-        aria-label={say.tickets.tick(id)}
-      />
-    </label>
-  );
-}
-
 const listPage: Page = {
   path: '/orders',
   async view({ ask, say, words, shop, query, may }) {
@@ -165,7 +150,12 @@ const listPage: Page = {
               />
               <ul class="orders plain">
                 {items.map((item) => (
-                  <OrderRow item={item} tick={canChoose && <Choose id={item.order_id} />}>
+                  <OrderRow
+                    item={item}
+                    tick={
+                      canChoose && <OrderTick id={item.order_id} label={say.tickets.tick(item.order_id)} />
+                    }
+                  >
                     {item.ticket && <TicketLine ticket={item.ticket} />}
                   </OrderRow>
                 ))}
@@ -173,7 +163,7 @@ const listPage: Page = {
               <Paging list={list} {...paging} />
             </Card>
             {canChoose && (
-              <footer class="card decide">
+              <footer class="card decide for-ticked">
                 <button type="submit">{say.investigation.ticked}</button>
               </footer>
             )}

@@ -224,7 +224,7 @@ async function view(visit: ShopVisit): Promise<VNode> {
       <DataWarnings
         also={[...(error ? [error.detail] : []), ...drawn.flatMap(({ criteria }) => criteria.warnings)]}
       />
-      <MessagesForHand list={forHand} />
+      <MessagesForHand list={forHand} isFolded={awaits} />
       <ResultList batches={batches} decided={decided} />
       {counts && (
         <Card>

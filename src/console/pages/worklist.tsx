@@ -14,7 +14,7 @@ import { DataWarnings } from '../parts/data.js';
 import { Downloads } from '../parts/downloads.js';
 import { Form } from '../parts/fields.js';
 import { Heading, Layout } from '../parts/layout.js';
-import { OrderLink } from '../parts/orders.js';
+import { OrderLink, OrderTick } from '../parts/orders.js';
 import { Paging } from '../parts/table.js';
 import { WorklistRule, WorkTable } from '../parts/worklist.js';
 import { withQuery } from '../paths.js';
@@ -48,22 +48,12 @@ const worklistPage: Page = {
 };
 
 function CustomerRow({ customer, canMark }: { customer: CustomerToTell; canMark: boolean }): VNode {
-  const { say, valuesOf } = useShop();
+  const { say } = useShop();
   const { order_id, why, draft, unconfirmed, told } = customer;
   return (
     <li>
-      {canMark && (
-        <label class="tick">
-          <input type="hidden" name="on_page" value={order_id} />
-          <input
-            type="checkbox"
-            name="order_ids"
-            value={order_id}
-            checked={valuesOf('order_ids').includes(order_id)}
-            aria-label={say.customers.tick(order_id)}
-          />
-        </label>
-      )}
+      <input type="hidden" name="on_page" value={order_id} />
+      {canMark && <OrderTick id={order_id} label={say.customers.tick(order_id)} />}
       <div class="which">
         <OrderLink id={order_id} />
         <p class="small">

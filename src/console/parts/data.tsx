@@ -1,4 +1,6 @@
+import { splitQuoted } from '../../domain/common/reasons.js';
 import { DATED_KINDS } from '../../domain/imports/records.js';
+import { Technical } from './basics.js';
 // How far the shop's data can be trusted.
 
 import type { VNode } from 'preact';
@@ -11,10 +13,13 @@ export function Warnings({ warnings }: { warnings: string[] }): VNode {
   const { words } = useVisit();
   return (
     <>
-      {[...new Set(warnings)].map((text) => (
-        <Notice tone="warn">
-          <strong>{words.report.warning}</strong> <Prose text={text} />
-        </Notice>
+      {[...new Set(warnings)].map(splitQuoted).map(({ said, quoted }) => (
+        <>
+          <Notice tone="warn">
+            <strong>{words.report.warning}</strong> <Prose text={said} />
+          </Notice>
+          <Technical lines={quoted} />
+        </>
       ))}
     </>
   );

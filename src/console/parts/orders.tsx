@@ -136,3 +136,13 @@ export function SharedFindings({
     </div>
   );
 }
+
+/** Chooses an order for the form around it, which sends the chosen as `order_ids`. */
+export function OrderTick({ id, label }: { id: string; label: string }): VNode {
+  const isChosen = useVisit().valuesOf('order_ids').includes(id);
+  return (
+    <label class="tick">
+      <input type="checkbox" name="order_ids" value={id} checked={isChosen} aria-label={label} />
+    </label>
+  );
+}
