@@ -18,9 +18,10 @@ const lateOrders = (count: number) => [
 /** Somebody keeps reloading a sweep of 10,000 orders, while somebody in another shop keeps opening Today. */
 export async function largeSweep(bench: Bench) {
   const stack = await startStack(bench);
-  await stack.load(lateOrders(200));
+  const exported_at = new Date().toISOString();
+  await stack.load(lateOrders(200), { exported_at });
   await stack.admin('addShop', { id: 'busy', time_zone: 'UTC' });
-  await stack.load(lateOrders(ORDERS), { shop: 'busy' });
+  await stack.load(lateOrders(ORDERS), { shop: 'busy', exported_at });
   const start = () => stack.admin('startSweep', { shop: 'busy', request_id: 'morning' });
   let sweep = await start();
   while (sweep.status === 'running' || sweep.investigations.some(({ status }) => status === 'investigating'))

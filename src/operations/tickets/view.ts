@@ -1,4 +1,5 @@
 import { formatTime, hoursBetween } from '../../domain/common/time.js';
+import { awaitsShipping } from '../../domain/imports/records.js';
 import { dueAt } from '../../domain/orders/due.js';
 import { roundHours } from '../../domain/orders/order.js';
 import { asPaid } from '../../domain/orders/standing.js';
@@ -44,7 +45,8 @@ export async function withOrders(db: Db, shop: Shop, rows: ListedTicket[]): Prom
   const orderOf = byOrder(orders);
   return rows.map((row) => {
     const [order] = orderOf(row.order_id);
-    const paid = order && !row.resolved_at && asPaid(shop, order);
+    // A ticket in doubt is never resolved, though its order may have shipped.
+    const paid = order && !row.resolved_at && awaitsShipping(order) && asPaid(shop, order);
     const hours = paid ? hoursBetween(dueAt(shop, paid), now) : 0;
     return {
       ...ticketOf(row, shop.time_zone),
