@@ -8,7 +8,7 @@ import { paidOrders } from '../support/harness.js';
 import { query } from '../support/postgres.js';
 import { daysAgo } from '../support/times.js';
 import { inspect } from './inspect.js';
-import { fill, follow, press, shopWithLateOrders, startConsole, textOf } from './people.js';
+import { fill, follow, PASSWORD, press, shopWithLateOrders, startConsole, textOf } from './people.js';
 
 const { shipwatch, signedIn, joined } = await startConsole();
 const { admin, admin_token } = shipwatch;
@@ -240,4 +240,17 @@ test("another program's English is folded away from a Chinese banner", async () 
     '未能打开页面。',
     expect.stringContaining('page.goto'),
   ]);
+});
+
+test('one sign-in serves two shops, with a labelled way from one to the other', async () => {
+  const [first, second] = [await shipwatch.addShop(), await shipwatch.addShop()];
+  const { page, login } = await joined({ shop: first.id, rights: 'approver', name: 'Both' });
+  await page.goto((await admin('invitePerson', { shop: second.id, rights: 'admin', name: 'Both' })).url);
+  await fill(page, { login, new_password: PASSWORD });
+  await press(page, 'Save and sign in');
+  for (const { id } of [first, second]) {
+    await follow(page, new RegExp(`^Shop ${id}`));
+    expect(page.url()).toContain(`/${id}/today`);
+    await follow(page, 'Switch shop');
+  }
 });
