@@ -82,6 +82,8 @@ async function walk(page: Page, address: string, posts: string[]) {
         where,
       )
       .toEqual([]);
+    const offeredAgain = page.locator(`form:has([name=_form][value="${sentForm}"]) .draft`);
+    if (!isRefused) expect.soft(await offeredAgain.count(), where).toBe(0);
     expect.soft(posts.length, where).toBeLessThanOrEqual(1);
   }
 }

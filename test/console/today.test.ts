@@ -50,8 +50,10 @@ test('an order that has changed when the report is approved was not turned down'
 test('the preview asks when an old file was exported, and the undo names the file', async () => {
   const { id } = await shipwatch.addShop();
   const { location } = (await send(client, `/console/${id}/import?do=upload`, {})).headers();
-  expect(await (await client.get(location)).text()).toContain('When was this file exported?');
-  await send(client, `${location}?do=load`, { previewed: '{"format":{}}', exported_at: '2026-10-12T09:00' });
+  const preview = await (await client.get(location)).text();
+  expect(preview).toContain('When was this file exported?');
+  const previewed = /name="previewed" value="(.+?)"/.exec(preview)[1].replaceAll('&quot;', '"');
+  await send(client, `${location}?do=load`, { previewed, exported_at: '2026-10-12T09:00' });
   expect((await shipwatch.admin('listOverdue', { shop: id })).criteria.freshness.orders_as_of).toBe(
     '2026-10-12T09:00:00+08:00',
   );
