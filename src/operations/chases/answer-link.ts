@@ -9,7 +9,7 @@ import { insertAnswer, loadAnswers } from '../../store/chases/answers.js';
 import type { StoredMessage } from '../../store/chases/messages.js';
 import { selectMessages } from '../../store/chases/messages.js';
 import { ordersWaitingAt } from '../../store/orders/late-lines.js';
-import { getShop } from '../../store/shops.js';
+import { findShop } from '../../store/shops.js';
 import type { Context } from '../context.js';
 import { limitedLinkTries } from '../sign-in-limits.js';
 // What a fulfiller can do with the link in its message. It has no account, so the link is all that says who it is.
@@ -34,7 +34,9 @@ export async function openAnswerLink(context: Context, code: string, address: st
   const { db, settings } = context;
   const message = await limitedLinkTries(context, address, () => messageBehind(context, code));
   const { shop_id, fulfiller } = message;
-  const shop = await getShop(db, shop_id);
+  const shop = await findShop(db, shop_id);
+  // Nobody would read an answer to a shop that has been removed.
+  if (!shop) throw new ReasonError('UNAUTHENTICATED', { code: 'answer_link_spent' });
   const orderIds = message.orders.map(({ order_id }) => order_id);
   const [waiting, answersTo] = await Promise.all([
     ordersWaitingAt(db, shop_id, fulfiller, orderIds),
