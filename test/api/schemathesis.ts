@@ -31,6 +31,7 @@ try {
         request_id: 'seed',
         ...BASELINE,
       });
+      const chase = await admin('startChase', { shop: 'A', request_id: 'seed' });
       const { token } = await admin('createToken', { shop: 'A', role, name: 'schemathesis' });
       // Made-up ids would stop nearly every request at a 404.
       const known = {
@@ -38,9 +39,22 @@ try {
         'body.shop': 'A',
         'path.order_id': 'A1001',
         'path.workflow_id': workflow_id,
+        'path.message_id': chase.messages[0].message_id,
       };
       const pairs = Object.entries(known).map(([name, value]) => `"${name}" = "${value}"`);
-      writeFileSync(join(environment.cwd, 'schemathesis.toml'), ['[parameters]', ...pairs].join('\n'));
+      const operations = `
+[[operations]]
+include-path-regex = "^/v1/chases/"
+parameters = { "path.workflow_id" = "${chase.workflow_id}" }
+
+# A made-up connection would be dialled.
+[[operations]]
+include-path = "/v1/connections/{name}"
+enabled = false`;
+      writeFileSync(
+        join(environment.cwd, 'schemathesis.toml'),
+        ['[parameters]', ...pairs, operations].join('\n'),
+      );
 
       console.log(`\nAs ${role}`);
       const flags = [

@@ -123,11 +123,10 @@ export async function workAsATeam(server: LocalServer) {
   await browser.dispose();
 }
 
-/** The tour's chase awaits approval. */
 export async function chaseAndAnswer(server: LocalServer) {
   const { admin, approver } = actorsOf(server, 'tour');
   const shop = 'tour';
-  const [{ workflow_id }] = (await admin('listChases', { shop })).items;
+  const { workflow_id } = await admin('startChase', { shop, request_id: 'chase' });
   const { messages } = await approver('decideChase', { workflow_id, decision: 'approve' });
   const [{ message_id, fulfiller, order_ids }] = messages;
   await approver('markMessageSent', { message_id });
