@@ -49,5 +49,5 @@ export function copyProduct(folder: string, guard?: Guard) {
     const { path, code } = withoutGuard(guard, folder);
     writeFileSync(path, code);
   }
-  return join(folder, 'dist', 'src', 'cli', 'main.js');
+  return join(folder, 'dist', 'src', 'main.js');
 }

@@ -24,7 +24,7 @@ function typedIn(text: string): string[] {
 function unknownWords(line: string): string[] {
   const words = line
     .replace(/"[^"]*"/g, 'TEXT')
-    .replace(/\s(#|--)\s.*/, '')
+    .replace(/\s(#|--)(\s.*|$)/, '')
     .trim()
     .split(/\s+/);
   let command = program;

@@ -1,7 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { beforeAll, expect, test } from 'vitest';
 import { startWebhookReceiver } from '../desks/webhook-receiver.js';
-import { paidOrders, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
+import {
+  paidOrders,
+  type Shipwatch,
+  startShipwatch,
+  suiteLifetime,
+  testLifetime,
+} from '../support/harness.js';
 
 const lifetime = suiteLifetime();
 const receiver = await startWebhookReceiver();
@@ -188,4 +194,15 @@ test("a large sweep's batches tell their result together, so that a chat bot is 
   }
   const results = receiver.notices().filter((each) => each.shop === 'flood' && each.type === 'notice.result');
   expect(results).toMatchObject([{ lines: [expect.stringMatching(/^600 /)] }]);
+});
+
+test("a sweep's batches remind once between them, and tell once that they have expired", async () => {
+  const settings = { approval: { expires_after: '12s' }, shops: { hasty: { notices: [receiver.settings] } } };
+  const hasty = await startShipwatch(testLifetime(), { settings, variables: receiver.env });
+  const shop = await hasty.addShop({ id: 'hasty' });
+  await hasty.upload(shop.id, paidOrders(201));
+  for (const { workflow_id } of (await shop.agent('startSweep', { request_id: 'three' })).investigations)
+    expect(await hasty.temporal.workflow.getHandle(workflow_id).result()).toBe('expired');
+  const told = receiver.notices().filter((each) => each.shop === 'hasty');
+  expect(told.map(({ type }) => type).sort()).toEqual(['notice.reminder', 'notice.result', 'notice.sweep']);
 });

@@ -5,7 +5,7 @@ import { HOUR_MS } from '../../src/domain/common/time.js';
 import { installRuntime } from '../../src/runtime/temporal-worker.js';
 import { startWebhookReceiver } from '../desks/webhook-receiver.js';
 import { chasingShop } from '../support/chasing.js';
-import { paidOrders, startShipwatch, testLifetime } from '../support/harness.js';
+import { startShipwatch, testLifetime } from '../support/harness.js';
 import { query } from '../support/postgres.js';
 import { dayIn } from '../support/times.js';
 import { webhook } from '../upgrades/data-folder.js';
@@ -100,18 +100,4 @@ test('a desk that stays away for hours does not fill the history, and what it bl
   await passHours(12);
   await expect.poll(() => shipwatch.statusOf(workflow_id)).toBe('expired');
   expect((await shop.agent('startSweep', { request_id: 'after' })).counts).toMatchObject({ investigated: 1 });
-});
-
-test("a sweep's batches remind once between them, and tell once that they have expired", async () => {
-  const { shipwatch, notices, passHours } = await underTimeSkipping(() => ({}));
-  const shop = await shipwatch.addShop({ id: 'timed' });
-  await shipwatch.upload('timed', paidOrders(201));
-  const { investigations } = await shop.agent('startSweep', { request_id: 'three' });
-  await passHours(61);
-  await expect.poll(() => notices('reminder')).toMatchObject([{ title: expect.stringContaining('201') }]);
-  await passHours(12);
-  for (const { workflow_id } of investigations)
-    await expect.poll(() => shipwatch.statusOf(workflow_id)).toBe('expired');
-  await expect.poll(() => notices('result')).toHaveLength(1);
-  expect(notices('reminder')).toHaveLength(1);
 });
