@@ -95,7 +95,7 @@ export const TOOLS: ToolDefinition[] = [
     name: 'list_due_soon_orders',
     group: 'orders',
     endpoint: 'listDueSoon',
-    description: 'Orders that are not overdue yet. For late ones, use list_overdue_orders.',
+    description: 'Orders that are about to be overdue. Never the late ones.',
   },
   {
     name: 'find_orders',

@@ -12,6 +12,7 @@ import { execa } from 'execa';
 import { setUp } from '../../scripts/set-up.js';
 import { createClient } from '../../src/client/client.js';
 import type { LocalServer } from '../../src/domain/shops/access.js';
+import { until } from '../chaos/processes.js';
 import * as notebookWorkflows from '../../src/notebook/workflows.js';
 import { newNamespace, quietLifetime, throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
 import { launchServe } from '../../src/rigs/acceptance/process.js';
