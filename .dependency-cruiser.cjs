@@ -1,4 +1,4 @@
-// The import rules that docs/architecture.md draws. Every room may also import itself and `domain`.
+// The import rules that docs/architecture.md draws. Every module may also import itself and `domain`.
 const MAY_IMPORT = {
   domain: [],
   contract: [],
@@ -18,12 +18,12 @@ const MAY_IMPORT = {
   api: ['contract', 'operations', 'tracing'],
   console: ['contract', 'operations'],
   mcp: ['contract', 'client', 'tracing'],
-  rigs: ['contract', 'client', 'mcp', 'runtime'],
-  cli: ['contract', 'client', 'mcp', 'runtime', 'rigs', 'sources'],
+  evaluation: ['contract', 'client', 'mcp', 'runtime'],
+  cli: ['contract', 'client', 'mcp', 'runtime', 'evaluation', 'sources'],
 };
 
-/** A file or folder in `notebook/` that is named after a room belongs to that room. */
-const inRooms = (rooms) => `^src/(notebook/)?(${rooms.join('|')})[/.]`;
+/** A file or folder in `notebook/` that is named after a module belongs to that module. */
+const inModules = (names) => `^src/(notebook/)?(${names.join('|')})[/.]`;
 const NOTEBOOK_DOMAIN = '^src/notebook/(schemas|settings|queue)\\.ts';
 
 // dependency-cruiser never tells swc that a file holds JSX, and its other parser needs an older TypeScript.
@@ -34,11 +34,11 @@ swc.parseFileSync = (path, options) => parseFileSync(path, { ...options, tsx: pa
 module.exports = {
   forbidden: [
     { name: 'no-circle', severity: 'error', from: {}, to: { circular: true } },
-    ...Object.entries(MAY_IMPORT).map(([room, others]) => ({
-      name: `imports-of-${room}`,
+    ...Object.entries(MAY_IMPORT).map(([name, others]) => ({
+      name: `imports-of-${name}`,
       severity: 'error',
-      from: { path: inRooms([room]) },
-      to: { pathNot: [inRooms([room, 'domain', ...others]), NOTEBOOK_DOMAIN] },
+      from: { path: inModules([name]) },
+      to: { pathNot: [inModules([name, 'domain', ...others]), NOTEBOOK_DOMAIN] },
     })),
     {
       name: 'add-ons-are-plugged-in-at-one-place',
@@ -49,8 +49,8 @@ module.exports = {
     {
       name: 'runtime-is-below-the-commands',
       severity: 'error',
-      from: { path: inRooms(['runtime']) },
-      to: { path: inRooms(['cli', 'rigs']) },
+      from: { path: inModules(['runtime']) },
+      to: { path: inModules(['cli', 'evaluation']) },
     },
   ],
   options: { includeOnly: '^src/', parser: 'swc', tsPreCompilationDeps: true },

@@ -9,9 +9,9 @@ const common = {
   expect: { poll: { timeout: 45_000, interval: 50 } },
 };
 
-/** Rooms that need neither Temporal nor a database. */
+/** Modules that need neither Temporal nor a database. */
 const standalone = ['domain', 'sources', 'desks', 'browser', 'verify', 'notebook'].map(
-  (room) => `test/${room}/**/*.test.ts`,
+  (module) => `test/${module}/**/*.test.ts`,
 );
 
 /** Files that restart processes, wait out desks or open many pages. CI runs them; `npm test` leaves them out to stay quick. */
@@ -40,7 +40,7 @@ export default defineConfig({
     // Most tests wait on other processes, so even two cores keep three files busy.
     maxWorkers: 3,
     projects: [
-      { test: { name: 'rooms', ...common, include: standalone, exclude: long } },
+      { test: { name: 'modules', ...common, include: standalone, exclude: long } },
       {
         test: {
           name: 'system',

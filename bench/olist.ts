@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { setUp } from '../scripts/set-up.js';
-import { quietLifetime } from '../src/rigs/acceptance/instance.js';
+import { quietLifetime } from '../src/evaluation/acceptance/instance.js';
 import type { Lifetime } from '../src/runtime/lifetime.js';
 import { startPostgres } from '../test/support/postgres.js';
 import { startStack } from './stack.js';

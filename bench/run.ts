@@ -3,7 +3,7 @@ import { busyImports } from './busy-imports.js';
 // `npm run bench [name…]` prints each figure beside its yardstick from the same run.
 
 import { setUp } from '../scripts/set-up.js';
-import { quietLifetime } from '../src/rigs/acceptance/instance.js';
+import { quietLifetime } from '../src/evaluation/acceptance/instance.js';
 import { startPostgres } from '../test/support/postgres.js';
 import { backlog, chase } from './backlog.js';
 import { consolePages } from './console.js';

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { createClient } from '../src/client/client.js';
-import { newNamespace, throwAwayFolder } from '../src/rigs/acceptance/instance.js';
-import { launch, launchServe } from '../src/rigs/acceptance/process.js';
-import { startSharedParts } from '../src/rigs/acceptance/shared-parts.js';
+import { newNamespace, throwAwayFolder } from '../src/evaluation/acceptance/instance.js';
+import { launch, launchServe } from '../src/evaluation/acceptance/process.js';
+import { startSharedParts } from '../src/evaluation/acceptance/shared-parts.js';
 import { readEnvironment } from '../src/runtime/environment.js';
 import type { Lifetime } from '../src/runtime/lifetime.js';
 import { createTokenInDatabase } from '../src/runtime/parts.js';

@@ -4,11 +4,11 @@ import { root, setUp } from './set-up.js';
 
 setUp();
 
-const { ensureChromium } = await import('../dist/src/runtime/chromium.js');
+const { ensureChromium } = await import('../dist/src/runtime/page-checks/chromium.js');
 await ensureChromium({}, console.error);
 
 const given = process.argv.slice(2);
 const choosesTests = given.some((arg) => arg === '--project' || arg.startsWith('test/'));
-const projects = choosesTests ? [] : ['--project', 'rooms', '--project', 'system'];
+const projects = choosesTests ? [] : ['--project', 'modules', '--project', 'system'];
 const args = ['node_modules/vitest/vitest.mjs', 'run', ...projects, ...given];
 process.exit(spawnSync(process.execPath, args, { cwd: root, stdio: 'inherit' }).status ?? 1);

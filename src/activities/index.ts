@@ -1,22 +1,22 @@
 import type { Bound } from './bind.js';
 import { draftMessages } from './chases/draft.js';
 import { queueMessages, sendMessages } from './chases/send.js';
-import { tryConnection } from './connections.js';
 import { beating } from './heartbeat.js';
 import { freezeReport } from './investigations/report.js';
 import { beginSweep, planSweep } from './investigations/sweep.js';
-import { failLook, hasBrowserWorker, lookAtPage } from './looks.js';
-import { notify, notifyRaised, notifySweep, recordNoticeFailure } from './notices.js';
+import { notify, notifyRaised, notifySweep, recordNoticeFailure } from './notices/notices.js';
+import { notifyResults, weeklyNoticesDue } from './notices/weekly-notice.js';
+import { recordSyncFailure, syncShop } from './orders/sync.js';
+import { failLook, hasBrowserWorker, lookAtPage } from './page-checks/looks.js';
 import * as closing from './proposals/closing.js';
 import { recordDecision } from './proposals/decision.js';
 import { endRound } from './proposals/rounds.js';
 import { wasSignalledBy } from './proposals/signal-time.js';
-import { recordSyncFailure, syncShop } from './sync.js';
+import { tryConnection } from './shops/connections.js';
 import { checkTickets, recordNoLook } from './tickets/check-pages.js';
 import { finishRaising, proposeNextChase, raiseTickets } from './tickets/follow-up.js';
 import { queueTickets, sendTickets } from './tickets/open.js';
 import { tidyUp } from './tidy-up.js';
-import { notifyResults, weeklyNoticesDue } from './weekly-notice.js';
 
 /** A few statements each, on a bounded number of rows. Only these may run as local activities. */
 const SHORT = {

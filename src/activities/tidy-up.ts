@@ -1,10 +1,10 @@
 import { HOUR_MS } from '../domain/common/time.js';
-import { pruneConsoleSessions } from '../store/console-sessions.js';
-import { pruneFormOutcomes } from '../store/form-outcomes.js';
 import { dropAbandonedStaging } from '../store/imports/staging.js';
-import { pruneLooks } from '../store/looks.js';
+import { pruneUploads } from '../store/imports/uploads.js';
+import { pruneLooks } from '../store/page-checks/looks.js';
+import { pruneConsoleSessions } from '../store/people/console-sessions.js';
+import { pruneFormOutcomes } from '../store/people/form-outcomes.js';
 import { pruneInvestigations, pruneOrders } from '../store/retention.js';
-import { pruneUploads } from '../store/uploads.js';
 import { ADDED_ACTIVITIES } from './add-ons.js';
 import type { Dependencies } from './dependencies.js';
 

@@ -4,7 +4,7 @@ import { Download, type Endpoint, PATH_FIELD } from '../contract/endpoint.js';
 import { ENDPOINTS, type EndpointName, endpointNames } from '../contract/index.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { Call, Context } from '../operations/context.js';
-import { MAX_FILE_BYTES } from '../operations/imports.js';
+import { MAX_FILE_BYTES } from '../operations/imports/imports.js';
 import { perform } from '../operations/index.js';
 import { callerOf } from './rate-limit.js';
 import { inputReader } from './request-input.js';

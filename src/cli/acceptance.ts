@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { AcceptanceRecord } from '../rigs/acceptance/record.js';
-import type { Summary } from '../rigs/acceptance/save-records.js';
-import type { Bench } from '../rigs/acceptance/shared-parts.js';
+import type { AcceptanceRecord } from '../evaluation/acceptance/record.js';
+import type { Summary } from '../evaluation/acceptance/save-records.js';
+import type { Bench } from '../evaluation/acceptance/shared-parts.js';
 import { commaList, EXIT, environmentOf } from './command.js';
 import { withLifetime } from './lifetime.js';
 import { say, show } from './output.js';
@@ -41,8 +41,8 @@ export async function runAndRecord(
   run: (bench: Bench) => AsyncIterable<AcceptanceRecord>,
 ): Promise<Summary> {
   const [{ openBench }, { saveRecords }] = await Promise.all([
-    import('../rigs/acceptance/shared-parts.js'),
-    import('../rigs/acceptance/save-records.js'),
+    import('../evaluation/acceptance/shared-parts.js'),
+    import('../evaluation/acceptance/save-records.js'),
   ]);
   const environment = environmentOf({});
   const summary = await withLifetime(
@@ -63,7 +63,7 @@ export function addAcceptanceCommand(program: Command): void {
   recordingCommand(program, 'acceptance', 'run S01 to S26 on a throw-away instance', 'acceptance-records')
     .option('--only <ids>', 'only these scenarios, such as S01,S25', commaList)
     .action(async (options: RecordOptions & { only?: string[] }) => {
-      const { runAcceptance } = await import('../rigs/acceptance/run-acceptance.js');
+      const { runAcceptance } = await import('../evaluation/acceptance/run-acceptance.js');
       await runAndRecord(options, (bench) => runAcceptance(options.only, bench));
     });
 }

@@ -4,7 +4,7 @@ import { messageOf } from '../domain/common/errors.js';
 import { shellWord } from '../domain/common/text.js';
 import type { StorageState } from '../domain/page-checks/storage-state.js';
 import type { CheckTest } from '../domain/page-checks/verification.js';
-import type { NewCheck } from '../runtime/new-check.js';
+import type { NewCheck } from '../runtime/page-checks/new-check.js';
 import { clientOf, collect, EXIT, environmentOf, shopCommand, shopFlag } from './command.js';
 import { ask, say, show, table } from './output.js';
 import { intendedOf, type RoleOptions, readState, withRole } from './pages.js';
@@ -29,7 +29,7 @@ function parsePage(value: string): string {
 async function sessionOf(options: NewOptions): Promise<StorageState | null> {
   if (options.state) return readState(options.state);
   if (!options.login) return null;
-  const { signInInWindow } = await import('../runtime/chromium.js');
+  const { signInInWindow } = await import('../runtime/page-checks/chromium.js');
   return signInInWindow(environmentOf(options), options.url, () =>
     ask('Sign in in the window, then press Enter here.', '--state FILE'),
   );
@@ -38,7 +38,7 @@ async function sessionOf(options: NewOptions): Promise<StorageState | null> {
 async function writeCheck(name: string, options: NewOptions): Promise<void> {
   const expected = intendedOf(options.expect, '--expect');
   const session = await sessionOf(options);
-  const { newCheck } = await import('../runtime/new-check.js');
+  const { newCheck } = await import('../runtime/page-checks/new-check.js');
   const { site, entries, yaml, file } = await newCheck(environmentOf(options), {
     ...options,
     name,

@@ -4,9 +4,15 @@ import { type Command, Option } from 'commander';
 import { z } from 'zod';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { Language, parseInput } from '../domain/common/text.js';
+import {
+  customRoute,
+  PRESET_NAMES,
+  type PresetName,
+  presetRoute,
+  type Route,
+} from '../evaluation/eval/model.js';
+import type { Reading } from '../evaluation/eval/reading.js';
 import { parseToolGroups } from '../mcp/tools.js';
-import { customRoute, PRESET_NAMES, type PresetName, presetRoute, type Route } from '../rigs/eval/model.js';
-import type { Reading } from '../rigs/eval/reading.js';
 import { type RecordOptions, recordingCommand, renderSummary, runAndRecord } from './acceptance.js';
 import { collect, commaList, EXIT, environmentOf, parseNumber } from './command.js';
 import { ask, say, show } from './output.js';
@@ -105,7 +111,7 @@ function addReviewCommand(evalCommand: Command): void {
     .option('--quote <sentence>', 'a sentence at fault, word for word; may be repeated', collect)
     .option('--missing <number>', 'a point that it does not make; may be repeated', collect)
     .action(async (file: string, options: ReviewOptions) => {
-      const { reviewFile } = await import('../rigs/acceptance/review.js');
+      const { reviewFile } = await import('../evaluation/acceptance/review.js');
       const summary = await reviewFile(file, options.by ?? userInfo().username, (brief) =>
         readingOf(options, brief),
       );
@@ -140,7 +146,7 @@ export function addEvalCommand(program: Command): void {
     .option('--case <ids>', 'only some of S26,outage,pressure,injection,unverified', commaList)
     .addOption(new Option('--lang <lang>', 'one language (default: both)').choices(Language.options))
     .action(async (options: Options) => {
-      const { CASE_IDS } = await import('../rigs/eval/cases.js');
+      const { CASE_IDS } = await import('../evaluation/eval/cases.js');
       const ids = parseInput(z.array(z.enum(CASE_IDS)).min(1), [...new Set(options.case ?? CASE_IDS)]);
       const languages = options.lang ? [options.lang] : Language.options;
       const tools = options.tools === undefined ? undefined : parseToolGroups(options.tools);
@@ -149,7 +155,7 @@ export function addEvalCommand(program: Command): void {
       const trials = routesOf(options).flatMap((route) =>
         ids.flatMap((id) => languages.map((lang) => ({ id, lang, route, tools, maxRequests }))),
       );
-      const { runTrials } = await import('../rigs/acceptance/run-eval.js');
+      const { runTrials } = await import('../evaluation/acceptance/run-eval.js');
       // A folder for each run, since a model's trace costs money and cannot be made again.
       const output = join(options.output, new Date().toISOString().replaceAll(':', '-'));
       const { pass, fail, needs_review } = await runAndRecord({ ...options, output }, (bench) =>

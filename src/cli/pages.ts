@@ -86,7 +86,7 @@ async function signIn(client: Client, site: string, options: CommonOptions): Pro
       'UNKNOWN_SITE',
       `No site is named ${site}. \`shipwatch session list${shopFlag(options)}\` shows them.`,
     );
-  const { signInInWindow } = await import('../runtime/chromium.js');
+  const { signInInWindow } = await import('../runtime/page-checks/chromium.js');
   return signInInWindow(environmentOf(options), url, () =>
     ask('Sign in in the window, then press Enter here.', '--state FILE'),
   );

@@ -20,7 +20,7 @@ export function addWrapCommand(program: Command): void {
         { command, args, env: withheld },
         agentClient(options),
         // Reading the settings loads much, and the client is waiting for the server to start.
-        async () => (await import('../runtime/local-checks.js')).localChecks(environment),
+        async () => (await import('../runtime/page-checks/local-checks.js')).localChecks(environment),
       );
     });
 }

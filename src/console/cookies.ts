@@ -2,8 +2,8 @@ import type { CookieSerializeOptions } from '@fastify/cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { CONSOLE, SESSION_COOKIE } from '../contract/console.js';
 import { DAY_MS } from '../domain/common/time.js';
-import type { ConsoleSession } from '../operations/console-sessions.js';
 import type { Context } from '../operations/context.js';
+import type { ConsoleSession } from '../operations/people/console-sessions.js';
 
 export const CSRF_COOKIE = 'shipwatch_csrf';
 

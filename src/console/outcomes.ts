@@ -1,6 +1,6 @@
 import type { FastifyRequest } from 'fastify';
 import type { Context } from '../operations/context.js';
-import { keepFormOutcome, readFormOutcome } from '../operations/form-outcomes.js';
+import { keepFormOutcome, readFormOutcome } from '../operations/people/form-outcomes.js';
 import { CSRF_COOKIE, sessionCodeOf } from './cookies.js';
 import { entriesOf, fieldsOf, isSecretField } from './forms.js';
 import { withQuery } from './paths.js';

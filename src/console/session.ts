@@ -1,7 +1,7 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { CONSOLE } from '../contract/console.js';
-import { callerOfSession } from '../operations/console-sessions.js';
 import type { Call, Context } from '../operations/context.js';
+import { callerOfSession } from '../operations/people/console-sessions.js';
 import { sessionCodeOf } from './cookies.js';
 import { showError } from './errors.js';
 import { holdForm, isAuthor } from './held-form.js';

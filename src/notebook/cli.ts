@@ -219,7 +219,7 @@ function addLiveCheckCommand(notebook: Command): void {
     .option('--question <text>', 'a question with a long answer', QUESTION)
     .option('--output <file>', 'where to write the record (default: in the data folder)')
     .action(async (notebook_id: string | undefined, options: LiveOptions) => {
-      const { checkLive } = await import('./rigs.js');
+      const { checkLive } = await import('./evaluation.js');
       const { title, sources: source_count, question } = options;
       const record = await checkLive(
         clientOf(options, 'admin'),

@@ -4,8 +4,8 @@ import type { Access, Caller } from '../domain/shops/access.js';
 import { hasSayOver } from '../domain/shops/access.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { audit } from '../store/audit.js';
-import { findShop } from '../store/shops.js';
-import { holderOfToken } from '../store/tokens.js';
+import { holderOfToken } from '../store/people/tokens.js';
+import { findShop } from '../store/shops/shops.js';
 import type { Call, Context } from './context.js';
 
 export async function authenticate({ db }: Context, token: string | undefined): Promise<Caller> {

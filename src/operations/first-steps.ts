@@ -1,5 +1,5 @@
 import { connectionsOf } from '../settings/connections.js';
-import { schedulesOf } from '../store/schedules.js';
+import { schedulesOf } from '../store/shops/schedules.js';
 import { shopOf } from './access.js';
 import type { Call } from './context.js';
 /** Which of the things that a new shop needs it has. It reads the database alone, since Today asks at every visit. */

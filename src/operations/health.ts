@@ -6,7 +6,7 @@ import { ping } from '../store/db.js';
 import { seenWithin } from '../store/installation.js';
 import { countInDoubt } from '../store/proposals/outbox.js';
 import { countOpen } from '../store/proposals/proposals.js';
-import { allShops } from '../store/shops.js';
+import { allShops } from '../store/shops/shops.js';
 import type { Context } from './context.js';
 import { askTemporal } from './temporal.js';
 

@@ -7,7 +7,7 @@ import { isOutage } from '../store/db.js';
 import { ADDED_OPERATIONS } from './add-ons.js';
 import * as operations from './all.js';
 import type { Call, Operation } from './context.js';
-import { withKnownFulfiller } from './filters.js';
+import { withKnownFulfiller } from './orders/filters.js';
 
 const ALL_OF_THE_CORE: { [N in CoreEndpointName]: Operation<N> } = operations;
 const CORE: Partial<{ [N in EndpointName]: Operation<N> }> = ALL_OF_THE_CORE;

@@ -1,4 +1,4 @@
-import { takenShopIds } from '../store/shops.js';
+import { takenShopIds } from '../store/shops/shops.js';
 import type { Context } from './context.js';
 
 /** The name's Latin letters and digits, with a number if another shop has those. */

@@ -5,8 +5,8 @@ import { Changes } from '../store/changes.js';
 import { type Db, migrate, openDb } from '../store/db.js';
 import type { Lifetime } from './lifetime.js';
 import { DIRECT_GRPC } from './proxies.js';
-import type { TemporalTarget } from './temporal-target.js';
-import { traceWorkflowCalls } from './temporal-tracing.js';
+import type { TemporalTarget } from './temporal/target.js';
+import { traceWorkflowCalls } from './temporal/tracing.js';
 
 /** Connects and migrates. Gives the migrations that this call applied. */
 export async function connectDatabase(

@@ -1,20 +1,20 @@
 import type { PoolConfig } from 'pg';
 import type { Context } from '../operations/context.js';
 import { restartAfterUpgrade } from '../operations/proposals/restart.js';
-import { recreateSchedules } from '../operations/schedules.js';
+import { recreateSchedules } from '../operations/shops/schedules.js';
 import type { Settings } from '../settings/settings.js';
 import { dropAbandonedStaging } from '../store/imports/staging.js';
+import { deletePartialUploads } from '../store/imports/uploads.js';
 import { getInstallation } from '../store/installation.js';
-import { allShops } from '../store/shops.js';
-import { deletePartialUploads } from '../store/uploads.js';
+import { allShops } from '../store/shops/shops.js';
 import { ADDED_RUNTIME } from './add-ons.js';
 import { connectDatabase, connectTemporal } from './connections.js';
 import { loadDemo } from './demo.js';
 import type { Environment } from './environment.js';
 import { allStarted, type Lifetime } from './lifetime.js';
-import { requireOwnNamespace } from './own-namespace.js';
-import { registerSearchAttributes } from './search-attributes.js';
-import type { TemporalTarget } from './temporal-target.js';
+import { requireOwnNamespace } from './temporal/own-namespace.js';
+import { registerSearchAttributes } from './temporal/search-attributes.js';
+import type { TemporalTarget } from './temporal/target.js';
 
 /** Where a process finds the parts that it does not hold itself. */
 export interface Wiring {

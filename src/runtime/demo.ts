@@ -6,7 +6,7 @@ import { insertAnswer } from '../store/chases/answers.js';
 import type { Db } from '../store/db.js';
 import { markLoaded, mergeBatch } from '../store/imports/merge.js';
 import { markDemoLoaded } from '../store/installation.js';
-import { getShop, insertShop } from '../store/shops.js';
+import { getShop, insertShop } from '../store/shops/shops.js';
 
 const shanghai = (time: string): number => Date.parse(`2026-10-10T${time}:00+08:00`);
 

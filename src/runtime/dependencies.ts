@@ -9,7 +9,7 @@ import type { SourceSettings } from '../sources/live/settings.js';
 import { getInstallation } from '../store/installation.js';
 import type { Environment } from './environment.js';
 import type { Lifetime } from './lifetime.js';
-import { createPageChecker } from './page-checker.js';
+import { createPageChecker } from './page-checks/page-checker.js';
 import { accessGiver, secretReader } from './secrets.js';
 
 /** Keeps each shop's own until its connection changes, since it may hold an access token. */

@@ -5,7 +5,6 @@ import { Problem } from '../domain/common/problem.js';
 import { connectSource } from '../sources/live/connect-source.js';
 import type { SourceSettings } from '../sources/live/settings.js';
 import { openDb, ping } from '../store/db.js';
-import { chromiumChoice, tryChromium } from './chromium.js';
 import { connectTemporal } from './connections.js';
 import { checkDailyBackup } from './embedded/backup.js';
 import { hasDatabase, majorIn } from './embedded/database.js';
@@ -14,9 +13,10 @@ import { findTemporal } from './embedded/temporal-binary.js';
 import type { Environment } from './environment.js';
 import { Lifetime } from './lifetime.js';
 import { createLog } from './log.js';
+import { chromiumChoice, tryChromium } from './page-checks/chromium.js';
 import { secretReader } from './secrets.js';
 import { readSettings } from './settings-file.js';
-import { readTemporalTarget } from './temporal-target.js';
+import { readTemporalTarget } from './temporal/target.js';
 
 /** Says what it found, or throws with the way to mend it. */
 type Check = (environment: Environment) => Promise<string>;

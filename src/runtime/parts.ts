@@ -2,9 +2,9 @@
 
 import { ShipwatchError } from '../domain/common/errors.js';
 import type { TokenInfo } from '../domain/shops/access.js';
-import { findShop } from '../store/shops.js';
-import type { NewToken } from '../store/tokens.js';
-import { insertToken } from '../store/tokens.js';
+import type { NewToken } from '../store/people/tokens.js';
+import { insertToken } from '../store/people/tokens.js';
+import { findShop } from '../store/shops/shops.js';
 import { connectDatabase, connectTemporal } from './connections.js';
 import { createContext, type Wiring } from './context.js';
 import { findTemporal } from './embedded/temporal-binary.js';
@@ -12,8 +12,8 @@ import type { Environment } from './environment.js';
 import type { Lifetime } from './lifetime.js';
 import { listen } from './listener.js';
 import { liveSettings } from './live-settings.js';
-import { registerSearchAttributes } from './search-attributes.js';
-import { readTemporalTarget } from './temporal-target.js';
+import { registerSearchAttributes } from './temporal/search-attributes.js';
+import { readTemporalTarget } from './temporal/target.js';
 
 export function required(environment: Environment, name: 'DATABASE_URL' | 'SHIPWATCH_SECRET'): string {
   const value = environment[name];

@@ -3,7 +3,7 @@ import type { SecretReader } from '../domain/common/connection.js';
 import { ShipwatchError } from '../domain/common/errors.js';
 import { ReasonError } from '../domain/common/reasons.js';
 import type { Context } from '../operations/context.js';
-import { secretsOf } from '../store/connections.js';
+import { secretsOf } from '../store/shops/connections.js';
 import type { Environment } from './environment.js';
 
 /** Settings give a secret by naming its variable. */

@@ -1,6 +1,5 @@
 import type { LocalServer } from '../domain/shops/access.js';
 import { queueNames } from './add-ons.js';
-import { chromiumChoice, ensureChromium } from './chromium.js';
 import type { Wiring } from './context.js';
 import { lockDataFolder } from './embedded/data-folder.js';
 import { startEmbeddedDatabase } from './embedded/database.js';
@@ -12,7 +11,8 @@ import type { Environment } from './environment.js';
 import { allStarted, type Lifetime } from './lifetime.js';
 import { listen } from './listener.js';
 import { liveSettings } from './live-settings.js';
-import { readTemporalTarget, type TemporalTarget } from './temporal-target.js';
+import { chromiumChoice, ensureChromium } from './page-checks/chromium.js';
+import { readTemporalTarget, type TemporalTarget } from './temporal/target.js';
 
 export interface ServeOptions {
   host: string;
@@ -96,7 +96,7 @@ export async function serve(
   };
   const publish = (): Promise<LocalServer> => access.publish(context.db, addresses);
 
-  const { sdkMetrics } = await import('./temporal-worker.js');
+  const { sdkMetrics } = await import('./temporal/worker.js');
   await allStarted([
     startWorkers(context, { ...wiring, metricsAt: `127.0.0.1:${await freePort()}` }, queueNames(), lifetime),
     startApi({ ...context, sdkMetrics, onShopAdded: async () => void (await publish()) }, listener),

@@ -5,7 +5,7 @@ import { lookUpDoubts } from '../activities/tickets/open.js';
 import { HOUR_MS } from '../domain/common/time.js';
 import type { Context } from '../operations/context.js';
 import { createReconciler } from '../operations/proposals/reconcile.js';
-import { notePausedSchedules, scheduleChores } from '../operations/schedules.js';
+import { notePausedSchedules, scheduleChores } from '../operations/shops/schedules.js';
 import { holdSupervision } from '../store/installation.js';
 import type { Lifetime } from './lifetime.js';
 

@@ -12,7 +12,7 @@ import { createDependencies } from './dependencies.js';
 import { allStarted, type Lifetime } from './lifetime.js';
 import { builtFile } from './package.js';
 import { supervise } from './supervisor.js';
-import { installRuntime, runWorker } from './temporal-worker.js';
+import { installRuntime, runWorker } from './temporal/worker.js';
 
 const CHECKS_AT_ONCE = 4;
 

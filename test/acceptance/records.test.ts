@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, inject, onTestFinished, test } from 'vitest';
-import { BUILT_CLI } from '../../src/rigs/acceptance/process.js';
-import { startProxy } from '../../src/rigs/acceptance/proxy.js';
-import { runScenario } from '../../src/rigs/acceptance/run-acceptance.js';
-import { saveRecords } from '../../src/rigs/acceptance/save-records.js';
+import { BUILT_CLI } from '../../src/evaluation/acceptance/process.js';
+import { startProxy } from '../../src/evaluation/acceptance/proxy.js';
+import { runScenario } from '../../src/evaluation/acceptance/run-acceptance.js';
+import { saveRecords } from '../../src/evaluation/acceptance/save-records.js';
 import { BOTH_PAGES, GOOD_REPORT, KEY, startScriptedModel } from '../eval/scripted.js';
 import { startShipwatch, testLifetime } from '../support/harness.js';
 

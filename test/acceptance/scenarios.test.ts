@@ -1,7 +1,7 @@
 import { expect, inject, test } from 'vitest';
-import { openInstance } from '../../src/rigs/acceptance/instance.js';
-import { SCENARIOS } from '../../src/rigs/acceptance/scenarios/index.js';
-import { Stage } from '../../src/rigs/acceptance/stage.js';
+import { openInstance } from '../../src/evaluation/acceptance/instance.js';
+import { SCENARIOS } from '../../src/evaluation/acceptance/scenarios/index.js';
+import { Stage } from '../../src/evaluation/acceptance/stage.js';
 import { databaseVariables, suiteLifetime, testLifetime } from '../support/harness.js';
 
 const parts = inject('parts');

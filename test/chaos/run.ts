@@ -6,7 +6,7 @@ import { Command, Option } from 'commander';
 import { z } from 'zod';
 import { setUp } from '../../scripts/set-up.js';
 import { parseInput } from '../../src/domain/common/text.js';
-import { quietLifetime } from '../../src/rigs/acceptance/instance.js';
+import { quietLifetime } from '../../src/evaluation/acceptance/instance.js';
 import { allStarted } from '../../src/runtime/lifetime.js';
 import { check } from './check.js';
 import { GUARDS } from './copy.js';

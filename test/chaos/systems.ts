@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { sql } from 'kysely';
 import { readLocalServer } from '../../src/client/local.js';
-import { killEmbeddedTemporal } from '../../src/rigs/acceptance/process.js';
+import { killEmbeddedTemporal } from '../../src/evaluation/acceptance/process.js';
 import { openOn, postgresFolder, startEmbeddedDatabase } from '../../src/runtime/embedded/database.js';
 import { freePort } from '../../src/runtime/embedded/ports.js';
 import { endPostgres } from '../../src/runtime/embedded/postgres-cluster.js';

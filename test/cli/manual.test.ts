@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { root } from '../../scripts/set-up.js';
-import { BUILT_CLI } from '../../src/rigs/acceptance/process.js';
+import { BUILT_CLI } from '../../src/evaluation/acceptance/process.js';
 import { readCommands } from '../upgrades/surface.js';
 
 const inFolder = (folder: string) =>

@@ -3,7 +3,7 @@ import { type BrowserContextOptions, chromium, type Page } from 'playwright';
 import { expect, onTestFinished } from 'vitest';
 import { launchOptions } from '../../src/browser/launch.js';
 import type { Asked } from '../../src/contract/index.js';
-import type { FolderOptions } from '../../src/rigs/acceptance/instance.js';
+import type { FolderOptions } from '../../src/evaluation/acceptance/instance.js';
 import { paidOrders, type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
 import { query } from '../support/postgres.js';
 import { daysAgo } from '../support/times.js';

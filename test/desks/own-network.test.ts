@@ -4,9 +4,9 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { MailSettings } from '../../src/desks/mail/settings.js';
 import { deliverMail } from '../../src/desks/mail/smtp.js';
 import type { Fence } from '../../src/domain/common/connection.js';
+import { quietLifetime } from '../../src/evaluation/acceptance/instance.js';
 import { mayDial } from '../../src/http/own-network.js';
 import { request } from '../../src/http/request.js';
-import { quietLifetime } from '../../src/rigs/acceptance/instance.js';
 import { listen } from '../support/listen.js';
 import { startMailServer } from '../support/mail-server.js';
 

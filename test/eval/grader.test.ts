@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, test } from 'vitest';
+import { grade } from '../../src/evaluation/eval/cases.js';
+import { emptyTrace, startConversation } from '../../src/evaluation/eval/conversation.js';
+import { connectModel, presetRoute } from '../../src/evaluation/eval/model.js';
 import { connectMcp } from '../../src/mcp/connect.js';
-import { grade } from '../../src/rigs/eval/cases.js';
-import { emptyTrace, startConversation } from '../../src/rigs/eval/conversation.js';
-import { connectModel, presetRoute } from '../../src/rigs/eval/model.js';
 import { BASELINE, startShipwatch, suiteLifetime, testLifetime } from '../support/harness.js';
 import { BOTH_PAGES, GOOD_REPORT, KEY, page, startModelServer, startScriptedModel } from './scripted.js';
 

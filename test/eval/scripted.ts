@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { isDeepStrictEqual } from 'node:util';
-import { BASELINE } from '../../src/rigs/eval/trace-rules.js';
+import { BASELINE } from '../../src/evaluation/eval/trace-rules.js';
 import { portOf } from '../../src/runtime/embedded/ports.js';
 
 export const GOOD_REPORT = {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { setUp } from '../../scripts/set-up.js';
-import { BUILT_CLI } from '../../src/rigs/acceptance/process.js';
+import { BUILT_CLI } from '../../src/evaluation/acceptance/process.js';
 import { fromCondaForge } from '../../src/runtime/embedded/installs.js';
 import { freePort } from '../../src/runtime/embedded/ports.js';
 import { readEnvironment } from '../../src/runtime/environment.js';

@@ -4,12 +4,12 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { setUp } from '../../scripts/set-up.js';
+import { openInstance, quietLifetime } from '../../src/evaluation/acceptance/instance.js';
+import { BUILT_CLI } from '../../src/evaluation/acceptance/process.js';
+import { startProxy } from '../../src/evaluation/acceptance/proxy.js';
+import { startSharedParts } from '../../src/evaluation/acceptance/shared-parts.js';
+import { BASELINE, LATE_ORDERS } from '../../src/evaluation/eval/trace-rules.js';
 import { TOOLS } from '../../src/mcp/tools.js';
-import { openInstance, quietLifetime } from '../../src/rigs/acceptance/instance.js';
-import { BUILT_CLI } from '../../src/rigs/acceptance/process.js';
-import { startProxy } from '../../src/rigs/acceptance/proxy.js';
-import { startSharedParts } from '../../src/rigs/acceptance/shared-parts.js';
-import { BASELINE, LATE_ORDERS } from '../../src/rigs/eval/trace-rules.js';
 import { readEnvironment } from '../../src/runtime/environment.js';
 
 const PACKAGES = ['@modelcontextprotocol/conformance@0.1.16', '@modelcontextprotocol/inspector@2.12.0'];

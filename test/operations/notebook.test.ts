@@ -6,7 +6,7 @@ import { guidanceBlocks } from '../../src/domain/reports/guidance.js';
 import { en } from '../../src/domain/words/en.js';
 import { connectMcp, useTool } from '../../src/mcp/connect.js';
 import { untilDone } from '../../src/notebook/contract.js';
-import { liveVerdictOf } from '../../src/notebook/rigs.js';
+import { liveVerdictOf } from '../../src/notebook/evaluation.js';
 import { connectDatabase } from '../../src/runtime/connections.js';
 import { Settings } from '../../src/settings/settings.js';
 import { NOTEBOOK, OTHER_NOTEBOOK, says, withoutReference } from '../notebook/stand-in.js';

@@ -3,7 +3,7 @@ import { tidyUp } from '../../src/activities/tidy-up.js';
 import { openOn } from '../../src/runtime/embedded/database.js';
 import { Settings } from '../../src/settings/settings.js';
 import { copyOut } from '../../src/store/copy.js';
-import { insertScreenshot } from '../../src/store/looks.js';
+import { insertScreenshot } from '../../src/store/page-checks/looks.js';
 import { outcomesIn, resumed } from '../support/delivery-suite.js';
 import { startShipwatch, testLifetime } from '../support/harness.js';
 

@@ -7,7 +7,7 @@ import { Client, Connection } from '@temporalio/client';
 import { chromium } from 'playwright';
 import { expect, test } from 'vitest';
 import { launchOptions } from '../../src/browser/launch.js';
-import { throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
+import { throwAwayFolder } from '../../src/evaluation/acceptance/instance.js';
 import { inspect } from '../console/inspect.js';
 import { enter, fill, follow, PASSWORD, press, textOf, uploadAll } from '../console/people.js';
 import { startBot } from '../desks/bot-stand-in.js';

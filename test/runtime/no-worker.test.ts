@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, test } from 'vitest';
 import { createClient } from '../../src/client/client.js';
-import { launch } from '../../src/rigs/acceptance/process.js';
+import { launch } from '../../src/evaluation/acceptance/process.js';
 import { newEnvironment, spawnShipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
 import { listen } from '../support/listen.js';
 

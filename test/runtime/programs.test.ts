@@ -12,7 +12,7 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { sql } from 'kysely';
 import { expect, inject, onTestFinished, test, vi } from 'vitest';
-import { throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
+import { throwAwayFolder } from '../../src/evaluation/acceptance/instance.js';
 import { configOf, openOn, startEmbeddedDatabase } from '../../src/runtime/embedded/database.js';
 import { onPath } from '../../src/runtime/embedded/installs.js';
 import { createCluster, endPostgres } from '../../src/runtime/embedded/postgres-cluster.js';

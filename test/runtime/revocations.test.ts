@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
+import { throwAwayFolder } from '../../src/evaluation/acceptance/instance.js';
 
 import { PASSWORD } from '../console/people.js';
 import { send, visitorsOf } from '../console/visitors.js';

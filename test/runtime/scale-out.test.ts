@@ -1,8 +1,8 @@
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { MIGRATIONS } from '../../migrations/index.js';
-import { BUILT_CLI, launch } from '../../src/rigs/acceptance/process.js';
-import { LATE_ORDERS } from '../../src/rigs/eval/trace-rules.js';
+import { BUILT_CLI, launch } from '../../src/evaluation/acceptance/process.js';
+import { LATE_ORDERS } from '../../src/evaluation/eval/trace-rules.js';
 import { startWebhookReceiver } from '../desks/webhook-receiver.js';
 import { resumed } from '../support/delivery-suite.js';
 import { BASELINE, driverOf, newEnvironment, testLifetime } from '../support/harness.js';

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
-import { killEmbeddedTemporal, launch } from '../../src/rigs/acceptance/process.js';
+import { throwAwayFolder } from '../../src/evaluation/acceptance/instance.js';
+import { killEmbeddedTemporal, launch } from '../../src/evaluation/acceptance/process.js';
 import { readEnvironment } from '../../src/runtime/environment.js';
 import { builtFile } from '../../src/runtime/package.js';
 import { readSettings } from '../../src/runtime/settings-file.js';
-import { readTemporalTarget } from '../../src/runtime/temporal-target.js';
+import { readTemporalTarget } from '../../src/runtime/temporal/target.js';
 import { spawnShipwatch, testLifetime } from '../support/harness.js';
 
 test('a first run, from the tour to Ctrl-C', async () => {

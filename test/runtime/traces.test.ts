@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { BUILT_CLI } from '../../src/evaluation/acceptance/process.js';
 import { connectMcp, useTool } from '../../src/mcp/connect.js';
-import { BUILT_CLI } from '../../src/rigs/acceptance/process.js';
 import { startRedmineStandIn } from '../chaos/redmine-stand-in.js';
 import { newEnvironment, spawnShipwatch, testLifetime } from '../support/harness.js';
 import { listen } from '../support/listen.js';

@@ -10,7 +10,7 @@ import { Settings } from '../../src/settings/settings.js';
 import type { Db } from '../../src/store/db.js';
 import { mergeBatch } from '../../src/store/imports/merge.js';
 import { claimProposal, findProposal } from '../../src/store/proposals/proposals.js';
-import { insertShop } from '../../src/store/shops.js';
+import { insertShop } from '../../src/store/shops/shops.js';
 import { ticketOutcomes } from '../../src/store/tickets/tickets.js';
 import { databaseVariables, suiteLifetime } from '../support/harness.js';
 

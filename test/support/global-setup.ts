@@ -1,7 +1,7 @@
 import type { TestProject } from 'vitest/node';
 import { setUp } from '../../scripts/set-up.js';
-import { quietLifetime } from '../../src/rigs/acceptance/instance.js';
-import { startSharedParts } from '../../src/rigs/acceptance/shared-parts.js';
+import { quietLifetime } from '../../src/evaluation/acceptance/instance.js';
+import { startSharedParts } from '../../src/evaluation/acceptance/shared-parts.js';
 import { readEnvironment } from '../../src/runtime/environment.js';
 import { allStarted } from '../../src/runtime/lifetime.js';
 import { startPostgres } from './postgres.js';

@@ -11,8 +11,8 @@ import {
   openInstance,
   quietLifetime,
   throwAwayFolder,
-} from '../../src/rigs/acceptance/instance.js';
-import { BUILT_CLI, launchServe } from '../../src/rigs/acceptance/process.js';
+} from '../../src/evaluation/acceptance/instance.js';
+import { BUILT_CLI, launchServe } from '../../src/evaluation/acceptance/process.js';
 import type { Environment } from '../../src/runtime/environment.js';
 import type { Lifetime } from '../../src/runtime/lifetime.js';
 import { newDatabase } from './postgres.js';

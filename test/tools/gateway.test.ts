@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
+import { throwAwayFolder } from '../../src/evaluation/acceptance/instance.js';
 import { onPath } from '../../src/runtime/embedded/installs.js';
 import { freePort } from '../../src/runtime/embedded/ports.js';
 import { Settings } from '../../src/settings/settings.js';

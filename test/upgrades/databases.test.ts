@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { PGlite } from '@electric-sql/pglite';
 import { describe, expect, inject, test } from 'vitest';
+import { throwAwayFolder } from '../../src/evaluation/acceptance/instance.js';
 import { perform } from '../../src/operations/index.js';
-import { throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
 import { connectDatabase } from '../../src/runtime/connections.js';
 import { pgliteFolder, startEmbeddedDatabase } from '../../src/runtime/embedded/database.js';
 import { Settings } from '../../src/settings/settings.js';

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { MIGRATIONS } from '../../migrations/index.js';
 import { createLog } from '../../src/runtime/log.js';
 import { builtFile } from '../../src/runtime/package.js';
-import { installRuntime } from '../../src/runtime/temporal-worker.js';
+import { installRuntime } from '../../src/runtime/temporal/worker.js';
 import { readFixture, readLines, releases } from './releases.js';
 
 installRuntime(createLog('silent'));

@@ -1,4 +1,3 @@
-import { until } from '../chaos/processes.js';
 // `npm run record-release`: records what this version offers and what it stores, for later ones to honour.
 // It adds the parts that the version's folder lacks, and never overwrites a file.
 import '../../src/notebook/add-on.js';
@@ -12,15 +11,15 @@ import { execa } from 'execa';
 import { setUp } from '../../scripts/set-up.js';
 import { createClient } from '../../src/client/client.js';
 import type { LocalServer } from '../../src/domain/shops/access.js';
-import { until } from '../chaos/processes.js';
+import { newNamespace, quietLifetime, throwAwayFolder } from '../../src/evaluation/acceptance/instance.js';
+import { launchServe } from '../../src/evaluation/acceptance/process.js';
+import { startSharedParts } from '../../src/evaluation/acceptance/shared-parts.js';
 import * as notebookWorkflows from '../../src/notebook/workflows.js';
-import { newNamespace, quietLifetime, throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
-import { launchServe } from '../../src/rigs/acceptance/process.js';
-import { startSharedParts } from '../../src/rigs/acceptance/shared-parts.js';
 import { readEnvironment } from '../../src/runtime/environment.js';
 import { allStarted } from '../../src/runtime/lifetime.js';
 import { VERSION } from '../../src/runtime/package.js';
 import * as workflows from '../../src/workflows/index.js';
+import { until } from '../chaos/processes.js';
 import { startWebhookReceiver } from '../desks/webhook-receiver.js';
 import { echo, standInFor } from '../operations/notebook-harness.js';
 import { startWooCommerce } from '../sources/live/woocommerce-stand-in.js';

@@ -7,7 +7,7 @@ import { execa } from 'execa';
 import { z } from 'zod';
 import { root } from '../../scripts/set-up.js';
 import { isErrorCode, ShipwatchError } from '../../src/domain/common/errors.js';
-import { BUILT_CLI } from '../../src/rigs/acceptance/process.js';
+import { BUILT_CLI } from '../../src/evaluation/acceptance/process.js';
 import { Settings } from '../../src/settings/settings.js';
 import { listen } from '../support/listen.js';
 import { factsFor } from './facts.js';

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
-import { throwAwayFolder } from '../../src/rigs/acceptance/instance.js';
+import { throwAwayFolder } from '../../src/evaluation/acceptance/instance.js';
 import { outcomesIn, resumed } from '../support/delivery-suite.js';
 import { databaseVariables, spawnShipwatch, testLifetime } from '../support/harness.js';
 

@@ -2,7 +2,7 @@
 import { TestWorkflowEnvironment } from '@temporalio/testing';
 import { expect, inject, test } from 'vitest';
 import { HOUR_MS } from '../../src/domain/common/time.js';
-import { installRuntime } from '../../src/runtime/temporal-worker.js';
+import { installRuntime } from '../../src/runtime/temporal/worker.js';
 import { startWebhookReceiver } from '../desks/webhook-receiver.js';
 import { chasingShop } from '../support/chasing.js';
 import { startShipwatch, testLifetime } from '../support/harness.js';

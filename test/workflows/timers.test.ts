@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TestWorkflowEnvironment } from '@temporalio/testing';
 import { beforeAll, describe, expect, inject, test } from 'vitest';
-import { installRuntime } from '../../src/runtime/temporal-worker.js';
+import { installRuntime } from '../../src/runtime/temporal/worker.js';
 import { startWebhookReceiver } from '../desks/webhook-receiver.js';
 import { type Shipwatch, startShipwatch, suiteLifetime } from '../support/harness.js';
 

@@ -20,9 +20,9 @@ import {
 } from '../../store/chases/chases.js';
 import { insertMessages } from '../../store/chases/messages.js';
 import type { Db } from '../../store/db.js';
-import { loadContacts } from '../../store/fulfillers.js';
+import { loadContacts } from '../../store/orders/fulfillers.js';
 import { lockRound, move } from '../../store/proposals/proposals.js';
-import { getShop } from '../../store/shops.js';
+import { getShop } from '../../store/shops/shops.js';
 import type { Dependencies } from '../dependencies.js';
 import { gateState, waitEnds } from '../proposals/state.js';
 

@@ -10,20 +10,20 @@ import type { StoredChase } from '../../store/chases/chases.js';
 import { findChase, lockChases, selectLateParts } from '../../store/chases/chases.js';
 import type { StoredMessage } from '../../store/chases/messages.js';
 import { confirmMessage, markReleased, messageItem, selectMessages } from '../../store/chases/messages.js';
-import { loadContacts } from '../../store/fulfillers.js';
+import { loadContacts } from '../../store/orders/fulfillers.js';
 import { isPending } from '../../store/proposals/outbox.js';
 import { queueApproved, setOutcome } from '../../store/proposals/outcomes.js';
 import { findProposal } from '../../store/proposals/proposals.js';
-import { getShop } from '../../store/shops.js';
+import { getShop } from '../../store/shops/shops.js';
 import type { Dependencies } from '../dependencies.js';
 import type { Work } from '../heartbeat.js';
+import { rereadOrders } from '../orders/reread.js';
 import type { RoundStart } from '../proposals/rounds.js';
 import { beginRound } from '../proposals/rounds.js';
 import type { Channel, Progress } from '../proposals/send-item.js';
 import { sendItem } from '../proposals/send-item.js';
 import type { Pass } from '../proposals/send-pass.js';
 import { sendPass } from '../proposals/send-pass.js';
-import { rereadOrders } from '../reread.js';
 
 /** How long a round keeps trying a mail server that is away. */
 const TRY_FOR_MS = 10 * 60_000;

@@ -18,11 +18,10 @@ import { ownWorkflowId } from '../../domain/proposals/ids.js';
 import type { Shop } from '../../domain/shops/shop.js';
 import { connectionsOf } from '../../settings/connections.js';
 import type { Db } from '../../store/db.js';
-import { matchFulfiller } from '../../store/fulfillers.js';
-import { countOverdue } from '../../store/overdue.js';
+import { matchFulfiller } from '../../store/orders/fulfillers.js';
+import { countOverdue } from '../../store/orders/overdue.js';
+import { findOverdue } from '../../store/orders/ranked.js';
 import { claimProposal, proposalsOfSweep } from '../../store/proposals/proposals.js';
-import { findOverdue } from '../../store/ranked.js';
-import { getShop } from '../../store/shops.js';
 import {
   claimSweep,
   findSweep,
@@ -32,7 +31,8 @@ import {
   type SweepKey,
   type SweptOrder,
   sweepOrders,
-} from '../../store/sweeps.js';
+} from '../../store/proposals/sweeps.js';
+import { getShop } from '../../store/shops/shops.js';
 import { proposeChase } from '../chases/draft.js';
 import type { Dependencies } from '../dependencies.js';
 

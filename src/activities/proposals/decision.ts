@@ -13,12 +13,12 @@ import type { GateState, ProposalKey } from '../../domain/proposals/gate.js';
 import { mayActAs } from '../../domain/shops/access.js';
 import { audit, SYSTEM } from '../../store/audit.js';
 import type { Db } from '../../store/db.js';
-import { findMember } from '../../store/members.js';
-import { changesOf } from '../../store/orders.js';
+import { changesOf } from '../../store/orders/orders.js';
+import { findMember } from '../../store/people/members.js';
 import { recordLeftOut } from '../../store/proposals/outcomes.js';
 import type { Move } from '../../store/proposals/proposals.js';
 import { findProposal, move, type Proposal } from '../../store/proposals/proposals.js';
-import { getShop } from '../../store/shops.js';
+import { getShop } from '../../store/shops/shops.js';
 import type { Dependencies } from '../dependencies.js';
 import { gateState, waitEnds } from './state.js';
 

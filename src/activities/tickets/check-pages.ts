@@ -6,7 +6,7 @@ import type { ProposalKey } from '../../domain/proposals/gate.js';
 import type { Status } from '../../domain/proposals/status.js';
 import { connectionsOf } from '../../settings/connections.js';
 import { findProposal, move, type Proposal } from '../../store/proposals/proposals.js';
-import { getShop } from '../../store/shops.js';
+import { getShop } from '../../store/shops/shops.js';
 import type { StoredOutcome } from '../../store/tickets/tickets.js';
 import { ticketOutcomes } from '../../store/tickets/tickets.js';
 import { cssEscape } from '../../verify/addresses.js';
@@ -14,9 +14,9 @@ import type { CheckResult } from '../../verify/checker.js';
 import { sitesForShop } from '../../verify/registry.js';
 import { Check } from '../../verify/settings.js';
 import { Ignorable, Site } from '../../verify/site.js';
-import { consoleSessionOf, savedSessionOf, withScreenshot } from '../browser-access.js';
 import type { Dependencies } from '../dependencies.js';
 import { type Work, withHeartbeat } from '../heartbeat.js';
+import { consoleSessionOf, savedSessionOf, withScreenshot } from '../page-checks/browser-access.js';
 
 const CHECKABLE: readonly Status[] = ['ticketing', 'unverified', 'completed'];
 

@@ -1,7 +1,7 @@
 import type { ProposalStart } from '../../domain/proposals/gate.js';
 import { followUpRules } from '../../settings/settings.js';
 import { SYSTEM } from '../../store/audit.js';
-import { getShop } from '../../store/shops.js';
+import { getShop } from '../../store/shops/shops.js';
 import {
   fulfillersToChaseAgain,
   markTold,

@@ -8,21 +8,21 @@ import { deskTicketOf } from '../../domain/tickets/desk-ticket.js';
 import { WORDS } from '../../domain/words/index.js';
 import { connectionsOf } from '../../settings/connections.js';
 import { loadAnswers } from '../../store/chases/answers.js';
-import { changesOf } from '../../store/orders.js';
+import { changesOf } from '../../store/orders/orders.js';
 import { noteError, takeDueLookUps } from '../../store/proposals/outbox.js';
 import { queueApproved, settleConfirmed } from '../../store/proposals/outcomes.js';
 import { findInvestigation } from '../../store/proposals/proposals.js';
-import { getShop } from '../../store/shops.js';
+import { getShop } from '../../store/shops/shops.js';
 import type { TicketKey } from '../../store/tickets/tickets.js';
 import { confirmTicket, insertTickets, ticketItem } from '../../store/tickets/tickets.js';
 import type { Dependencies } from '../dependencies.js';
+import { rereadOrders } from '../orders/reread.js';
 import type { RoundStart } from '../proposals/rounds.js';
 import { beginRound } from '../proposals/rounds.js';
 import type { Channel, Wish } from '../proposals/send-item.js';
 import { sendItem } from '../proposals/send-item.js';
 import type { Pass } from '../proposals/send-pass.js';
 import { sendPass } from '../proposals/send-pass.js';
-import { rereadOrders } from '../reread.js';
 /** Begins a round of tickets. With the built-in desk and no live source, that one transaction is all of it. */
 export async function queueTickets(
   dependencies: Dependencies,

@@ -1,6 +1,6 @@
 import { CONSOLE } from '../../contract/console.js';
 import { rightsOf } from '../../domain/shops/people.js';
-import { changePassword, loginOf } from '../../operations/passwords.js';
+import { changePassword, loginOf } from '../../operations/people/passwords.js';
 import type { Page } from '../page.js';
 import { Facts } from '../parts/basics.js';
 import { Form, Input } from '../parts/fields.js';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { CONSOLE } from '../../contract/console.js';
 import { MIN_PASSWORD_LENGTH } from '../../domain/shops/people.js';
 import type { Context } from '../../operations/context.js';
-import { invitationOf, join, loginOf } from '../../operations/passwords.js';
+import { invitationOf, join, loginOf } from '../../operations/people/passwords.js';
 import type { Page } from '../page.js';
 import { Facts } from '../parts/basics.js';
 import { Form, Input } from '../parts/fields.js';

@@ -1,15 +1,15 @@
 import type { VNode } from 'preact';
 import { CONSOLE } from '../../contract/console.js';
+import type { Context } from '../../operations/context.js';
 import {
   type ConsoleSession,
   callerOfSession,
   signInWithLink,
   signInWithToken,
   signOut,
-} from '../../operations/console-sessions.js';
-import type { Context } from '../../operations/context.js';
-import { signInWithPassword } from '../../operations/passwords.js';
-import { limitedByAddress } from '../../operations/sign-in-limits.js';
+} from '../../operations/people/console-sessions.js';
+import { signInWithPassword } from '../../operations/people/passwords.js';
+import { limitedByAddress } from '../../operations/people/sign-in-limits.js';
 import { sessionCodeOf, setSessionCookie } from '../cookies.js';
 import { heldFormOf, isAuthor, SendAgain } from '../held-form.js';
 import { typedIn } from '../outcomes.js';

@@ -1,4 +1,4 @@
-// The one definition of where an order stands. `store/overdue.ts` asks the same in SQL, and a property test holds
+// The one definition of where an order stands. `store/orders/overdue.ts` asks the same in SQL, and a property test holds
 // the two equal.
 
 import { z } from 'zod';

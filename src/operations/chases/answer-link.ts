@@ -9,9 +9,9 @@ import { insertAnswer, loadAnswers } from '../../store/chases/answers.js';
 import type { StoredMessage } from '../../store/chases/messages.js';
 import { selectMessages } from '../../store/chases/messages.js';
 import { ordersWaitingAt } from '../../store/orders/late-lines.js';
-import { findShop } from '../../store/shops.js';
+import { findShop } from '../../store/shops/shops.js';
 import type { Context } from '../context.js';
-import { limitedLinkTries } from '../sign-in-limits.js';
+import { limitedLinkTries } from '../people/sign-in-limits.js';
 // What a fulfiller can do with the link in its message. It has no account, so the link is all that says who it is.
 
 export interface OpenLink {

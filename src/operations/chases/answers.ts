@@ -6,7 +6,7 @@ import { loadInquiries } from '../../store/chases/inquiries.js';
 import { fulfillersOfOrder } from '../../store/orders/late-lines.js';
 import { shopOf } from '../access.js';
 import type { Operation } from '../context.js';
-import { requireOrder } from '../filters.js';
+import { requireOrder } from '../orders/filters.js';
 export const recordAnswer: Operation<'recordAnswer'> = async (
   call,
   { shop: named, order_id, fulfiller: asked, ...given },

@@ -11,7 +11,7 @@ import type { Proposal } from '../../store/proposals/proposals.js';
 import { findProposal, pageOfProposals } from '../../store/proposals/proposals.js';
 import { shopOf } from '../access.js';
 import type { Call, Operation } from '../context.js';
-import { requireOrders } from '../filters.js';
+import { requireOrders } from '../orders/filters.js';
 import { decideProposal, signalsFor } from '../proposals/decide.js';
 import {
   answerRequest,

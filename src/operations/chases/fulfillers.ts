@@ -2,9 +2,9 @@ import { nextOffset } from '../../contract/endpoint.js';
 import { OWN_WAREHOUSE } from '../../domain/chases/answer.js';
 import { foldName } from '../../domain/common/names.js';
 import { allOverdue } from '../../domain/orders/criteria.js';
-import { loadContacts, saveContact } from '../../store/fulfillers.js';
 import { beginMerge } from '../../store/imports/merge-step.js';
-import { countByFulfiller, countOverdue } from '../../store/overdue.js';
+import { loadContacts, saveContact } from '../../store/orders/fulfillers.js';
+import { countByFulfiller, countOverdue } from '../../store/orders/overdue.js';
 import { logAction, shopOf } from '../access.js';
 import type { Operation } from '../context.js';
 export const listFulfillers: Operation<'listFulfillers'> = async (

@@ -15,7 +15,7 @@ import {
 import { takeLease } from '../../store/proposals/outbox.js';
 import { logAction, shopOf } from '../access.js';
 import type { Call, Operation } from '../context.js';
-import { requireOrder } from '../filters.js';
+import { requireOrder } from '../orders/filters.js';
 import { describeMessages } from './view.js';
 export const listMessages: Operation<'listMessages'> = async (
   call,

@@ -11,16 +11,16 @@ import {
   owedCancels,
   type Proposal,
 } from '../../store/proposals/proposals.js';
-import { findSweep, finishSweep, runningSweeps, type SweepKey } from '../../store/sweeps.js';
+import { findSweep, finishSweep, runningSweeps, type SweepKey } from '../../store/proposals/sweeps.js';
 import { answerFollowUpRequests, requestEveryFollowUp } from '../../store/tickets/follow-up-requests.js';
 import { QUEUES } from '../../workflows/queues.js';
 import type { ShownState } from '../../workflows/signals.js';
 import { ADDED_OPERATIONS } from '../add-ons.js';
 import type { Context } from '../context.js';
 import { readiness } from '../health.js';
-import { startSweepWorkflow } from '../sweeps.js';
 import { askTemporal, withWorkflow, workflowState } from '../temporal.js';
 import { restartWorkflow } from './restart.js';
+import { startSweepWorkflow } from './sweeps.js';
 import { CUT_OFF, cancelWorkflow, lostWorkflow, mendRow, OUT_OF_STEP } from './workflow.js';
 
 const ROWS_A_ROUND = 50;

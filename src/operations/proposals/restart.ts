@@ -4,7 +4,7 @@ import { fairShare } from '../../domain/proposals/gate.js';
 import { shopOfWorkflowId } from '../../domain/proposals/ids.js';
 import { restartWorkflowsOnce } from '../../store/installation.js';
 import { openProposals } from '../../store/proposals/proposals.js';
-import { runningSweeps } from '../../store/sweeps.js';
+import { runningSweeps } from '../../store/proposals/sweeps.js';
 import { QUEUES } from '../../workflows/queues.js';
 import type { Context } from '../context.js';
 import { withWorkflow } from '../temporal.js';

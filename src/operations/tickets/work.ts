@@ -6,12 +6,12 @@ import { TicketEvent } from '../../domain/tickets/ticket.js';
 import { followUpRules } from '../../settings/settings.js';
 import { loadAnswers } from '../../store/chases/answers.js';
 import { loadInquiries } from '../../store/chases/inquiries.js';
-import { colleaguesOf } from '../../store/members.js';
+import { colleaguesOf } from '../../store/people/members.js';
 import { changeTicket, eventsOf, type TicketChange } from '../../store/tickets/events.js';
 import { pageOfTickets } from '../../store/tickets/list.js';
 import { shopOf } from '../access.js';
 import type { Call, Operation } from '../context.js';
-import { knownOwner } from '../filters.js';
+import { knownOwner } from '../orders/filters.js';
 import { withOrders } from './view.js';
 
 export const getTicket: Operation<'getTicket'> = async (call, input) => {

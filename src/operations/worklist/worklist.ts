@@ -6,17 +6,17 @@ import type { Shop } from '../../domain/shops/shop.js';
 import type { WorkItem } from '../../domain/worklist/worklist.js';
 import { NextAction, WorkPlace } from '../../domain/worklist/worklist.js';
 import { followUpRules } from '../../settings/settings.js';
-import { byOrder } from '../../store/by-order.js';
 import { loadInquiries } from '../../store/chases/inquiries.js';
 import type { Db } from '../../store/db.js';
-import { findOrders } from '../../store/orders.js';
+import { byOrder } from '../../store/orders/by-order.js';
+import { findOrders } from '../../store/orders/orders.js';
 import { ticketsOfOrders } from '../../store/tickets/tickets.js';
 import type { WorkRow } from '../../store/worklist/worklist.js';
 import { pageOfWork } from '../../store/worklist/worklist.js';
 import { shopOf } from '../access.js';
-import { dataWarnings } from '../basis.js';
 import type { Operation } from '../context.js';
 import { readCursor, writeCursor } from '../cursor.js';
+import { dataWarnings } from '../orders/basis.js';
 import { wordsFor } from '../words.js';
 
 async function describeWork(db: Db, shop: Shop, rows: WorkRow[]): Promise<WorkItem[]> {

@@ -5,8 +5,8 @@ import { z } from 'zod';
 import { type Caller, LOCAL_FILE, LocalServer } from '../../domain/shops/access.js';
 import { SYSTEM } from '../../store/audit.js';
 import type { Db } from '../../store/db.js';
-import { allShops } from '../../store/shops.js';
-import { holderOfToken, insertToken } from '../../store/tokens.js';
+import { holderOfToken, insertToken } from '../../store/people/tokens.js';
+import { allShops } from '../../store/shops/shops.js';
 import { writePrivateJson } from '../private-file.js';
 
 export const SECRETS_FILE = 'secrets.json';

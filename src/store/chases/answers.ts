@@ -2,9 +2,9 @@ import { sql } from 'kysely';
 import type { Answer, GivenAnswer } from '../../domain/chases/answer.js';
 import { formatTime, startOfDay } from '../../domain/common/time.js';
 import type { Shop } from '../../domain/shops/shop.js';
-import { byOrder } from '../by-order.js';
 import type { Db } from '../db.js';
 import { anyOf } from '../db.js';
+import { byOrder } from '../orders/by-order.js';
 import { noteWord } from './inquiries.js';
 /** Loads the answers about any number of orders, and gives a look-up by order id. The oldest come first. */
 export async function loadAnswers(

@@ -12,7 +12,7 @@ import { asPaid } from '../../domain/orders/standing.js';
 import type { Shop } from '../../domain/shops/shop.js';
 import type { Db } from '../db.js';
 import { lateLinesAt } from '../orders/late-lines.js';
-import { countOverdue, isOverdue, raisesAlarm } from '../overdue.js';
+import { countOverdue, isOverdue, raisesAlarm } from '../orders/overdue.js';
 import type { Proposal } from '../proposals/proposals.js';
 import { claimProposal, move } from '../proposals/proposals.js';
 import type { Tables } from '../tables.js';

@@ -4,10 +4,10 @@ import type { AnswerKind, Inquiry } from '../../domain/chases/answer.js';
 import { InquiryState } from '../../domain/chases/answer.js';
 import { formatTime } from '../../domain/common/time.js';
 import type { Shop } from '../../domain/shops/shop.js';
-import { byOrder } from '../by-order.js';
 import type { Db } from '../db.js';
+import { byOrder } from '../orders/by-order.js';
 import { lateFulfillers } from '../orders/late-lines.js';
-import { isOpen } from '../overdue.js';
+import { isOpen } from '../orders/overdue.js';
 import { requestingFollowUp } from '../tickets/follow-up-requests.js';
 // An inquiry is what the shop waits to hear from one fulfiller about one order. Its state is worked out only here.
 

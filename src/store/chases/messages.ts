@@ -6,7 +6,7 @@ import type { Reason } from '../../domain/common/reasons.js';
 import type { ItemOutcome, ProposalKey } from '../../domain/proposals/gate.js';
 import type { Db } from '../db.js';
 import { countAll, onlyRow } from '../db.js';
-import { isOpen } from '../overdue.js';
+import { isOpen } from '../orders/overdue.js';
 import type { ItemKey } from '../proposals/outbox.js';
 import { confirmItem } from '../proposals/outbox.js';
 import type { Tables } from '../tables.js';

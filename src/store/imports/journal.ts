@@ -1,4 +1,4 @@
-import { revokeStrayLinks } from '../fulfillers.js';
+import { revokeStrayLinks } from '../orders/fulfillers.js';
 import { requestFollowUp } from '../tickets/follow-up-requests.js';
 // What it takes to undo a shop's latest imports. Triggers keep each row that an import replaces.
 

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { foldName } from '../../domain/common/names.js';
 import type { MergeCounts } from '../../domain/imports/import-summary.js';
 import type { ContactRow } from '../../domain/imports/records.js';
-import { loadContacts, saveContacts } from '../fulfillers.js';
+import { loadContacts, saveContacts } from '../orders/fulfillers.js';
 import type { Merge } from './merge-step.js';
 import type { StagedTable } from './staging.js';
 /** An empty cell takes an address or a language away. A file with no column for the language leaves it as it is. */

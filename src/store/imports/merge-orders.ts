@@ -3,7 +3,7 @@ import type { MergeCounts } from '../../domain/imports/import-summary.js';
 import { FIELD_NAMES, isTimeField, LATEST_OF_LINES } from '../../domain/imports/records.js';
 import { refuseFile } from '../../domain/imports/refusal.js';
 import { type Db, onlyRow } from '../db.js';
-import { AWAITS_SHIPPING } from '../overdue.js';
+import { AWAITS_SHIPPING } from '../orders/overdue.js';
 import { IS_IN_EFFECT } from './log.js';
 import { affected, type Merge } from './merge-step.js';
 import { type StagedTable, stagedTime } from './staging.js';

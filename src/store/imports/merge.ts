@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { MergeCounts } from '../../domain/imports/import-summary.js';
 import type { DatedKind, RecordKind, RowBatch } from '../../domain/imports/records.js';
 import type { Db } from '../db.js';
-import { adoptFulfillers } from '../fulfillers.js';
+import { adoptFulfillers } from '../orders/fulfillers.js';
 import { requestFollowUp } from '../tickets/follow-up-requests.js';
 import { followOrders } from '../tickets/tickets.js';
 import { forgetUndo } from './journal.js';

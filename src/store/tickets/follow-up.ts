@@ -7,7 +7,7 @@ import { SYSTEM } from '../audit.js';
 import { byUrgency, inquiryState, isAboutLateLines, isOutOfRounds } from '../chases/inquiries.js';
 import type { Db } from '../db.js';
 import { onlyRow } from '../db.js';
-import { isOverdue } from '../overdue.js';
+import { isOverdue } from '../orders/overdue.js';
 import type { StoredTicket } from './tickets.js';
 import { ITS_ORDER } from './tickets.js';
 // When each open ticket comes back to the top. It follows from rows alone, so a restore loses no follow-up.

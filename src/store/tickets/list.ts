@@ -5,7 +5,7 @@ import type { Ticket, TicketSort } from '../../domain/tickets/ticket.js';
 import type { Db } from '../db.js';
 import { countAll, onlyRow } from '../db.js';
 import { lateFulfillers } from '../orders/late-lines.js';
-import { listedAt, roughDueAt } from '../overdue.js';
+import { listedAt, roughDueAt } from '../orders/overdue.js';
 import type { FollowUpRules } from './follow-up.js';
 import { nextDate } from './follow-up.js';
 import type { StoredTicket } from './tickets.js';

@@ -9,7 +9,7 @@ import { LONGEST_WAIT_DAYS, RISK_DAYS, SHORT_PROMISE_DAYS } from '../../domain/w
 import type { WorkPlace } from '../../domain/worklist/worklist.js';
 import type { Db } from '../db.js';
 import { countAll, onlyRow } from '../db.js';
-import { isCounted, isOpen, listedAt, paidAt, raisesAlarm } from '../overdue.js';
+import { isCounted, isOpen, listedAt, paidAt, raisesAlarm } from '../orders/overdue.js';
 import type { Tables } from '../tables.js';
 
 // Which customers are being let down. It goes by what was known at `asOf`: a later shipment or delivery has not happened.

@@ -7,7 +7,7 @@ import { inquiryState, isAboutLateLines, isOutOfRounds } from '../chases/inquiri
 import type { Db } from '../db.js';
 import { onlyRow } from '../db.js';
 import { lateFulfillers } from '../orders/late-lines.js';
-import { isOpen, isPastDue, listedAt } from '../overdue.js';
+import { isOpen, isPastDue, listedAt } from '../orders/overdue.js';
 import type { FollowUpRules } from '../tickets/follow-up.js';
 import {
   IS_TOLD,

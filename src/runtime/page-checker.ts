@@ -1,9 +1,0 @@
-import { systemProxyFor } from '../http/system-proxy.js';
-import type { Settings } from '../settings/settings.js';
-import { PageChecker } from '../verify/checker.js';
-import { chromiumChoice } from './chromium.js';
-import type { Environment } from './environment.js';
-
-export function createPageChecker(environment: Environment, settings: Settings): PageChecker {
-  return new PageChecker({ ...chromiumChoice(environment, settings), proxyFor: systemProxyFor });
-}
