@@ -24,7 +24,7 @@ import { startWebhookReceiver } from '../desks/webhook-receiver.js';
 import { echo, standInFor } from '../operations/notebook-harness.js';
 import { startWooCommerce } from '../sources/live/woocommerce-stand-in.js';
 import { listen } from '../support/listen.js';
-import { query, startPostgres } from '../support/postgres.js';
+import { postgresPrograms, query, startPostgres } from '../support/postgres.js';
 import { ARCHIVE, recordDataFolder, requireNeutralMachine } from './data-folder.js';
 import {
   chaseAndAnswer,
@@ -59,13 +59,13 @@ async function historiesOf(temporal: Client) {
 
 const EMPTY_AT_REST = ['follow_up_requests'];
 
-async function dumpOf({ url, programs }) {
+async function dumpOf({ url }) {
   const tables = await query(url, "select tablename from pg_tables where schemaname = 'public'");
   for (const { tablename } of tables.filter(({ tablename }) => !EMPTY_AT_REST.includes(tablename))) {
     const rows = await query(url, `select from ${tablename} limit 1`);
     assert(rows.length > 0, `The table ${tablename} is empty. Fill it in paths.ts.`);
   }
-  const { stdout } = await execa(join(programs, 'pg_dump'), [
+  const { stdout } = await execa(join((await postgresPrograms()).folder, 'pg_dump'), [
     '--inserts',
     '--no-owner',
     '--no-privileges',
