@@ -12,7 +12,7 @@ test.each([
     { quietMs: 119 },
     'wait',
   ],
-  ['with no key, an empty look-up after it does', redmine, { quietMs: 120 }, 'not_on_desk'],
+  ['with no key, an empty look-up after it does', redmine, { quietMs: 120 }, 'not_arrived'],
   ['a live key allows a repeat at once', zendesk, {}, 'send_again'],
   ['a lapsed key does not', zendesk, { ageMs: 6000 }, 'wait'],
   ['nobody wants it, so it is only looked for', zendesk, { wanted: false }, 'wait'],

@@ -9,7 +9,7 @@ const subject = {
   member_id: 't',
   approver: 'ops',
   decision: 'approve',
-  order_ids: ['1', '2'],
+  item_ids: ['1', '2'],
 };
 const proof = signProof('secret', subject);
 
@@ -26,8 +26,8 @@ test.each([
   { member_id: 'x' },
   { approver: 'x' },
   { decision: 'reject' },
-  { order_ids: ['1'] },
-  { order_ids: ['1,2'] },
+  { item_ids: ['1'] },
+  { item_ids: ['1,2'] },
 ])('a proof does not hold with %j', (change) =>
   expect(isValidProof('secret', { ...subject, ...change }, proof)).toBe(false),
 );
