@@ -111,6 +111,11 @@ describe.each(releases())('the data folder that %s left', (release) => {
   test('a blocked investigation completes, and sends only the rest, under the same webhook ids', async () => {
     const { workflow_id } = investigations.blocked;
     expect(await server.statusOf(workflow_id)).toBe('blocked');
+    // Later releases store the address that a ticket in doubt went to. This desk has another, so a person must say.
+    if (!['0.1.0', '0.2.0'].includes(release))
+      await callerOf(server.url, server.shops.hooked.approver_token)('/v1/tickets/W3/settlement', {
+        on_desk: false,
+      });
     expect(await resumeToTheEnd(workflow_id)).toEqual({ W1: 'created', W2: 'created', W3: 'created' });
     expect(desk.webhookIds).toEqual({ W2: webhook_ids.W2, W3: webhook_ids.W3 });
   });

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { BASELINE, ok, refusal, type Scenario, type Stage, toolResult, workflowIdIn } from '../stage.js';
 import {
   approveAndResume,
@@ -120,9 +121,9 @@ export const INVESTIGATING: Scenario[] = [
       const first = await approveAndResume(stage, workflow_id);
       stage.check('each ticket is created', first, completedWith('created'));
       stage.check(
-        'the repeat gives the same',
+        'the repeat gives the same, without the report',
         await stage.tool('resume_investigation', { workflow_id }),
-        toolResult(first.body),
+        toolResult({ ...z.looseObject({}).parse(first.body), report: null }),
       );
       await checkTickets(stage);
     },
