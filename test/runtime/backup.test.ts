@@ -14,7 +14,7 @@ test('a restored database finds the tickets that it forgot on the desk, and send
   const lifetime = testLifetime();
   const desk = await startRedmineStandIn();
   lifetime.onStop(desk.close);
-  const { environment } = await newEnvironment(lifetime, {
+  const { environment, temporal } = await newEnvironment(lifetime, {
     settings: { shops: { A: { desk: desk.settings } } },
     variables: desk.env,
   });
@@ -34,16 +34,12 @@ test('a restored database finds the tickets that it forgot on the desk, and send
     lifetime,
   );
   expect(await after.agent('listTickets', {})).toMatchObject({ total: 0 });
-  // Its workflow ended after the backup, so it must not look as if it could still be resumed.
+  // Its workflow ended after the backup, so it gets a new one.
   await expect
-    .poll(() => after.agent('getInvestigation', { workflow_id }))
-    .toMatchObject({ status: 'failed', error: { code: 'WORKFLOW_LOST' } });
+    .poll(async () => (await temporal.workflow.getHandle(workflow_id).describe()).status.name)
+    .toBe('RUNNING');
 
-  expect(outcomesIn(await resumed(after, await after.approved()))).toEqual([
-    'existing',
-    'existing',
-    'existing',
-  ]);
+  expect(outcomesIn(await resumed(after, workflow_id))).toEqual(['existing', 'existing', 'existing']);
   expect(desk.tickets().map(({ order_id }) => order_id)).toEqual(LATE_ORDERS);
 });
 
@@ -91,7 +87,7 @@ test('a copy of the data folder runs elsewhere, with its tokens, and an investig
   expect(outcomesIn(await resumed(after, workflow_id))).toEqual(['created', 'created', 'created']);
 });
 
-test('a stray server with a Temporal of its own fails no investigation, unless it is told to take over', async () => {
+test('a stray server with a Temporal of its own is refused, and finishes the open work if it is told to take over', async () => {
   const lifetime = testLifetime();
   const options = { settings: { verify_tickets: false }, variables: await databaseVariables() };
   const [home, stray] = [1, 2].map(() => throwAwayFolder(options, lifetime));
@@ -108,5 +104,8 @@ test('a stray server with a Temporal of its own fails no investigation, unless i
 
   const variables = { ...stray.variables, SHIPWATCH_ADOPT_NAMESPACE: id };
   const adopted = await spawnShipwatch({ ...stray, variables }, lifetime);
-  await expect.poll(() => adopted.statusOf(workflow_id)).toBe('failed');
+  const approver = adopted.as(adopted.shops.A.approver_token);
+  await expect
+    .poll(() => approver('decide', { workflow_id, decision: 'approve' }))
+    .toMatchObject({ status: 'approved' });
 });

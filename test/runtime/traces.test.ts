@@ -44,7 +44,7 @@ test('one trace leads from an MCP call to the desk, and holds no token or order 
       'tools/call resume_investigation',
       'POST /v1/investigations/:workflow_id/resume',
       'signal resume',
-      'activity deliverTickets',
+      'activity sendTickets',
       'POST',
     ]),
   );

@@ -2,6 +2,7 @@
 import { TestWorkflowEnvironment } from '@temporalio/testing';
 import { expect, inject, test } from 'vitest';
 import { HOUR_MS } from '../../src/domain/common/time.js';
+import { freePort } from '../../src/runtime/embedded/ports.js';
 import { installRuntime } from '../../src/runtime/temporal/worker.js';
 import { startWebhookReceiver } from '../desks/webhook-receiver.js';
 import { chasingShop } from '../support/chasing.js';
@@ -81,7 +82,7 @@ test('the time to answer, a promise, a "has shipped", the first wait and a draft
 });
 
 test('a desk that stays away for hours does not fill the history, and what it blocks reminds and expires', async () => {
-  const desk = { ...webhook('http://127.0.0.1:1/'), give_up_after: '2h' };
+  const desk = { ...webhook(`http://127.0.0.1:${await freePort()}/`), give_up_after: '2h' };
   const { shipwatch, temporal, notices, passHours } = await underTimeSkipping(() => ({ desk }));
   const shop = await chasingShop(shipwatch, 'timed', [{ id: '1' }]);
   const { workflow_id } = await shop.ticketAll();
