@@ -34,16 +34,19 @@ import { broadcast } from './broadcast.js';
 
 const UNDECIDED: Status[] = ['awaiting_approval', 'expired'];
 
+const isUndecidedBatch = ({ kind, sweep_id, decision, status }: Proposal): boolean =>
+  kind === 'investigation' && sweep_id !== null && !decision && UNDECIDED.includes(status);
+
+/** The investigations of this proposal's sweep. */
+async function batchesBeside(db: Db, { shop_id, sweep_id }: Proposal): Promise<Proposal[]> {
+  const proposals = sweep_id ? await proposalsOfSweep(db, { shop_id, sweep_id }) : [];
+  return proposals.filter(({ kind }) => kind === 'investigation');
+}
+
 /** A sweep's batches remind and expire together, so the first of them speaks for all. Gives the orders that they hold. */
-async function ordersInSweep(
-  db: Db,
-  { shop_id, sweep_id, workflow_id }: Proposal,
-): Promise<number | undefined> {
-  const batches = await proposalsOfSweep(db, { shop_id, sweep_id: sweep_id ?? '' });
-  const undecided = batches.filter(
-    ({ kind, status, decision }) => kind === 'investigation' && !decision && UNDECIDED.includes(status),
-  );
-  return undecided[0]?.workflow_id === workflow_id
+async function ordersInSweep(db: Db, proposal: Proposal): Promise<number | undefined> {
+  const undecided = (await batchesBeside(db, proposal)).filter(isUndecidedBatch);
+  return undecided[0]?.workflow_id === proposal.workflow_id
     ? undecided.flatMap(({ item_ids }) => item_ids ?? []).length
     : undefined;
 }
@@ -55,11 +58,8 @@ const STILL_TO_END: Status[] = ['awaiting_approval', 'approved', 'ticketing'];
 
 /** The batches whose result this one tells. In a large sweep, the last to end speaks for all that went as decided. */
 async function batchesToTell(db: Db, proposal: Proposal): Promise<Proposal[]> {
-  const { shop_id, sweep_id, status } = proposal;
-  if (!sweep_id || !WENT_AS_DECIDED.includes(status)) return [proposal];
-  const batches = (await proposalsOfSweep(db, { shop_id, sweep_id })).filter(
-    ({ kind }) => kind === 'investigation',
-  );
+  if (!WENT_AS_DECIDED.includes(proposal.status)) return [proposal];
+  const batches = await batchesBeside(db, proposal);
   if (batches.length <= MOST_RESULTS_OF_A_SWEEP) return [proposal];
   if (batches.some((batch) => STILL_TO_END.includes(batch.status))) return [];
   return batches.filter((batch) => WENT_AS_DECIDED.includes(batch.status));
@@ -79,11 +79,10 @@ async function textFor(
   event: GateEvent,
   words: Words,
 ): Promise<NoticeText | undefined> {
-  const { kind, status, sweep_id, decision } = proposal;
-  const isUndecidedBatch =
-    kind === 'investigation' && sweep_id !== null && !decision && UNDECIDED.includes(status);
-  const count = isUndecidedBatch ? await ordersInSweep(db, proposal) : proposal.item_ids?.length;
-  if (isUndecidedBatch && count === undefined) return undefined;
+  const { kind, status } = proposal;
+  const speaksForSweep = isUndecidedBatch(proposal);
+  const count = speaksForSweep ? await ordersInSweep(db, proposal) : proposal.item_ids?.length;
+  if (speaksForSweep && count === undefined) return undefined;
 
   if (event === 'result') {
     if (status === 'ticketing') return undefined;
