@@ -21,6 +21,12 @@ const UI_PORT_OFFSET = 1000;
 /** On macOS only `fullfsync` empties the drive's cache. Elsewhere SQLite ignores it. */
 const PRAGMAS = ['journal_mode=WAL', 'synchronous=FULL', 'fullfsync=ON'];
 
+const SERVER_SETTINGS = [
+  'matching.enableFairness=true',
+  // By default a shard hands out new tasks only 20 times a second, and this server has one shard.
+  'history.transferProcessorMaxPollRPS=1000',
+];
+
 export interface TemporalServerOptions {
   program: string;
   dataDir: string;
@@ -58,7 +64,7 @@ async function launch(
   };
   const args = ['server', 'start-dev', ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)];
   args.push(...PRAGMAS.map((pragma) => `--sqlite-pragma=${pragma}`));
-  args.push('--dynamic-config-value=matching.enableFairness=true');
+  args.push(...SERVER_SETTINGS.map((setting) => `--dynamic-config-value=${setting}`));
   const child = spawn(program, args, { stdio: ['ignore', output, output] });
   closeSync(output);
   await once(child, 'spawn');
