@@ -27,6 +27,7 @@ import connections from './0080-connections.js';
 import drops from './0081-drops.js';
 import formOutcomes from './0090-form-outcomes.js';
 import removedShops from './0091-removed-shops.js';
+import toldResults from './0092-told-results.js';
 
 /**
  * Applied in the order of their names. Never edit a released one: add the next. A release that changes a workflow's
@@ -62,4 +63,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0081-drops': drops,
   '0090-form-outcomes': formOutcomes,
   '0091-removed-shops': removedShops,
+  '0092-told-results': toldResults,
 };

@@ -150,6 +150,7 @@ export interface Tables {
     sweep_id: string | null;
     pruned_at: Date | null;
     cancel_owed: Generated<boolean>;
+    result_told_by: string | null;
     created_at: Generated<Date>;
     expires_at: Date | null;
     give_up_at: Date | null;

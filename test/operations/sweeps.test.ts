@@ -20,6 +20,7 @@ beforeAll(async () => {
       shops: {
         big: { notices: [receiver.settings] },
         flood: { notices: [receiver.settings] },
+        cut: { notices: [receiver.settings] },
         unheard: { notices: [receiver.settings] },
       },
     },
@@ -186,15 +187,31 @@ test('runs that were missed and fall due at once make one sweep', async () => {
     .toMatchObject([{ status: 'done', counts: { investigated: 2 } }]);
 });
 
-test("a large sweep's batches tell their result together, so that a chat bot is not flooded", async () => {
-  const shop = await shopWith(601, { id: 'flood' });
-  for (const [place, { workflow_id }] of (await shop.sweep()).investigations.entries()) {
-    await shop.approver('decide', { workflow_id, decision: place === 6 ? 'reject' : 'approve' });
-    await shipwatch.temporal.workflow.getHandle(workflow_id).result();
-  }
-  const results = receiver.notices().filter((each) => each.shop === 'flood' && each.type === 'notice.result');
-  expect(results).toMatchObject([{ lines: [expect.stringMatching(/^600 /)] }]);
-});
+test.each([
+  ['flood', 'decided at once', [/^600 /]],
+  ['cut', 'cancelled last', [/^600 /, /^$/]],
+])(
+  "a large sweep's batches tell their result once between them: in %s, the seventh is %s",
+  async (id, _, lines) => {
+    const shop = await shopWith(601, { id });
+    const batches = (await shop.sweep()).investigations.map(({ workflow_id }) => workflow_id);
+    const ended = (ids: string[]) =>
+      Promise.allSettled(ids.map((each) => shipwatch.temporal.workflow.getHandle(each).result()));
+    const decided = id === 'flood' ? batches : batches.slice(0, 6);
+    await Promise.all(
+      decided.map((workflow_id, place) =>
+        shop.approver('decide', { workflow_id, decision: place === 6 ? 'reject' : 'approve' }),
+      ),
+    );
+    await ended(decided);
+    if (id === 'cut') await shop.approver('cancel', { workflow_id: batches[6] });
+    await ended(batches);
+    const results = receiver.notices().filter((each) => each.shop === id && each.type === 'notice.result');
+    expect(results.map((each) => each.lines.join())).toEqual(
+      lines.map((line) => expect.stringMatching(line)),
+    );
+  },
+);
 
 test("a sweep's batches remind once between them, and tell once that they have expired", async () => {
   const settings = { approval: { expires_after: '12s' }, shops: { hasty: { notices: [receiver.settings] } } };

@@ -2,7 +2,9 @@ import type { RawBuilder } from 'kysely';
 import { sql } from 'kysely';
 import type { Reason } from '../../domain/common/reasons.js';
 import type { ItemOutcome, ProposalKey } from '../../domain/proposals/gate.js';
+import type { TicketOutcome } from '../../domain/tickets/ticket.js';
 import type { Db } from '../db.js';
+import { onlyRow } from '../db.js';
 import type { Tables } from '../tables.js';
 import type { Proposal } from './proposals.js';
 // Each item is looked up by its key, in a lateral join with a limit. Given a plain join and stale statistics, as of a
@@ -133,4 +135,32 @@ export async function recordLeftOut(
     .values(outcomes)
     .onConflict((conflict) => conflict.doNothing())
     .execute();
+}
+
+/**
+ * Lets one batch of a sweep tell the results of those others that nobody has told, even if several try at once.
+ * Gives how many it has taken on, and the outcomes of those that were approved. A repeat gives the same.
+ */
+export async function claimResults(
+  db: Db,
+  teller: string,
+  batchIds: string[],
+): Promise<{ batches: number; outcomes: { order_id: string; outcome: TicketOutcome['outcome'] }[] }> {
+  return onlyRow(
+    db,
+    sql`
+    with claimed as (
+      update proposals set result_told_by = ${teller}
+      where workflow_id in (
+        select workflow_id from proposals
+        where workflow_id = any(${batchIds}) and coalesce(result_told_by, ${teller}) = ${teller}
+        order by workflow_id for no key update
+      )
+      returning workflow_id, request_id, rounds
+    )
+    select (select count(*)::int from claimed) as batches, to_json(array(
+      select json_build_object('order_id', item_id, 'outcome', outcome)
+      from claimed join outcomes using (workflow_id) where rounds > 0 order by request_id, item_id
+    )) as outcomes`,
+  );
 }
