@@ -13,7 +13,7 @@ const [hook, desk] = await Promise.all([
   startDesk((id, response) => response.writeHead(id === '1' ? 422 : 200).end('{}')),
 ]);
 for (const { close } of [hook, desk]) lifetime.onStop(close);
-const told = ['late', 'again', 'promises'].map((id) => [id, { notices: [hook.settings] }]);
+const told = ['late', 'again', 'promises', 'removed'].map((id) => [id, { notices: [hook.settings] }]);
 const refusing = ['refusing', 'one'].map((id) => [id, { desk: webhook(desk.url) }]);
 const shipwatch = await startShipwatch(lifetime, {
   settings: { shops: { ...Object.fromEntries([...told, ...refusing]), rounds: { chase: { rounds: 2 } } } },
@@ -60,6 +60,37 @@ describe.concurrent('a ticket', () => {
     await expect
       .poll(async () => (await shop.ticket('3')).events)
       .toMatchObject([{ kind: 'raised' }, { kind: 'raised' }]);
+  });
+
+  test('is raised for a fulfiller that nobody waits for, whatever another has promised', async ({
+    expect,
+  }) => {
+    const lines = ['1', '2'].flatMap((id) => ['Acme', 'Bolt'].map((at) => ({ id, at, sku: at })));
+    const shop = await chasingShop(shipwatch, 'shared', lines);
+    await shop.ticketAll();
+    for (const [order_id, fulfiller] of [
+      ['1', 'Acme'],
+      ['2', 'Acme'],
+      ['2', 'Bolt'],
+    ])
+      await shop.approver('recordAnswer', { order_id, fulfiller, answer: 'ships_on', day: dayIn(60) });
+    await shop.passDays(3);
+    await expect.poll(() => shop.ticket('1')).toMatchObject({ raised_for: 'still_late' });
+    expect(await shop.ticket('2')).toMatchObject({ raised_for: null });
+  });
+
+  test('is no longer followed once its shop is removed', async ({ expect }) => {
+    const shop = await ticketed('removed', '1');
+    const state = () =>
+      shipwatch.temporal.workflow
+        .getHandle('follow-up-removed')
+        .describe()
+        .then(({ status }) => status.name);
+    await expect.poll(state).toBe('RUNNING');
+    await shipwatch.admin('removeShop', { shop: shop.id });
+    await shop.passDays(3);
+    await expect.poll(state).toBe('COMPLETED');
+    expect(noticesOf('removed')).toEqual([]);
   });
 
   test('reopens when its order is unshipped again, and says when one was cancelled', async ({ expect }) => {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { DAY_MS } from '../../src/domain/common/time.js';
 import { passDays } from './aging.js';
 import type { Shipwatch } from './harness.js';
 import { daysAgo } from './times.js';
@@ -15,11 +16,13 @@ interface Line {
 }
 
 export function linesFile(lines: Line[]) {
+  // Two lines of one order must give the same time, to the millisecond.
+  const now = Date.now();
   const rows = lines.map(({ id, at = '', status = 'paid', sku = `sku-${id}`, name = '', paid = 5 }) =>
     [
       id,
       status,
-      daysAgo(paid),
+      new Date(now - paid * DAY_MS).toISOString(),
       sku,
       1,
       `"${name.replaceAll('"', '""')}"`,

@@ -1,7 +1,7 @@
 import type { ProposalStart } from '../../domain/proposals/gate.js';
 import { followUpRules } from '../../settings/settings.js';
 import { SYSTEM } from '../../store/audit.js';
-import { getShop } from '../../store/shops/shops.js';
+import { findShop, getShop } from '../../store/shops/shops.js';
 import {
   fulfillersToChaseAgain,
   markTold,
@@ -25,7 +25,9 @@ export async function raiseTickets(
   shopId: string,
   workflowNow: number,
 ): Promise<FollowUp> {
-  const [shop, now] = [await getShop(db, shopId), laterClock(workflowNow)];
+  const [shop, now] = [await findShop(db, shopId), laterClock(workflowNow)];
+  // A removed shop's tickets can never be resolved, so they would be raised for ever.
+  if (!shop) return {};
   const rules = followUpRules(settings, shopId);
   // An import does not see a ticket that is being opened at the same moment.
   await followOrders(db, shopId);

@@ -7,6 +7,7 @@ import { SYSTEM } from '../audit.js';
 import { byUrgency, inquiryState, isAboutLateLines, isOutOfRounds } from '../chases/inquiries.js';
 import type { Db } from '../db.js';
 import { onlyRow } from '../db.js';
+import { lateFulfillers } from '../orders/late-lines.js';
 import { isOverdue } from '../orders/overdue.js';
 import type { StoredTicket } from './tickets.js';
 import { ITS_ORDER } from './tickets.js';
@@ -34,14 +35,17 @@ function pendingInquiries(shop: Shop, rules: FollowUpRules, now: Date): RawBuild
   )`;
 }
 
-/** The next date of a row of `tickets`, beside its order. While a fulfiller is waited for, that wait alone counts. */
+/** The next date of a row of `tickets`, beside its order. While every late fulfiller is waited for, those waits alone count. */
 export function nextDate(shop: Shop, rules: FollowUpRules, now: Date): RawBuilder<Date | null> {
   const { raiseAfterMs } = rules;
+  const stillLateAt = sql`coalesce(
+    ${after(sql`raised_at`, raiseAfterMs === null ? null : Math.max(raiseAfterMs, DAY_MS))},
+    ${after(sql`tickets.created_at`, raiseAfterMs)})`;
+  const allAreWaitedFor = sql`count(due_at) >= greatest(1, cardinality(${lateFulfillers(shop, now)}))`;
   return sql`greatest(snoozed_until, coalesce(
     late_again_at,
-    (select min(due_at) from ${pendingInquiries(shop, rules, now)} as pending),
-    ${after(sql`raised_at`, raiseAfterMs === null ? null : Math.max(raiseAfterMs, DAY_MS))},
-    ${after(sql`tickets.created_at`, raiseAfterMs)},
+    (select least(min(due_at), case when not ${allAreWaitedFor} then ${stillLateAt} end)
+      from ${pendingInquiries(shop, rules, now)} as pending),
     'infinity'))`;
 }
 
