@@ -126,7 +126,7 @@ async function setUp(files: string[], options: SetupOptions): Promise<void> {
           ]
         : []),
       `The console (this link signs in once):\n  ${url}`,
-      `To investigate them now, and then every morning:\n  shipwatch sweep --shop ${shop.id}\n  shipwatch schedule add --shop ${shop.id}`,
+      `To propose tickets and messages now, and then every morning:\n  shipwatch sweep --shop ${shop.id} --chase\n  shipwatch schedule add --shop ${shop.id}`,
       `MCP settings for an agent:\n${JSON.stringify(mcp, null, 2)}`,
     ].join('\n\n'),
   );

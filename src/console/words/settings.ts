@@ -150,8 +150,8 @@ export const settings = {
         '请创建一个具有 tickets:read 和 tickets:write 权限的机密 OAuth 客户端。',
       ],
       shopify: [
-        "Make and install an app with read_orders, read_products and read_merchant_managed_fulfillment_orders. Give the store's myshopify.com address.",
-        '请创建并安装具有 read_orders、read_products 和 read_merchant_managed_fulfillment_orders 权限的应用，并填写店铺的 myshopify.com 网址。',
+        "Make and install an app with read_orders, read_products and read_merchant_managed_fulfillment_orders. Under its protected customer data, switch on level 1. Give the store's myshopify.com address.",
+        '请创建并安装具有 read_orders、read_products 和 read_merchant_managed_fulfillment_orders 权限的应用，为其开启第 1 级“受保护的客户数据”，并填写店铺的 myshopify.com 网址。',
       ],
       woocommerce: [
         'Under WooCommerce > Settings > Advanced > REST API, add a key with the permission Read.',
@@ -238,12 +238,12 @@ export const settings = {
     ],
 
     raisedAfter: (hours: number) => [
-      `A ticket whose order is still late after ${plural(hours, 'hour')} is raised again by notice, once.`,
-      `建工单 ${hours} 小时后订单仍超时的，会再通知一次。`,
+      `A ticket is raised each time its order has stayed late for another ${plural(hours, 'hour')}, at most once a day.`,
+      `订单每持续超时 ${hours} 小时，其工单就会再次提醒，每天最多一次。`,
     ],
     neverRaised: [
-      'No ticket is raised again: that is turned off, or no notice is set up.',
-      '工单不会被再次提醒：该功能已关闭，或尚未设置通知。',
+      'A ticket is not raised merely because its order stays late. A broken promise or a missing answer still raises it.',
+      '工单不会仅因订单持续超时而再次提醒。承诺未兑现或没有答复时仍会提醒。',
     ],
   },
 } satisfies Phrases;

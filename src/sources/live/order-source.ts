@@ -13,7 +13,7 @@ interface Page {
 }
 
 export const NO_ORDER_READ =
-  'The shop shows no orders, so none could be tried. Run `shipwatch doctor` once it has one.';
+  'The shop shows no orders, so none could be tried. Test the connection again once it has one.';
 
 /** A shop's API. Each method fails with BAD_CREDENTIALS, RATE_LIMITED, UNAVAILABLE or UPSTREAM_REFUSED. */
 export interface OrderSource {
