@@ -22,6 +22,19 @@ async function asked(id: string, lines: Parameters<typeof chasingShop>[2], lang 
   return { ...shop, messages, answersTo };
 }
 
+test('an answer can be recorded on an order whose other line, at the own warehouse, is not late', async () => {
+  const lines = [
+    { id: '1', at: 'Acme', sku: 'K', paid: 8, ship_by: 7 },
+    { id: '1', sku: 'M', paid: 8, ship_by: -21 },
+  ];
+  const shop = await chasingShop(shipwatch, 'mixed', lines, { line_ship_by: true });
+  const page = await signedIn(shop.tokens.approver, '/console/mixed/order?id=1');
+  await page.locator('#answers summary').click();
+  await fill(page, { day: dayIn(2) });
+  await press(page, CONSOLE_WORDS.en.answers.record);
+  expect((await shop.agent('getEvidence', { order_id: '1' })).answers).toMatchObject([{ fulfiller: 'Acme' }]);
+});
+
 test('with 20 sellers, a morning is six clicks from the upload to the messages sent', async () => {
   const sellers = Array.from({ length: 20 }, (_, place) => `Seller ${place + 1}`);
   const shop = await shipwatch.addShop({ id: 'morning' });

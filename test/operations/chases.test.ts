@@ -7,6 +7,7 @@ import { dayIn } from '../support/times.js';
 
 const lifetime = suiteLifetime();
 const { mails, control, settings: mail } = await startMailServer(lifetime);
+const locked = await startMailServer(lifetime, { user: 'shop', password: 'new' });
 const withMail = ['some', 'meanwhile', 'doubt', 'refused', 'hostile', 'signal', 'twice', 'morning', 'cli'];
 const shipwatch = await startShipwatch(lifetime, {
   settings: {
@@ -14,8 +15,10 @@ const shipwatch = await startShipwatch(lifetime, {
     shops: {
       ...Object.fromEntries(withMail.map((id) => [id, { mail }])),
       away: { mail: { ...mail, port: 1 } },
+      locked: { mail: { ...locked.settings, user_env: 'MAIL_USER', password_env: 'MAIL_PASSWORD' } },
     },
   },
+  variables: { MAIL_USER: 'shop', MAIL_PASSWORD: 'lapsed' },
 });
 const mailsOf = ({ messages }) =>
   mails.filter(({ id }) => messages.some(({ message_id }) => message_id === id));
@@ -151,6 +154,39 @@ describe.concurrent('a chase', () => {
     ]);
   });
 
+  test('that waits to be copied loses the orders that ship meanwhile, but a sent one stays as it was', async ({
+    expect,
+  }) => {
+    const shop = await chasingShop(shipwatch, 'stale', TWO);
+    const { workflow_id } = await shop.chase();
+    await shop.statuses({ 1: 'shipped', 3: 'shipped' });
+    const { items } = await shop.approver('listMessages', { for_hand: true });
+    expect(items.map(({ text }) => text.match(/Order \w+/g))).toEqual([['Order 2']]);
+    await shop.approver('markMessageSent', { message_id: items[0].message_id });
+    await shop.statuses({ 2: 'shipped' });
+    expect(ordersBy(await shop.agent('getChase', { workflow_id })).Acme).toEqual(['2']);
+  });
+
+  test("that a sweep proposed says so if its fulfiller's one message of the day has gone", async ({
+    expect,
+  }) => {
+    const shop = await chasingShop(shipwatch, 'second', TWO);
+    const { chase_id } = await shop.agent('startSweep', { request_id: 's', chase: true });
+    await shop.chase({ order_ids: ['1', '3'] });
+    const { messages } = await shop.approver('decideChase', { workflow_id: chase_id, decision: 'approve' });
+    expect(messages.map(({ reason }) => reason)).toEqual(['had_message_today', 'nothing_to_ask']);
+    expect(ordersBy(await shop.propose())).toEqual({ Acme: ['2'] });
+  });
+
+  test('asks about a promise that no export has judged only if its order is named', async ({ expect }) => {
+    const shop = await chasingShop(shipwatch, 'unjudged', [{ id: '1', at: 'Acme' }]);
+    await shop.approver('recordAnswer', { order_id: '1', answer: 'ships_on', day: dayIn(0) });
+    expect((await shop.propose({ order_ids: ['1'] })).status).toBe('no_action');
+    await shop.passDays(1);
+    expect((await shop.propose()).status).toBe('no_action');
+    expect(ordersBy(await shop.propose({ order_ids: ['1'] }))).toEqual({ Acme: ['1'] });
+  });
+
   test('keeps names as text in the headers of a mail', async ({ expect }) => {
     const name = '=?utf-8?q?x=0D=0ABcc:_eve@example.com?=';
     const shop = await chasingShop(shipwatch, 'hostile', [{ id: '1', at: 'Acme' }], {
@@ -251,6 +287,19 @@ describe('a mail server that', () => {
     await shop.approver('markMessageSent', { message_id: messages[0].message_id });
     await expect.poll(async () => (await shop.agent('getChase', { workflow_id })).status).toBe('completed');
     expect(mailsOf(chase)).toHaveLength(2);
+  });
+
+  test('refuses the password leaves a person only the message that has its link', async () => {
+    const shop = await shopWithAddresses('locked');
+    const { status, messages } = await shop.chase();
+    expect([status, ...messages.map(({ outcome }) => outcome)]).toEqual(['blocked', 'failed', 'failed']);
+    expect(messages.map(({ by_hand, text }) => [by_hand, text.includes('code=')])).toEqual([
+      [true, true],
+      [false, false],
+    ]);
+    await expect(
+      shop.approver('markMessageSent', { message_id: messages[1].message_id }),
+    ).rejects.toMatchObject({ code: 'WRONG_STATUS' });
   });
 
   test('refuses a message fails it, and a resume sends it once', async () => {

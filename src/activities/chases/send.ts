@@ -1,7 +1,8 @@
 import type { MailSettings } from '../../desks/mail/settings.js';
 import { deliverMail } from '../../desks/mail/smtp.js';
-import { stillToAsk } from '../../domain/chases/asking.js';
+import { stillToAsk, whyNotSent } from '../../domain/chases/asking.js';
 import { answerLink, composeMessage, releasedAs } from '../../domain/chases/message.js';
+import type { Reason } from '../../domain/common/reasons.js';
 import type { GateState, ProposalKey } from '../../domain/proposals/gate.js';
 import type { Connection } from '../../settings/connections.js';
 import { connectionsOf } from '../../settings/connections.js';
@@ -38,13 +39,13 @@ export function queueMessages(
   );
 }
 
-/** Takes out of a message the lines that need no asking about any more. Undefined if none is left. */
+/** Takes out of a message the lines that need no asking about any more. If none is left, it gives the reason. */
 function release(
   { db, settings }: Dependencies,
   chase: StoredChase,
   message: StoredMessage,
   to: string | null,
-): Promise<StoredMessage | undefined> {
+): Promise<StoredMessage | { skipped: Reason }> {
   const { shop_id, message_id, fulfiller } = message;
   return db.transaction().execute(async (tx) => {
     await lockChases(tx, shop_id);
@@ -58,7 +59,7 @@ function release(
     const rules = { ...followUpRules(settings, shop_id), exceptMessage: message_id };
     const parts = await selectLateParts(tx, await getShop(tx, shop_id), scope, rules);
     const orders = stillToAsk(message.orders, parts, chase);
-    if (orders.length === 0) return undefined;
+    if (orders.length === 0) return { skipped: whyNotSent(message.orders, parts, chase) };
     await markReleased(tx, message, orders, to);
     return { ...message, orders, released_at: new Date() };
   });
@@ -117,7 +118,8 @@ async function sendMessage(
     work,
   );
   const message = await release(dependencies, chase, drafted, to);
-  if (message && mail && to) {
+  if ('skipped' in message) await setOutcome(db, workflow_id, message_id, 'skipped_changed', message.skipped);
+  else if (mail && to) {
     // The outbox keeps no text, since that holds the link.
     const wish = { workflow_id, body: {}, findChange: async () => undefined };
     return sendItem(
@@ -127,10 +129,7 @@ async function sendMessage(
       wish,
       work.signal,
     );
-  }
-  if (message)
-    await setOutcome(db, workflow_id, message_id, 'to_copy', { code: mail ? 'no_address' : 'no_mail' });
-  else await setOutcome(db, workflow_id, message_id, 'skipped_changed', { code: 'nothing_to_ask' });
+  } else await setOutcome(db, workflow_id, message_id, 'to_copy', { code: mail ? 'no_address' : 'no_mail' });
   return 'done';
 }
 

@@ -35,8 +35,10 @@ function RecordAnswer({ fulfillers }: { fulfillers: string[] }): VNode {
       <summary>{say.answers.record}</summary>
       <Form class="stack" action="answer">
         <div class="filters">
-          {fulfillers.length > 1 && (
+          {fulfillers.length > 1 ? (
             <Select name="fulfiller" choices={fulfillers.map((name) => [name, name])} />
+          ) : (
+            <input type="hidden" name="fulfiller" value={fulfillers[0]} />
           )}
           <Select name="answer" choices={Object.entries(say.answers.kind)} />
           <Input name="day" type="date" />

@@ -146,12 +146,12 @@ export function MessageList({ messages, isFolded }: { messages: Message[]; isFol
   return (
     <ul class="orders">
       {messages.map((message) => {
-        const { message_id, outcome, link_expires_at } = message;
+        const { message_id, outcome, by_hand, link_expires_at } = message;
         const form = { page: to.page('messages'), sends: { message_id } };
-        const isForHand = outcome === 'to_copy' || outcome === 'unknown' || outcome === 'failed';
+
         return (
-          <MessageRow message={message} isOpen={isForHand && !isFolded}>
-            {isForHand && may('markMessageSent') && (
+          <MessageRow message={message} isOpen={by_hand && !isFolded}>
+            {by_hand && may('markMessageSent') && (
               <Action {...form} action="sent">
                 {outcome === 'unknown' ? say.chase.arrived : say.chase.haveSent}
               </Action>

@@ -1,3 +1,4 @@
+import type { Reason } from '../common/reasons.js';
 import { dayOf, HOUR_MS, startOfDay } from '../common/time.js';
 import { MAX_MESSAGES } from '../proposals/decision.js';
 import type { InquiryState } from './answer.js';
@@ -32,17 +33,19 @@ export function startOfToday(now: Date, zone: string): Date {
   return new Date(Math.min(startOfDay(dayOf(now, zone), zone).getTime(), now.getTime() - SHORTEST_GAP_MS));
 }
 
-const WORD_STANDS: InquiryState[] = ['promised', 'said_shipped', 'cannot_tell'];
+const WORD_STANDS: InquiryState[] = ['promised', 'said_shipped'];
 
 /**
  * Nobody is asked about a line twice in a day, or while their word stands. An automatic chase also gives a fulfiller
- * its time to answer, and one message a day. A line that is past chasing is asked about only if its order is named.
+ * its time to answer, and one message a day. A line that is past chasing, or whose promise the data cannot judge
+ * yet, is asked about only if its order is named.
  */
 export function whyNotAsk(
   part: LatePart,
   { is_automatic, order_ids }: ChaseScope,
 ): keyof NotAsked | undefined {
   if (WORD_STANDS.includes(part.state)) return 'waiting';
+  if (!order_ids && part.state === 'cannot_tell') return 'waiting';
   if (part.was_asked_today) return 'asked_today';
   if (!order_ids && (part.state === 'cannot_ship' || part.is_out_of_rounds)) return 'given_up';
   if (is_automatic && part.state === 'asked') return 'waiting';
@@ -86,4 +89,12 @@ export function stillToAsk(approved: AskedOrder[], parts: LatePart[], scope: Cha
     });
     return lines.length > 0 || order.lines.length === 0 ? [{ ...order, lines }] : [];
   });
+}
+
+/** Why nothing is left of an approved message. */
+export function whyNotSent(approved: AskedOrder[], parts: LatePart[], scope: ChaseScope): Reason {
+  const onAnotherDay = parts.map((part) => ({ ...part, had_message_today: false }));
+  return {
+    code: stillToAsk(approved, onAnotherDay, scope).length > 0 ? 'had_message_today' : 'nothing_to_ask',
+  };
 }

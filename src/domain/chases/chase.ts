@@ -25,6 +25,7 @@ export const Message = z.object({
     .string()
     .describe("Only people are shown the fulfiller's link, and only once the message is released."),
   outcome: MessageOutcome.nullable().describe('Null until it is decided and sent.'),
+  by_hand: z.boolean().describe('Whether a person may send it, or say that it has arrived.'),
   reason: z.string().nullable().describe('A code for `detail`.'),
   detail: z.string().nullable(),
   sent_at: z.string().nullable(),

@@ -90,6 +90,10 @@ const REASONS = {
     'Its orders have shipped, or have been answered or asked about meanwhile.',
     '其中的订单在此期间已发货、已有答复或已被询问过。',
   ],
+  had_message_today: () => [
+    "This fulfiller has had a message today. Tomorrow's chase asks about these orders, or you can chase them now.",
+    '该发货方今天已收到过一条消息。明天的催单会询问这些订单，您也可以现在就催。',
+  ],
   replaced: () => ['A newer chase has taken its place.', '已被更新的催单取代。'],
   maybe_sent: () => [
     'It may have been sent before the restore or the loss of its workflow.',

@@ -16,7 +16,7 @@ import { takeLease } from '../../store/proposals/outbox.js';
 import { logAction, shopOf } from '../access.js';
 import type { Call, Operation } from '../context.js';
 import { requireOrder } from '../orders/filters.js';
-import { describeMessages } from './view.js';
+import { describeMessages, isForHand, withoutShipped } from './view.js';
 export const listMessages: Operation<'listMessages'> = async (
   call,
   { shop: named, lang, offset = 0, ...asked },
@@ -52,13 +52,11 @@ export const markMessageSent: Operation<'markMessageSent'> = (call, ref) =>
   withMessage(call, ref, async (message) => {
     const { db, caller, settings } = call;
     const { shop_id, workflow_id, fulfiller } = message;
-    const outcome = messageOutcome(message.outcome);
-    if (outcome === 'sent') return;
+    if (messageOutcome(message.outcome) === 'sent') return;
     // The lease shows that the mail server is not being handed it this moment.
-    const isForHand = outcome === 'to_copy' || outcome === 'unknown' || outcome === 'failed';
-    if (!isForHand || !(await takeLease(db, messageItem(message), 10_000, { byPerson: true })))
+    if (!isForHand(message) || !(await takeLease(db, messageItem(message), 10_000, { byPerson: true })))
       throw new ReasonError('WRONG_STATUS', { code: 'not_for_hand' });
-    await confirmMessage(db, message, {
+    await confirmMessage(db, withoutShipped(message), {
       answerWithinMs: settingsOfShop(settings, shop_id).chase.answer_within,
       sentBy: caller.name,
     });

@@ -22,6 +22,16 @@ import { summaryOf } from '../investigations/read.js';
 import type { Viewing } from '../proposals/gate.js';
 import { requireProposal } from '../proposals/gate.js';
 import { wordsFor } from '../words.js';
+/** A message that failed before its release has no link yet, so only a resume can send it. */
+export const isForHand = ({ outcome, released_at }: StoredMessage): boolean =>
+  released_at !== null && (outcome === 'to_copy' || outcome === 'unknown' || outcome === 'failed');
+
+/** A message may wait days for a person to copy it. The orders that have shipped meanwhile are left out. */
+export function withoutShipped(message: StoredMessage): StoredMessage {
+  const orders = message.orders.filter(({ order_id }) => message.waiting_ids.includes(order_id));
+  return orders.length > 0 ? { ...message, orders } : message;
+}
+
 /** An agent that saw a link could answer in the fulfiller's name. */
 export async function describeMessages(
   call: Call,
@@ -36,7 +46,7 @@ export async function describeMessages(
     shop.id,
     messages.map(({ fulfiller }) => fulfiller),
   );
-  return messages.map((message) => {
+  return messages.map(withoutShipped).map((message) => {
     const { message_id, workflow_id, fulfiller, released_at, reason, link_expires_at } = message;
     const linkWorks = link_expires_at !== null && link_expires_at > new Date();
     const link =
@@ -52,6 +62,7 @@ export async function describeMessages(
       order_ids: message.orders.map(({ order_id }) => order_id),
       ...composeMessage(releasedAs(message, settings.public_url), link),
       outcome: messageOutcome(message.outcome),
+      by_hand: isForHand(message),
       reason: reason?.code ?? null,
       detail: reason && sayReason(reason, language),
       sent_at: formatTime(message.sent_at, shop.time_zone),

@@ -6,13 +6,19 @@ import type { Reason } from '../../domain/common/reasons.js';
 import type { ItemOutcome, ProposalKey } from '../../domain/proposals/gate.js';
 import type { Db } from '../db.js';
 import { countAll, onlyRow } from '../db.js';
+import { isWaitingAt } from '../orders/late-lines.js';
 import { isOpen } from '../orders/overdue.js';
 import type { ItemKey } from '../proposals/outbox.js';
 import { confirmItem } from '../proposals/outbox.js';
 import type { Tables } from '../tables.js';
 import { noteWord } from './inquiries.js';
 export type StoredMessage = Tables['messages'] &
-  MessageFacts & { outcome: ItemOutcome | null; reason: Reason | null };
+  MessageFacts & {
+    outcome: ItemOutcome | null;
+    reason: Reason | null;
+    /** Of a message that is known not to have left, the orders that its fulfiller has still to ship. */
+    waiting_ids: string[];
+  };
 
 export const messageItem = ({ shop_id, message_id }: { shop_id: string; message_id: string }): ItemKey => ({
   shop_id,
@@ -65,7 +71,8 @@ function chosen(shopId: string | null, filter: MessageFilter): RawBuilder<unknow
     for_hand &&
       sql`outcome in ('to_copy', 'unknown') and released_at > now() - interval '14 days' and exists (
         select from message_orders asked join orders using (shop_id, order_id)
-        where asked.message_id = messages.message_id and not is_dropped and ${isOpen(shopId ?? '')} and not exists (
+        where asked.message_id = messages.message_id and not is_dropped and ${isOpen(shopId ?? '')}
+          and ${isWaitingAt(sql`messages.fulfiller`)} and not exists (
           select from message_orders again join messages later using (shop_id, message_id)
           where again.shop_id = asked.shop_id and again.order_id = asked.order_id and not again.is_dropped
             and later.fulfiller = messages.fulfiller and later.released_at > messages.released_at))`,
@@ -86,7 +93,11 @@ export async function selectMessages(
   >`
     select *, to_json(array(
       select json_build_object('order_id', order_id, 'due_at', due_at, 'lines', lines) from message_orders
-      where message_id = messages.message_id and not is_dropped order by due_at, order_id)) as orders
+      where message_id = messages.message_id and not is_dropped order by due_at, order_id)) as orders, array(
+      select order_id from message_orders asked join orders using (shop_id, order_id)
+      where outcome in ('to_copy', 'failed') and asked.message_id = messages.message_id and not is_dropped
+        and ${isWaitingAt(sql`messages.fulfiller`)}
+    ) as waiting_ids
     from ${chosen(shopId, filter)}
     order by ${filter.workflow_id ? sql`` : sql`released_at desc,`} fulfiller
     limit ${filter.limit ?? null} offset ${filter.offset ?? 0}
@@ -124,7 +135,7 @@ export async function markReleased(
     .execute();
 }
 
-/** Starts the fulfiller's time to answer. `sentBy` is a person who sent it by hand, or saw that it had arrived. */
+/** Records the orders that were in it, and starts the fulfiller's time to answer. `sentBy` sent it by hand, or saw it arrive. */
 export function confirmMessage(
   db: Db,
   message: StoredMessage,
@@ -135,13 +146,17 @@ export function confirmMessage(
     const sent_at = new Date();
     await tx
       .updateTable('messages')
-      .set({ sent_at, sent_by: sentBy ?? null, released_at: released_at ?? sent_at })
+      .set({ sent_at, sent_by: sentBy ?? null })
       .where('message_id', '=', message_id)
       .execute();
+    const order_ids = orders.map(({ order_id }) => order_id);
+    await sql`
+      update message_orders set is_dropped = true where message_id = ${message_id} and order_id <> all(${order_ids})
+    `.execute(tx);
     await noteWord(tx, {
       shop_id,
       fulfiller,
-      order_ids: orders.map(({ order_id }) => order_id),
+      order_ids,
       word: 'asked',
       at: released_at ?? sent_at,
       waits_until: new Date(sent_at.getTime() + answerWithinMs),

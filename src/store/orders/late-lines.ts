@@ -76,7 +76,11 @@ export async function fulfillersOfOrder(db: Db, shopId: string, orderId: string)
   return rows.map(({ name }) => name);
 }
 
-/** Those of these orders of which the fulfiller still has something to ship. */
+/** Whether the fulfiller still has something to ship of a row of `orders`. */
+export const isWaitingAt = (fulfiller: string | RawBuilder<unknown>): RawBuilder<boolean> => sql`
+  orders.status in ('paid', 'unpaid') and not orders.absent
+    and ${fulfiller} = any(${lateFulfillers({ line_ship_by: false }, new Date())})`;
+
 export async function ordersWaitingAt(
   db: Db,
   shopId: string,
@@ -85,8 +89,7 @@ export async function ordersWaitingAt(
 ): Promise<Set<string>> {
   const { rows } = await sql<{ order_id: string }>`
     select order_id from orders
-    where shop_id = ${shopId} and order_id = any(${orderIds}) and status in ('paid', 'unpaid') and not absent
-      and ${fulfiller} = any(${lateFulfillers({ line_ship_by: false }, new Date())})
+    where shop_id = ${shopId} and order_id = any(${orderIds}) and ${isWaitingAt(fulfiller)}
   `.execute(db);
   return new Set(rows.map(({ order_id }) => order_id));
 }
