@@ -88,6 +88,6 @@ export async function createContext(
   };
   await warnOfUnknownShops(context);
   await restartAfterUpgrade(context);
-  if (wiring.temporalIsNew) await recreateSchedules(context);
+  if (wiring.temporalIsNew || SHIPWATCH_ADOPT_NAMESPACE === id) await recreateSchedules(context);
   return { ...context, hasDemo: (await getInstallation(db)).has_demo };
 }

@@ -93,6 +93,7 @@ test('a stray server with a Temporal of its own is refused, and finishes the ope
   const [home, stray] = [1, 2].map(() => throwAwayFolder(options, lifetime));
   const first = await spawnShipwatch(home, lifetime);
   const { workflow_id } = await first.investigate();
+  await first.admin('addSchedule', { shop: 'A', name: 'morning', cron: '0 8 * * *' });
   await first.kill('SIGTERM');
 
   const refused = launch(['serve', '--port', '0'], stray, lifetime);
@@ -104,6 +105,7 @@ test('a stray server with a Temporal of its own is refused, and finishes the ope
 
   const variables = { ...stray.variables, SHIPWATCH_ADOPT_NAMESPACE: id };
   const adopted = await spawnShipwatch({ ...stray, variables }, lifetime);
+  expect((await adopted.admin('listSchedules', { shop: 'A' })).items).toMatchObject([{ state: 'active' }]);
   const approver = adopted.as(adopted.shops.A.approver_token);
   await expect
     .poll(() => approver('decide', { workflow_id, decision: 'approve' }))
