@@ -10,12 +10,13 @@ import { apiCommand, clientOf, parseNumber, shopCommand } from './command.js';
 import { endingOf, percent, saveAs, show, table, warningLines } from './output.js';
 
 const words = WORKLIST_WORDS.en;
+const UNCONFIRMED = ' (unconfirmed)';
 
 function renderWorklist({ total, counts, items, warnings }: Output<'getWorklist'>): string {
   const rows = items.map((item) => [
     item.order_id,
     item.next_action,
-    becauseText(item.because, 'en'),
+    becauseText(item.because, 'en') + (item.unconfirmed ? UNCONFIRMED : ''),
     item.fulfillers?.join(', '),
   ]);
   return [
@@ -58,7 +59,10 @@ async function customers(
   );
   show(options, { total: items.length, items, warnings: first.warnings }, () =>
     [
-      ...items.map(({ order_id, why, draft }) => `── ${order_id}: ${words.because[why]}\n${draft}\n`),
+      ...items.map(
+        ({ order_id, why, draft, unconfirmed }) =>
+          `── ${order_id}: ${words.because[why]}${unconfirmed ? UNCONFIRMED : ''}\n${draft}\n`,
+      ),
       `In the loaded data: ${plural(items.length, 'customer')}.`,
       ...warningLines(first.warnings),
     ].join('\n'),

@@ -49,6 +49,11 @@ test('every figure on Today, Results and the scorecard is the length of the list
         ],
         { business_days },
       );
+      for (const id of ['leaves', 'stays'])
+        await shipwatch.upload(
+          shop.id,
+          `order-id\tpayments-date\tsku\tquantity-to-ship\n${id}\t${daysAgo(6)}\tPAN\t1`,
+        );
       await shipwatch.upload(
         shop.id,
         ['order_id,status,paid_at,shipped_at,deliver_by,delivered_at,fulfiller', ...orders.map(rowFor)].join(

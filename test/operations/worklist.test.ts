@@ -194,3 +194,37 @@ test("a shop that asks for it is sent last week's results once", async () => {
     { type: 'notice.results', title: expect.stringContaining('Results of shop A') },
   ]);
 });
+
+test('an order that fell due after the export is not counted as late', async () => {
+  const shop = await shipwatch.addShop();
+  await shipwatch.upload(shop.id, file({ before: { paid: 3 }, after: { paid: 1.2 } }), {
+    exported_at: daysAgo(0.5),
+  });
+  expect(await shop.agent('getLateShipmentRate', {})).toMatchObject({
+    windows: [{ due: 1, late: 1 }, {}],
+    warnings: [expect.stringContaining('1 order')],
+  });
+});
+
+test('an order that recent exports leave out is unconfirmed in the worklist, and among the customers', async () => {
+  const shop = await shipwatch.addShop();
+  await shipwatch.upload(shop.id, file({ left: { paid: 40 } }), { exported_at: daysAgo(20) });
+  await shipwatch.upload(shop.id, file({ named: { paid: 40 } }));
+  for (const name of ['getWorklist', 'listCustomersToTell']) {
+    const { items } = await shop.agent(name, {});
+    expect([items.length, items.filter((each) => each.unconfirmed)]).toMatchObject([
+      2,
+      [{ order_id: 'left' }],
+    ]);
+  }
+});
+
+test('a late order that only leaves the list of open orders is not said to have shipped', async () => {
+  const shop = await shopWith({ gone: { paid: 4 }, stays: { paid: 4 } });
+  await shipwatch.upload(shop.id, file({ stays: { paid: 4 } }), { complete: true });
+  expect((await shop.agent('getResults', {})).period.counts).toMatchObject({
+    late_shipped: 0,
+    late_absent: 1,
+    late_waiting: 1,
+  });
+});

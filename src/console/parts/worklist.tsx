@@ -27,9 +27,10 @@ export function WorkTable({ items, showsAction }: { items: WorkItem[]; showsActi
         ...(showsAction ? [action] : []),
         [
           say.worklist.because,
-          ({ because, until, next_action }) => (
+          ({ because, until, next_action, unconfirmed }) => (
             <>
               <StateBadge state={because} />{' '}
+              {unconfirmed && <Badge kind="stale">{say.overdue.unconfirmed}</Badge>}{' '}
               {next_action === 'wait' && until && <Aside>{say.answers.until(shortTime(until))}</Aside>}
             </>
           ),

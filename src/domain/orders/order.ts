@@ -93,10 +93,13 @@ export interface OrderEvidence {
 /** Rounded up, so that an order one second late never shows 0. */
 export const roundHours = (hours: number): number => Math.ceil(Math.round(hours * 1e8) / 1e6) / 100;
 
+/** Whether recent exports leave this open order out, so that it may well have shipped. */
+export function isLeftBehind(shop: Shop, { seen_at }: Pick<Order, 'seen_at'>): boolean {
+  return hoursBetween(seen_at, shop.orders_as_of ?? seen_at) > shop.max_data_age_hours;
+}
+
 export function overdueOrderOf(shop: Shop, order: PaidOrder, asOf: Date): OverdueOrder {
   const due = dueAt(shop, order);
-  const isLeftBehind =
-    hoursBetween(order.seen_at, shop.orders_as_of ?? order.seen_at) > shop.max_data_age_hours;
   return {
     order_id: order.order_id,
     paid_at: formatTime(order.paid_at, shop.time_zone),
@@ -108,6 +111,6 @@ export function overdueOrderOf(shop: Shop, order: PaidOrder, asOf: Date): Overdu
     currency: order.currency,
     fulfiller: fulfillerOf(order),
     late_fulfillers: order.late_fulfillers,
-    unconfirmed: due > order.seen_at || isLeftBehind,
+    unconfirmed: due > order.seen_at || isLeftBehind(shop, order),
   };
 }

@@ -10,6 +10,7 @@ const RESULT_FIGURES = [
   'late_or_cancelled',
   'late_shipped',
   'late_cancelled',
+  'late_absent',
   'late_waiting',
   'tickets_shipped',
   'delivered',
@@ -39,7 +40,9 @@ export interface FigureRow {
 export interface DueOrder extends Dated<number> {
   order_id: string;
   fulfiller: string | null;
-  is: 'waiting' | 'shipped' | 'cancelled';
+  /** An `absent` one has left a list of open orders, which does not say whether it shipped or was cancelled. */
+  is: 'waiting' | 'shipped' | 'cancelled' | 'absent';
+  seen_at: number;
   /** When it shipped or was cancelled, where the data says so. */
   left_at: number | null;
   /** Where it does not, it left between these two exports. */
@@ -48,8 +51,11 @@ export interface DueOrder extends Dated<number> {
 }
 
 /** Undefined where the data cannot tell. */
-function wasLate({ is, left_at, waited_until, ended_at }: DueOrder, due: number): boolean | undefined {
-  if (is === 'waiting') return true;
+function wasLate(
+  { is, seen_at, left_at, waited_until, ended_at }: DueOrder,
+  due: number,
+): boolean | undefined {
+  if (is === 'waiting') return seen_at >= due || undefined;
   if (left_at !== null) return left_at > due;
   if (waited_until !== null && waited_until > due) return true;
   return ended_at !== null && ended_at <= due ? false : undefined;
@@ -73,6 +79,7 @@ export function sortDueOrders(rule: DueRule, orders: DueOrder[], asOf: number): 
     late_or_cancelled: [],
     late_shipped: [],
     late_cancelled: [],
+    late_absent: [],
     late_waiting: [],
     untimed: [],
   };

@@ -28,7 +28,7 @@ export const CustomerToTell = z.object({
   shipped_at: z.string().nullable(),
   unconfirmed: z
     .boolean()
-    .describe('The order data is older than the promise, so it may have arrived in time.'),
+    .describe('The data on this order is too old to be sure: it may have shipped, or arrived in time.'),
   told: Told.nullable(),
 });
 export type CustomerToTell = z.infer<typeof CustomerToTell>;

@@ -28,6 +28,10 @@ export const WorkItem = z.object({
   rounds: z.int().optional().describe('How often it has been chased.'),
   until: z.string().optional().describe("When a fulfiller's answer or promise is, or was, due."),
   ticketed: z.boolean(),
+  unconfirmed: z
+    .literal(true)
+    .optional()
+    .describe('It fell due after the export, or recent exports leave it out.'),
 });
 export type WorkItem = z.infer<typeof WorkItem>;
 

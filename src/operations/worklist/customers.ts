@@ -1,6 +1,7 @@
 import { nextOffset } from '../../contract/endpoint.js';
 import { formatTime } from '../../domain/common/time.js';
 import { dataReachesTo, periodOf } from '../../domain/orders/criteria.js';
+import { isLeftBehind } from '../../domain/orders/order.js';
 import { WORKLIST_WORDS } from '../../domain/words/worklist.js';
 import type { CustomerToTell } from '../../domain/worklist/customers.js';
 import { draftToCustomer, expectedDay } from '../../domain/worklist/customers.js';
@@ -42,7 +43,9 @@ export const listCustomersToTell: Operation<'listCustomersToTell'> = async (call
       draft: draftToCustomer({ ...row, expected_on: expectedDay(inquiriesOn(order_id)) }, shop),
       deliver_by: formatTime(deliver_by, shop.time_zone),
       shipped_at: is_shipped ? formatTime(row.shipped_at, shop.time_zone) : null,
-      unconfirmed: why === 'promise_passed' && Number(deliver_by) > dataReachesTo(shop, asOf),
+      unconfirmed:
+        (why === 'promise_passed' && Number(deliver_by) > dataReachesTo(shop, asOf)) ||
+        (!is_shipped && isLeftBehind(shop, row)),
       told: told_at && told_by ? { at: formatTime(told_at, shop.time_zone), by: told_by } : null,
     };
   });
@@ -57,6 +60,7 @@ const COLUMNS: Record<string, (customer: CustomerToTell) => Cell> = {
   why: ({ why }) => why,
   deliver_by: ({ deliver_by }) => timeCell(deliver_by),
   shipped_at: ({ shipped_at }) => timeCell(shipped_at),
+  unconfirmed: ({ unconfirmed }) => (unconfirmed ? 'yes' : null),
   draft: ({ draft }) => draft,
   told_at: ({ told }) => timeCell(told?.at ?? null),
   told_by: ({ told }) => told?.by ?? null,

@@ -1,6 +1,6 @@
-import { formatTime, hoursBetween } from '../../domain/common/time.js';
+import { formatTime } from '../../domain/common/time.js';
 import { dueAt } from '../../domain/orders/due.js';
-import { roundHours } from '../../domain/orders/order.js';
+import { overdueOrderOf } from '../../domain/orders/order.js';
 import { asPaid } from '../../domain/orders/standing.js';
 import type { Shop } from '../../domain/shops/shop.js';
 import type { WorkItem } from '../../domain/worklist/worklist.js';
@@ -30,17 +30,18 @@ async function describeWork(db: Db, shop: Shop, rows: WorkRow[]): Promise<WorkIt
     const [[order], inquiries] = [orders(order_id), inquiriesOn(order_id)];
     const [mostPressing] = inquiries;
     const paid = mostPressing && order && asPaid(shop, order);
-    const hours = paid ? hoursBetween(dueAt(shop, paid), now) : 0;
+    const late = paid && dueAt(shop, paid) < now ? overdueOrderOf(shop, paid, now) : undefined;
     return {
       order_id,
       next_action: NextAction.options[rank] ?? 'chase',
       because: because ?? mostPressing?.state ?? 'not_asked',
       fulfillers: mostPressing && inquiries.map(({ fulfiller }) => fulfiller),
-      overdue_hours: hours > 0 ? roundHours(hours) : undefined,
+      overdue_hours: late?.overdue_hours,
       deliver_by: formatTime(order?.deliver_by ?? null, shop.time_zone) ?? undefined,
       rounds: mostPressing?.rounds || undefined,
       until: mostPressing?.until ?? undefined,
       ticketed: tickets.has(order_id),
+      unconfirmed: late?.unconfirmed || undefined,
     };
   });
 }

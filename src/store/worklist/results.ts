@@ -13,7 +13,7 @@ import { countResults, sortDueOrders } from '../../domain/results/figures.js';
 import type { Shop } from '../../domain/shops/shop.js';
 import type { Db } from '../db.js';
 import { inMs, ms } from '../orders/history.js';
-import { lateFulfillers } from '../orders/late-lines.js';
+import { isWaitingAt } from '../orders/late-lines.js';
 import { FULFILLER, fellDueIn, isCounted, isOpen, paidAt } from '../orders/overdue.js';
 import { ITS_ORDER } from '../tickets/tickets.js';
 
@@ -33,7 +33,8 @@ export async function dueFigures(db: Db, shop: Shop, span: Span, asOf: Date): Pr
     sql`
     select order_id, ${FULFILLER} as fulfiller, ${inMs(paidAt(shop))} as paid_at, ${ms('ship_by')} as ship_by,
       ${ms('line_ship_by')} as line_ship_by, ${ms('waited_until')} as waited_until, ${ms('ended_at')} as ended_at,
-      case when status = 'cancelled' then status when status = 'shipped' or absent then 'shipped' else 'waiting' end as is,
+      case when status in ('shipped', 'cancelled') then status when absent then 'absent' else 'waiting' end as is,
+      ${ms('seen_at')} as seen_at,
       case status when 'shipped' then ${ms('shipped_at')} when 'cancelled' then ${ms('cancelled_at')} end as left_at
     from orders
     where shop_id = ${shop.id} and exemption is null and not withdrawn and ${fellDueIn(shop, span)}
@@ -57,8 +58,9 @@ export function judgedPromises(
     select * from (
       select order_id, answers.fulfiller, ${ms('promised_by')} - 1 as at, case
         when status = 'shipped' and shipped_at < promised_by then true
-        when ${isOpen(shop.id)} then case when seen_at >= promised_by
-          then answers.fulfiller <> all(${lateFulfillers({ line_ship_by: false }, new Date())}) end
+        when ${isOpen(shop.id)} then case when seen_at < promised_by then null
+          when ${isWaitingAt(sql`answers.fulfiller`)} then false
+          when seen_at < promised_by + interval '1 day' then true end
         when is_split then null
         when status = 'shipped' and shipped_at is not null or waited_until >= promised_by then false
         when status <> 'cancelled' and ended_at < promised_by + interval '1 day' then true end as was_kept
