@@ -28,6 +28,7 @@ import drops from './0081-drops.js';
 import formOutcomes from './0090-form-outcomes.js';
 import removedShops from './0091-removed-shops.js';
 import toldResults from './0092-told-results.js';
+import splitShipments from './0093-split-shipments.js';
 
 /**
  * Applied in the order of their names. Never edit a released one: add the next. A release that changes a workflow's
@@ -64,4 +65,5 @@ export const MIGRATIONS: Record<string, string> = {
   '0090-form-outcomes': formOutcomes,
   '0091-removed-shops': removedShops,
   '0092-told-results': toldResults,
+  '0093-split-shipments': splitShipments,
 };

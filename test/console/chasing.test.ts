@@ -24,8 +24,8 @@ async function asked(id: string, lines: Parameters<typeof chasingShop>[2], lang 
 
 test('an answer can be recorded on an order whose other line, at the own warehouse, is not late', async () => {
   const lines = [
-    { id: '1', at: 'Acme', sku: 'K', paid: 8, ship_by: 7 },
     { id: '1', sku: 'M', paid: 8, ship_by: -21 },
+    { id: '1', at: 'Acme', sku: 'K', paid: 8, ship_by: 7 },
   ];
   const shop = await chasingShop(shipwatch, 'mixed', lines, { line_ship_by: true });
   const page = await signedIn(shop.tokens.approver, '/console/mixed/order?id=1');

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { formatTime } from '../../src/domain/common/time.js';
 import { workbook } from '../sources/files/harness.js';
 import { paidOrders } from '../support/harness.js';
 import { query } from '../support/postgres.js';
@@ -208,4 +209,21 @@ test('a bad cell, ambiguous dates and a PDF each get their one mend, and a way t
   await press(page, 'It was exported just now');
   await press(page, 'Import');
   expect((await overdue()).items[0].paid_at).toBe('2024-01-02T09:00:00+08:00');
+});
+
+test('two lists of open orders that are dropped together are one list', async () => {
+  const { page, overdue } = await uploadPage();
+  const PAID = daysAgo(1.5);
+  const report = (...ids: string[]) =>
+    ['order-id\tpayments-date\tsku\tquantity-to-ship', ...ids.map((id) => `${id}\t${PAID}\tPAN\t1`)].join(
+      '\n',
+    );
+  for (const american of [['US-1', 'US-2'], ['US-2']]) {
+    await uploadAll(page, { 'us.txt': report(...american), 'uk.txt': report('UK-1') });
+    await fill(page, { exported_at: formatTime(new Date(), 'Asia/Shanghai').slice(0, 16) });
+    await press(page, 'Update the preview');
+    await press(page, 'Import');
+    expect((await overdue()).items.map(({ order_id }) => order_id).sort()).toEqual(['UK-1', ...american]);
+    await follow(page, 'Upload');
+  }
 });

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { startShipwatch, suiteLifetime } from '../support/harness.js';
 import { query } from '../support/postgres.js';
-import { daysAgo, hoursAgo } from '../support/times.js';
+import { dayIn, daysAgo, hoursAgo } from '../support/times.js';
 
 const shipwatch = await startShipwatch(suiteLifetime());
 const { admin, uploadUndated } = shipwatch;
@@ -52,6 +52,36 @@ test('an undo forgets the mapping that the import saved', async () => {
   await expect(uploadUndated(shop.id, file, { mapping: 'ours' })).rejects.toMatchObject({
     code: 'NOT_FOUND',
   });
+});
+
+test('an undo closes again a ticket that the import reopened', async () => {
+  const shop = await shipwatch.addShop();
+  const order = (status: string) => `${HEADER}\nA,${status},2026-09-01 09:00`;
+  await shipwatch.upload(shop.id, order('paid'));
+  const { workflow_id } = await shop.agent('startInvestigation', { request_id: 'r', auto_resume: true });
+  await shop.approver('decide', { workflow_id, decision: 'approve' });
+  await shop.approver('changeTickets', { order_ids: ['A'], cause: 'carrier' });
+  await shipwatch.upload(shop.id, order('shipped'));
+  const { closed_at } = await shop.agent('getTicket', { order_id: 'A' });
+  await shipwatch.upload(shop.id, order('paid'));
+  expect(await shop.agent('getTicket', { order_id: 'A' })).toMatchObject({ closed_at: null });
+  await admin('undoImport', { shop: shop.id });
+  expect(await shop.agent('getTicket', { order_id: 'A' })).toMatchObject({
+    closed_at,
+    cause: 'carrier',
+    resolution: 'shipped',
+  });
+});
+
+test('a snooze and a told customer outlast the undo of the import that brought their orders', async () => {
+  const shop = await shipwatch.addShop();
+  const file = [HEADER, ...['A', 'B', 'C'].map((each) => `${each},paid,2026-09-01 09:00`)].join('\n');
+  await shipwatch.upload(shop.id, file);
+  await shop.approver('snoozeOrder', { order_id: 'A', until: dayIn(5), reason: 'agreed' });
+  await shop.approver('markCustomersTold', { order_ids: ['B'] });
+  await admin('undoImport', { shop: shop.id });
+  await shipwatch.upload(shop.id, file);
+  expect((await shop.agent('listCustomersToTell', {})).items).toMatchObject([{ order_id: 'C' }]);
 });
 
 const id = fc.constantFrom('A', 'B', 'C');

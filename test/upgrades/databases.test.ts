@@ -29,10 +29,12 @@ const HOMES = {
   },
 };
 
-async function migrated(release: string, home = 'PostgreSQL') {
+/** Gives an admin's call on the migrated database. */
+async function migrated(dump: string, home = 'PostgreSQL') {
   const lifetime = testLifetime();
-  const config = await HOMES[home](readFixture(release, 'database.sql'), lifetime);
-  return (await connectDatabase(config, lifetime)).db;
+  const { db } = await connectDatabase(await HOMES[home](dump, lifetime), lifetime);
+  const caller = { member_id: 'reader', name: 'reader', role: 'admin', shop_id: null };
+  return { db, caller, settings: Settings.parse({}), publicUrl: 'http://127.0.0.1', markAs: () => {} };
 }
 
 describe.each(releases())('release %s', (release) => {
@@ -41,18 +43,26 @@ describe.each(releases())('release %s', (release) => {
   });
 
   test.for(Object.keys(HOMES))('its database migrates on %s, and gives the same answers', async (home) => {
-    const db = await migrated(release, home);
-    const caller = { member_id: 'reader', name: 'reader', role: 'admin', shop_id: null };
-    const call = {
-      db,
-      caller,
-      settings: Settings.parse({}),
-      publicUrl: 'http://127.0.0.1',
-      markAs: () => {},
-    };
+    const call = await migrated(readFixture(release, 'database.sql'), home);
     for (const { name, input, answer } of readLines(release, 'answers.jsonl'))
       expect(await perform(call, name, input), `${name} ${JSON.stringify(input)}`).toMatchObject(answer);
   });
+});
+
+test("an undo of 0.2.0's last import brings back one spelling of a fulfiller, and a split order as split", async () => {
+  const call = await migrated(`${readFixture('0.2.0', 'database.sql')};
+    update public.replaced_rows set content = content || '{"fulfiller": "north"}';
+    update public.orders set fulfiller = 'NORTH' where shop_id = 'A' and order_id = 'A1002';
+    insert into public.order_lines (shop_id, order_id, sku, quantity, fulfiller, import_id) values ('A', 'A1001', 'LID', 1, 'South', null)`);
+  await perform(call, 'undoImport', { shop: 'A' });
+  const orders = await call.db
+    .selectFrom('orders')
+    .selectAll()
+    .where('shop_id', '=', 'A')
+    .orderBy('order_id')
+    .execute();
+  const [split, other] = orders.filter(({ fulfiller }) => fulfiller?.toLowerCase() === 'north');
+  expect(split).toMatchObject({ order_id: 'A1001', is_split: true, fulfiller: other.fulfiller });
 });
 
 test("this release refuses a later one's database", async () => {

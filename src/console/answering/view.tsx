@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { CONSOLE } from '../../contract/console.js';
 import { ANSWER_PATH } from '../../domain/chases/message.js';
 import { addDays, dayOf, formatTime, shortTime } from '../../domain/common/time.js';
+import { lineText } from '../../domain/orders/lines.js';
 import { CHASE_WORDS } from '../../domain/words/chases.js';
 import type { OpenLink } from '../../operations/chases/answer-link.js';
 import { Aside, Notice } from '../parts/basics.js';
@@ -62,10 +63,8 @@ function AskedAbout({
           {say.common.order} {order_id}
         </h2>
         <Aside>{is_waiting ? page.due(shortTime(formatTime(due_at, zone))) : page.over}</Aside>
-        {lines.map(({ sku, name, quantity }) => (
-          <p>
-            {quantity} × {name ? `${name} (${sku})` : sku}
-          </p>
+        {lines.map((line) => (
+          <p>{lineText(line)}</p>
         ))}
       </div>
       {last_word && (

@@ -2,6 +2,7 @@ import { createHmac, timingSafeEqual } from 'node:crypto';
 import type { Language } from '../common/text.js';
 import { oneLine } from '../common/text.js';
 import { DAY_MS, formatTime, shortTime } from '../common/time.js';
+import { lineText } from '../orders/lines.js';
 import { CHASE_WORDS } from '../words/chases.js';
 import { OWN_WAREHOUSE } from './answer.js';
 
@@ -39,7 +40,7 @@ export function composeMessage(
   const say = CHASE_WORDS[heading.language].message;
   const listed = orders.map(({ order_id, due_at, lines }) => [
     say.order(order_id, shortTime(formatTime(due_at, heading.time_zone))),
-    ...lines.map(({ sku, name, quantity }) => `  ${quantity} × ${name ? `${name} (${sku})` : sku}`),
+    ...lines.map((line) => `  ${lineText(line)}`),
   ]);
   const paragraphs = [
     [fulfiller === OWN_WAREHOUSE ? say.hello : say.helloTo(fulfiller)],

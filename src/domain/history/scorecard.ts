@@ -7,7 +7,10 @@ import { shareOf } from './backtest.js';
 import { hoursFromTo, paceOf, tenths } from './pace.js';
 
 export const Score = z.object({
-  fulfiller: z.string().nullable().describe('Null for orders with none, and for shipped ones with several.'),
+  fulfiller: z
+    .string()
+    .nullable()
+    .describe('Null for orders with none. Shipped ones with several count for nobody.'),
   shipments: z.int(),
   late: z.int().describe('Its orders that shipped late or are overdue.'),
   on_time_share: z

@@ -1,6 +1,6 @@
 import type { ExportFormat } from '../../domain/imports/export-format.js';
 import type { ExportReading } from '../../domain/imports/import-summary.js';
-import type { Staged } from '../../store/imports/staging.js';
+import type { Staged, StagedTable } from '../../store/imports/staging.js';
 // Decides when a file was exported, which says how fresh it is and whether it may overrule what is stored.
 
 import { isDeepStrictEqual } from 'node:util';
@@ -69,5 +69,7 @@ export interface Load {
   complete: boolean;
   /** Names the kind of export, if it lists open orders only. */
   openList?: string;
+  /** The orders of the other files of that kind in its drop. Together they are the whole list. */
+  listedBeside?: StagedTable[];
   hasLocalTimes: boolean;
 }

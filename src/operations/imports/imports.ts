@@ -210,6 +210,10 @@ export async function importTogether(
       files.push({ input: each.input, load: await stage(db, shop, each, staging).catch(inFile(place)) });
     }
     requireOneComplete(files);
+    for (const { load } of files)
+      load.listedBeside = files.flatMap(({ load: other }) =>
+        other !== load && other.openList === load.openList ? (other.staged.orders ?? []) : [],
+      );
     const summaries = await mergeInTurn(() => store(call, shop, files, alsoStore));
     if (summaries.some(({ dry_run, created, updated }) => !dry_run && created + updated > LARGE_IMPORT_ROWS))
       await refreshStatistics(db);

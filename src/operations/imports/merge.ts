@@ -72,7 +72,12 @@ export async function mergeFile(
     dated_by_event: by === 'newest_event',
   });
   if (misdated) await backdate(merge, misdated);
-  const { counts, hasNews } = await mergeStaged(merge, staged, { kind, complete, openList });
+  const { counts, hasNews } = await mergeStaged(merge, staged, {
+    kind,
+    complete,
+    openList,
+    listedBeside: load.listedBeside,
+  });
   const hasRows = reading.read > reading.skipped;
   // Someone who dates a file with no rows vouches that there are none, if it is the kind that lists them all.
   const isDatedKind = kind !== 'fulfillers';

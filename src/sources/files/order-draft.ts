@@ -44,11 +44,16 @@ function earliest(a: number | null, b: number | null): number | null {
 /** Adds a further line's view of the order. True if the two disagree on when it was paid. */
 export function mergeInto(draft: Draft, next: ReadOrder): boolean {
   const { order } = draft;
-  // The deadline is the first of the lines that are still open.
+  // The deadline is the first of the lines that are still open, or the last once all have shipped.
   if (awaitsShipping(next))
     order.ship_by = draft.seen[next.status]
       ? earliest(order.ship_by, next.ship_by)
       : (next.ship_by ?? order.ship_by);
+  else if (next.status === 'shipped' && !draft.seen.paid && (next.ship_by ?? 0) > (order.ship_by ?? 0))
+    order.ship_by = next.ship_by;
+  // Later lines may leave the order's columns blank, but a first line that names no fulfiller has none.
+  const canDiffer = !draft.isSummary || order.fulfiller !== null;
+  draft.mixedFulfillers ||= canDiffer && next.fulfiller !== null && next.fulfiller !== order.fulfiller;
   order.created_at = earliest(order.created_at, next.created_at);
   for (const field of LATEST_OF_LINES)
     if ((next[field] ?? 0) > (order[field] ?? 0)) order[field] = next[field];
@@ -66,7 +71,6 @@ export function mergeInto(draft: Draft, next: ReadOrder): boolean {
   if (next.stated_causes?.length)
     order.stated_causes = [...new Set([...(order.stated_causes ?? []), ...next.stated_causes])];
   draft.mixedAmounts ||= next.amount !== null && Number(next.amount) !== Number(order.amount);
-  draft.mixedFulfillers ||= next.fulfiller !== null && next.fulfiller !== order.fulfiller;
   return next.paid_at !== null && next.paid_at !== order.paid_at;
 }
 

@@ -9,6 +9,7 @@ import {
   type RowBatch,
 } from '../../domain/imports/records.js';
 import { CLOCK_SLACK_HOURS } from '../../domain/orders/criteria.js';
+import { skuOrStandIn } from '../../domain/orders/lines.js';
 import { isByDates, type Layout } from './layout.js';
 import { holdsOneOf } from './marks.js';
 import { type Draft, mergeInto, type ReadOrder, type RowPlace, settle } from './order-draft.js';
@@ -209,11 +210,10 @@ function addLines(
         ? 0
         : Math.max(0, ordered - (row.optional('quantity_refunded') ?? 0));
     if (!isDone) draft.needsShipping ||= left > 0;
-    if (sku === null) {
-      if (row.has('sku') && !isDone && (name !== null || !draft.isSummary)) row.note('no_sku');
-      return;
-    }
-    const skus = sku_separator ? sku.split(sku_separator).map((each) => each.trim()) : [sku];
+    if (!row.has('sku')) return;
+    if (sku === null && !isDone && (name !== null || !draft.isSummary)) row.note('no_sku');
+    const skus =
+      sku && sku_separator ? sku.split(sku_separator).map((each) => each.trim()) : [skuOrStandIn(sku, name)];
     // One quantity for several SKUs does not say how many there are of each.
     const quantity = isDone ? 0 : skus.length > 1 ? Math.min(left, 1) : left;
     for (const each of skus)

@@ -1,5 +1,6 @@
 import { foldName } from '../../domain/common/names.js';
 import type { ContactRow, StockRow } from '../../domain/imports/records.js';
+import { skuOrStandIn } from '../../domain/orders/lines.js';
 import type { RowPlace } from './order-draft.js';
 import type { Collector } from './order-rows.js';
 import type { RowReader } from './row-reader.js';
@@ -16,14 +17,15 @@ export function itemCollector(row: RowReader): Collector {
       if (isLaterLine) row.note('later_line');
       else order_id = row.required('order_id');
       const platform = row.layout.mapping.row_per_line;
-      const sku = platform ? row.optional('sku') : row.required('sku');
+      const given = platform ? row.optional('sku') : row.required('sku');
       const quantity = row.quantity();
       const name = row.optional('name');
       const stated = { fulfiller: row.optional('fulfiller'), ship_by: row.optional('ship_by') };
       const refund = row.optional('refund');
       if (refund === 'requested') row.note('refund_on_item');
       if (refund === 'unknown') row.note('unknown_refund');
-      if (platform && sku === null) row.skip('no_sku');
+      const sku = platform ? skuOrStandIn(given, name) : given;
+      if (platform && given === null) row[sku === null ? 'skip' : 'note']('no_sku');
       if (order_id === null || sku === null) return;
       batch.lines.push({ order_id, sku, quantity: refund === 'done' ? 0 : quantity, name, ...stated });
     },

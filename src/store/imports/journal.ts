@@ -1,5 +1,6 @@
 import { revokeStrayLinks } from '../orders/fulfillers.js';
 import { requestFollowUp } from '../tickets/follow-up-requests.js';
+import { copyFromLines } from './merge-evidence.js';
 // What it takes to undo a shop's latest imports. Triggers keep each row that an import replaces.
 
 import type { RawBuilder } from 'kysely';
@@ -110,6 +111,16 @@ async function restoreRows(tx: Db, importId: string, table: string, key: string[
   );
 }
 
+/** Closes again the tickets that the import reopened, unless a person has closed them since. */
+async function restoreClosings(tx: Db, importId: string, shopId: string): Promise<void> {
+  await sql`
+    update tickets set closed_at = old.closed_at, cause = old.cause
+    from replaced_rows kept, jsonb_populate_record(null::tickets, kept.content) as old
+    where kept.import_id = ${importId} and kept.table_name = 'tickets'
+      and tickets.shop_id = ${shopId} and tickets.order_id = old.order_id and tickets.closed_at is null
+  `.execute(tx);
+}
+
 /** Takes an import back, after `beginMerge`. */
 export async function takeBack(
   tx: Db,
@@ -126,15 +137,17 @@ export async function takeBack(
     'open_list',
     'import_id',
   ];
-  // An order that a ticket, a report, a message or an answer names must stay, but nothing that the file said of it does.
+  // An order that a report, a message or a person has named must stay, but nothing that the file said of it does.
   const kept = await affected(
     tx,
     sql`update orders set absent = true, withdrawn = true, seen_at = 'epoch', refund_requested = false,
           ${sql.join(facts.map((name) => sql`${sql.id(name)} = null`))}
         where ${isMade} and order_id in (
           select unnest(item_ids) from proposals where shop_id = ${shop_id} and kind = 'investigation'
-        union select order_id from message_orders where shop_id = ${shop_id}
-        union select order_id from answers where shop_id = ${shop_id}
+          union select order_id from message_orders where shop_id = ${shop_id}
+          union select order_id from answers where shop_id = ${shop_id}
+          union select order_id from customers_told where shop_id = ${shop_id}
+          union select order_id from orders where ${isMade} and snoozed_until is not null
         )`,
   );
   const removeFrom = (table: string): Promise<number> =>
@@ -144,6 +157,13 @@ export async function takeBack(
     removed += await removeFrom(table);
     restored += await restoreRows(tx, id, table, key);
   }
+  // Rows that an earlier release journalled do not say whether their order is split.
+  await copyFromLines(
+    { tx, shopId: shop_id },
+    sql`(select content->>'order_id' as order_id from replaced_rows
+      where import_id = ${id} and table_name = 'orders' and not content ? 'is_split') as restored`,
+  );
+  await restoreClosings(tx, id, shop_id);
   const contacts = await sql<{ name: string }>`select name from fulfillers where ${isMade}`.execute(tx);
   const names = contacts.rows.map(({ name }) => name);
   // One that a person has changed since is no longer the import's, and stays as they left it.

@@ -3,6 +3,7 @@ import { HOUR_MS } from '../../domain/common/time.js';
 import type { MergeCounts } from '../../domain/imports/import-summary.js';
 import { refuseFile } from '../../domain/imports/refusal.js';
 import { onlyRow } from '../db.js';
+import { inMs } from '../orders/history.js';
 import { affected, type Merge } from './merge-step.js';
 import { type StagedTable, stagedTime } from './staging.js';
 
@@ -20,13 +21,34 @@ function dropOutdatedLines({ tx, shopId, exportedAt }: Merge, staged: StagedTabl
   );
 }
 
+/** A file with no column for a line's fulfiller or ship-by keeps the stored ones, where the SKU tells the line. */
+async function keepUnstated({ tx, shopId, states = [] }: Merge, staged: StagedTable): Promise<void> {
+  const kept = (['fulfiller', 'ship_by'] as const)
+    .filter((name) => !states.includes(name))
+    .map((name) => sql.id(name));
+  if (kept.length === 0) return;
+  await sql`
+    update ${staged} new set ${sql.join(kept.map((name) => sql`${name} = coalesce(new.${name}, old.${name})`))}
+    from (
+      select order_id, sku, min(fulfiller) as fulfiller, ${inMs(sql`min(ship_by)`)}::bigint as ship_by from order_lines
+      where shop_id = ${shopId} and order_id in (select order_id from ${staged}) group by order_id, sku having count(*) = 1
+    ) as old
+    where (old.order_id, old.sku) = (new.order_id, new.sku)
+      and (${sql.join(
+        kept.map((name) => sql`new.${name} is null and old.${name} is not null`),
+        sql` or `,
+      )})
+  `.execute(tx);
+}
+
 /** A file's lines for one order, SKU and fulfiller are summed, and replace that order's stored lines. */
 export async function mergeLines(merge: Merge, staged: StagedTable, isItemsFile: boolean): Promise<Counts> {
   const { tx, shopId } = merge;
   const outdated = isItemsFile ? await dropOutdatedLines(merge, staged) : 0;
+  await keepUnstated(merge, staged);
   const summed = sql`(
     select order_id, sku, sum(quantity) as quantity, min(name) as name, fulfiller,
-      to_timestamp(coalesce(min(ship_by) filter (where quantity > 0), min(ship_by)) / 1000::float8) as ship_by
+      to_timestamp(coalesce(min(ship_by) filter (where quantity > 0), max(ship_by)) / 1000::float8) as ship_by
     from ${staged} group by order_id, sku, fulfiller)`;
   const differs = sql`(old.quantity, old.name, old.ship_by)
     is distinct from (new.quantity, new.name, new.ship_by)`;
@@ -54,28 +76,32 @@ export async function mergeLines(merge: Merge, staged: StagedTable, isItemsFile:
 }
 
 /**
- * Copies to each of these orders what its lines say: their one fulfiller, and their earliest ship-by. The lines
- * that count are those still to ship, or all of them once none is.
+ * Copies to each of these orders what its lines say: their one fulfiller, and their earliest ship-by. The lines that
+ * count are those still to ship, or all of them once none is. The latest ship-by counts then, as an order's shipping
+ * time is that of its last line.
  */
-export async function copyFromLines({ tx, shopId }: Merge, staged: StagedTable): Promise<void> {
-  const ofLines = (aggregate: string): RawBuilder<unknown> =>
+export async function copyFromLines(
+  { tx, shopId }: Pick<Merge, 'tx' | 'shopId'>,
+  staged: StagedTable,
+): Promise<void> {
+  const ofLines = (aggregate: string, onceShipped = aggregate): RawBuilder<unknown> =>
     sql.raw(
-      `case when max(quantity) > 0 then ${aggregate} filter (where quantity > 0) else ${aggregate} end`,
+      `case when max(quantity) > 0 then ${aggregate} filter (where quantity > 0) else ${onceShipped} end`,
     );
-  const isSplit = sql`nullif(
+  const isSplit = sql`nullif((has_open or status = 'shipped') and (
     first_name <> last_name or first_name <> orders.fulfiller
-    or has_unnamed and first_name is not null and orders.fulfiller is null, false)`;
+    or has_unnamed and first_name is not null and orders.fulfiller is null), false)`;
+  const lineFulfiller = sql`case when first_name = last_name then first_name end`;
   await sql`
-    update orders set line_fulfiller = lines.fulfiller, line_ship_by = lines.ship_by, is_split = ${isSplit}
+    update orders set line_fulfiller = ${lineFulfiller}, line_ship_by = lines.ship_by, is_split = ${isSplit}
     from (
-      select order_id, ${ofLines('min(ship_by)')} as ship_by,
-        case when ${ofLines('min(fulfiller)')} = ${ofLines('max(fulfiller)')} then ${ofLines('min(fulfiller)')} end as fulfiller,
-        bool_or(fulfiller is null) filter (where quantity > 0) as has_unnamed,
-        min(fulfiller) filter (where quantity > 0) as first_name, max(fulfiller) filter (where quantity > 0) as last_name
+      select order_id, ${ofLines('min(ship_by)', 'max(ship_by)')} as ship_by, max(quantity) > 0 as has_open,
+        ${ofLines('bool_or(fulfiller is null)')} as has_unnamed,
+        ${ofLines('min(fulfiller)')} as first_name, ${ofLines('max(fulfiller)')} as last_name
       from order_lines where shop_id = ${shopId} and order_id in (select order_id from ${staged}) group by order_id
     ) as lines
     where shop_id = ${shopId} and orders.order_id = lines.order_id
-      and (line_fulfiller, line_ship_by, is_split) is distinct from (lines.fulfiller, lines.ship_by, ${isSplit})
+      and (line_fulfiller, line_ship_by, is_split) is distinct from (${lineFulfiller}, lines.ship_by, ${isSplit})
       and exists (select from order_lines where shop_id = ${shopId})
   `.execute(tx);
 }

@@ -115,12 +115,13 @@ const isUnnamed = (staged?: StagedTable): RawBuilder<boolean> =>
 
 /**
  * For a kind of export that lists open orders only: sets aside those that it once named, and that its newest file
- * does not. Orders that it has never named are left alone.
+ * does not, nor another that was dropped with it. Orders that it has never named are left alone.
  */
 export async function setAsideUnlisted(
   { tx, shopId, exportedAt }: Merge,
   list: string,
-  staged?: StagedTable,
+  staged: StagedTable | undefined,
+  listedBeside: StagedTable[],
 ): Promise<number> {
   await sql`
     update orders set open_list = ${list}
@@ -132,7 +133,8 @@ export async function setAsideUnlisted(
           select max(exported_at) as newest from imports where shop_id = ${shopId} and open_list = ${list} and ${IS_IN_EFFECT}
         ) as files
         where shop_id = ${shopId} and open_list = ${list} and ${AWAITS_SHIPPING} and not absent
-          and (seen_at < newest or seen_at = ${exportedAt} and ${isUnnamed(staged)})`,
+          and (seen_at < newest or seen_at = ${exportedAt} and ${isUnnamed(staged)})
+          and ${sql.join([sql`true`, ...listedBeside.map(isUnnamed)], sql` and `)}`,
   );
 }
 

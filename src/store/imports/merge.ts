@@ -43,7 +43,12 @@ async function respellFulfillers({ tx, shopId }: Merge, staged: StagedTable): Pr
 export async function mergeStaged(
   merge: Merge,
   staged: Staged,
-  { kind, complete, openList }: { kind: RecordKind; complete: boolean; openList?: string },
+  {
+    kind,
+    complete,
+    openList,
+    listedBeside = [],
+  }: { kind: RecordKind; complete: boolean; openList?: string; listedBeside?: StagedTable[] },
 ): Promise<{ counts: MergeCounts; hasNews: boolean }> {
   for (const table of [staged.orders, staged.lines]) if (table) await respellFulfillers(merge, table);
   const counts = {
@@ -58,7 +63,7 @@ export async function mergeStaged(
   if (touched) await copyFromLines(merge, touched);
   const changesOrders = staged.orders !== undefined || complete || openList !== undefined;
   let absent = changesOrders ? await setAsideAbsent(merge, complete, staged.orders) : 0;
-  if (openList) absent += await setAsideUnlisted(merge, openList, staged.orders);
+  if (openList) absent += await setAsideUnlisted(merge, openList, staged.orders, listedBeside);
   if (changesOrders) await followOrders(merge.tx, merge.shopId);
   await requestFollowUp(merge.tx, merge.shopId);
   const evidence = kind === 'items' ? staged.lines : kind === 'events' && staged.events;

@@ -90,7 +90,7 @@ export async function loadHistory(db: Db, shop: Shop, names: string[], asOf: Dat
 
 /**
  * Every ordinary order that is open, or whose shipping time is known, a page at a time. `withUntimed` adds those that
- * were seen to leave. `shippedDueIn` keeps only shipped ones that fell due in that time.
+ * were seen to leave. `shippedDueIn` keeps only shipped ones that fell due in that time, and had one fulfiller.
  */
 export async function* pastOrders(
   db: Db,
@@ -98,7 +98,7 @@ export async function* pastOrders(
   { withUntimed = false, shippedDueIn }: { withUntimed?: boolean; shippedDueIn?: Span | 'any' } = {},
 ): AsyncGenerator<(PastOrder & { order_id: string })[]> {
   const isWanted = shippedDueIn
-    ? sql`${hasShipped(shop)} ${shippedDueIn === 'any' ? sql`` : sql`and ${fellDueIn(shop, shippedDueIn)}`}`
+    ? sql`${hasShipped(shop)} and is_split is not true ${shippedDueIn === 'any' ? sql`` : sql`and ${fellDueIn(shop, shippedDueIn)}`}`
     : sql`(${isWaiting(shop)} or status = 'shipped' and shipped_at is not null or ${withUntimed} and ended_at is not null)`;
   for (let after: string | undefined = ''; after !== undefined; ) {
     const { rows }: { rows: (PastOrder & { order_id: string })[] } = await sql<

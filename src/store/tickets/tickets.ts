@@ -123,7 +123,8 @@ export async function followOrders(
   await sql`
     with changed as (
       select tickets.order_id, ${RESOLUTION} as resolution, ${RESOLUTION} is null and not ${isUndo} as is_late_again,
-        least(now(), case status when 'shipped' then shipped_at when 'cancelled' then cancelled_at end, ended_at) as at
+        least(now(), case status when 'shipped' then shipped_at when 'cancelled' then cancelled_at end, ended_at) as at,
+        closed_at as was_closed_at, cause as had_cause
       from tickets, ${ITS_ORDER}
       where tickets.shop_id = ${shopId} ${only === undefined ? sql`` : sql`and tickets.order_id = ${only}`}
         and ${RESOLUTION} is distinct from tickets.resolution
@@ -131,6 +132,10 @@ export async function followOrders(
     ), told as (
       insert into ticket_events (shop_id, order_id, actor, kind)
       select ${shopId}, order_id, ${SYSTEM}, 'late_again' from changed where is_late_again
+    ), kept_for_undo as (
+      insert into replaced_rows (import_id, table_name, content)
+      select running_import(), 'tickets', jsonb_build_object('order_id', order_id, 'closed_at', was_closed_at, 'cause', had_cause)
+      from changed where is_late_again and was_closed_at is not null and running_import() is not null
     )
     update tickets set
       resolution = changed.resolution,

@@ -6,6 +6,7 @@ import type {
   RowBatch,
 } from '../../../domain/imports/records.js';
 import { awaitsShipping, joinParcels, StatedCause } from '../../../domain/imports/records.js';
+import { skuOrStandIn } from '../../../domain/orders/lines.js';
 import { isPreorderTag } from '../../exemptions.js';
 import { addStock } from '../stock.js';
 import { paymentOf, paymentTimeOf } from './payment.js';
@@ -160,15 +161,16 @@ export function addOrder(batch: RowBatch, order: Order): void {
   const open = row.status === 'paid' || row.status === 'unpaid';
   batch.orders.push(row);
   for (const { sku, name, vendor, unfulfilledQuantity, requiresShipping, variant } of order.lineItems.nodes) {
-    if (!sku) continue;
+    const key = skuOrStandIn(sku, name);
+    if (!key) continue;
     batch.lines.push({
       order_id: order.name,
-      sku,
+      sku: key,
       quantity: open && requiresShipping ? unfulfilledQuantity : 0,
       name,
       fulfiller: vendor || null,
     });
-    if (awaitsShipping(row) && variant?.inventoryItem.tracked && variant.inventoryQuantity !== null) {
+    if (sku && awaitsShipping(row) && variant?.inventoryItem.tracked && variant.inventoryQuantity !== null) {
       addStock(batch, sku, variant.inventoryQuantity);
     }
   }

@@ -7,6 +7,7 @@ import {
   type RowBatch,
   type StatedCause,
 } from '../../../domain/imports/records.js';
+import { skuOrStandIn } from '../../../domain/orders/lines.js';
 import { isPickupMethod } from '../../exemptions.js';
 import { platformPresets } from '../../files/presets.js';
 import { refused } from '../http.js';
@@ -159,17 +160,18 @@ export function addOrder(batch: RowBatch, order: Order, products: Products, stat
   const row = orderRow(order, products, statuses);
   batch.orders.push(row);
   for (const line of order.line_items) {
-    if (!line.sku) continue;
+    const sku = skuOrStandIn(line.sku, line.name);
+    if (!sku) continue;
     const product = row.status === 'paid' ? productOf(line, products) : undefined;
     const toShip = (row.status === 'paid' || row.status === 'unpaid') && !product?.virtual;
     batch.lines.push({
       order_id: row.order_id,
-      sku: line.sku,
+      sku,
       quantity: toShip ? line.quantity : 0,
       name: line.name,
     });
     const counted = product?.manage_stock === 'parent' ? products.get(line.product_id) : product;
-    if (counted?.manage_stock && counted.stock_quantity !== null)
+    if (line.sku && counted?.manage_stock && counted.stock_quantity !== null)
       addStock(batch, line.sku, counted.stock_quantity);
   }
 }
