@@ -56,13 +56,16 @@ export async function startDesks(random: Random, count: (fault: string) => void,
   return {
     mails: mailServer.mails,
     variables: { ...desks.webhook.env, ...desks.redmine.env },
-    settings: {
-      sites: { redmine: { origin: desks.redmine.proxy.url, session: 'none' } },
-      shops: {
-        builtin: { mail },
-        webhook: { mail, desk: { ...desks.webhook.settings, ...TIMING } },
-        redmine: { mail, desk: { ...desks.redmine.settings, ...TIMING } },
-      },
+    settings({ withMail }) {
+      const chasing = withMail ? { mail } : {};
+      return {
+        sites: { redmine: { origin: desks.redmine.proxy.url, session: 'none' } },
+        shops: {
+          builtin: chasing,
+          webhook: { ...chasing, desk: { ...desks.webhook.settings, ...TIMING } },
+          redmine: { ...chasing, desk: { ...desks.redmine.settings, ...TIMING } },
+        },
+      };
     },
 
     /** Waits a little for the worst moment for a kill: a desk has made a ticket, and has not yet said so. */

@@ -101,7 +101,8 @@ export async function storm(options: StormOptions, folder: string, lifetime: Lif
   };
   const desks = await startDesks(randomOf(seed, 'desks'), count, lifetime);
   const chromium = await watchChromium(folder, lifetime);
-  const settings = { ...desks.settings, browser: { path: chromium.path } };
+  // An earlier release may have no chases, and would refuse the setting `mail`.
+  const settings = { ...desks.settings({ withMail: !upgradeFrom }), browser: { path: chromium.path } };
   const plan = {
     cli: copyProduct(folder, options.guard),
     folder,
