@@ -90,7 +90,7 @@ test.each([
       [],
       expect.stringContaining('<b>Kettle</b>'),
     ]);
-    await page.getByLabel(tomorrow).last().check();
+    await page.getByLabel(tomorrow).first().check();
     await press(page, send);
     expect([await textOf(page), await shop.answersTo('2')]).toMatchObject([
       expect.stringContaining(thanks),
@@ -98,7 +98,7 @@ test.each([
     ]);
 
     await page.getByText(alone).last().click();
-    await page.getByLabel(cannot).nth(1).check();
+    await page.getByLabel(cannot).last().check();
     await page.locator('[name=reason-order-1]').fill('<i>none left</i>');
     await press(page, send);
     expect((await shop.answersTo('2')).at(-1)).toMatchObject({
@@ -106,6 +106,15 @@ test.each([
       reason: '<i>none left</i>',
     });
     expect(await shop.answersTo('1')).toHaveLength(1);
+
+    const lastAnswers = () => Promise.all(['1', '2'].map(async (id) => (await shop.answersTo(id)).at(-1)));
+    await page.locator(`[name=answer-all][value="${dayIn(0)}"]`).check();
+    await press(page, send);
+    expect(await lastAnswers()).toMatchObject([{ day: dayIn(0) }, { answer: 'cannot_ship' }]);
+    await page.getByLabel(tomorrow).first().check();
+    await page.locator('[name=answer-order-1]').first().check();
+    await press(page, send);
+    expect(await lastAnswers()).toMatchObject([{ day: dayIn(1) }, { day: dayIn(1), reason: null }]);
 
     const withScripts = await newPage({ viewport: PHONE.viewport });
     await withScripts.goto(linkIn(shop.messages[0]));

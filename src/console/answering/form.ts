@@ -8,6 +8,8 @@ import { Day } from '../../domain/common/time.js';
 import type { Fields } from '../forms.js';
 
 export const ALL_ORDERS = 'all';
+/** Takes back an order's own answer, whose text is still in its fields. */
+export const AS_FOR_ALL = 'as_for_all';
 
 /** By its place in the message, since an order's id may hold any text. */
 export const scopeAt = (place: number): string => `order-${place}`;
@@ -28,7 +30,7 @@ function answerIn(form: Fields, scope: string): GivenAnswer | undefined {
     (name) => form[`${name}-${scope}`]?.trim() || undefined,
   );
   const choice = form[`answer-${scope}`] ?? impliedChoice({ day, tracking, reason });
-  if (!choice) return undefined;
+  if (!choice || choice === AS_FOR_ALL) return undefined;
   // "Ships today" and "Ships tomorrow" send their day as the choice.
   const given = Day.safeParse(choice).success
     ? { answer: 'ships_on', day: choice }
@@ -36,8 +38,9 @@ function answerIn(form: Fields, scope: string): GivenAnswer | undefined {
         answer: choice,
         day: choice === 'ships_on' ? day : undefined,
         tracking: choice === 'shipped' ? tracking : undefined,
+        reason: choice === 'cannot_ship' ? reason : undefined,
       };
-  return parseInput(z.object(answerFields), { ...given, reason });
+  return parseInput(z.object(answerFields), given);
 }
 
 export function answersIn(
