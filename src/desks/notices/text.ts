@@ -101,7 +101,7 @@ export function askingText(
     title: words.notice[event](criteria.shop, count),
     lines: [
       ...summarise(
-        items.map(({ priority, fulfiller }) => ({ priority, fulfiller })),
+        items.map(({ priority, fulfiller, late_fulfillers }) => ({ priority, fulfiller, late_fulfillers })),
         words,
       ),
       someOf(items.map(({ order_id }) => order_id)),

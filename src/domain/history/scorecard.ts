@@ -7,11 +7,8 @@ import { shareOf } from './backtest.js';
 import { hoursFromTo, paceOf, tenths } from './pace.js';
 
 export const Score = z.object({
-  fulfiller: z
-    .string()
-    .nullable()
-    .describe('Null for orders with none. Shipped ones with several count for nobody.'),
-  shipments: z.int(),
+  fulfiller: z.string().nullable().describe('Null for orders with none.'),
+  shipments: z.int().describe('An order with several fulfillers counts for each, unless it shipped late.'),
   late: z.int().describe('Its orders that shipped late or are overdue.'),
   on_time_share: z
     .number()

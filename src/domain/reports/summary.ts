@@ -1,3 +1,4 @@
+import { OWN_WAREHOUSE } from '../chases/answer.js';
 import { Lack, type Priority } from '../history/signs.js';
 import type { Words } from '../words/en.js';
 
@@ -6,19 +7,23 @@ const CLUSTERS_NAMED = 3;
 interface Summed {
   priority: Priority;
   fulfiller: string | null;
+  late_fulfillers?: string[];
   signs_lack?: Lack[];
 }
 
 function clusterLine(items: Summed[], { signs: say }: Words): string[] {
   const counts = new Map<string, number>();
-  for (const { fulfiller } of items)
-    if (fulfiller !== null) counts.set(fulfiller, (counts.get(fulfiller) ?? 0) + 1);
+  const waitsAt = items.map(
+    ({ fulfiller, late_fulfillers }) => late_fulfillers ?? (fulfiller ? [fulfiller] : []),
+  );
+  for (const name of waitsAt.flat())
+    if (name !== OWN_WAREHOUSE) counts.set(name, (counts.get(name) ?? 0) + 1);
   const clusters = [...counts]
     .filter(([, count]) => count > 1)
     .sort(([, a], [, b]) => b - a)
     .slice(0, CLUSTERS_NAMED);
   if (clusters.length === 0) return counts.size > 1 ? [say.spread] : [];
-  const waiting = clusters.reduce((sum, [, count]) => sum + count, 0);
+  const waiting = waitsAt.filter((names) => clusters.some(([name]) => names.includes(name))).length;
   return [
     say.clusters(
       waiting,

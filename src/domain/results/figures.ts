@@ -42,7 +42,6 @@ export interface DueOrder extends Dated<number> {
   fulfiller: string | null;
   /** An `absent` one has left a list of open orders, which does not say whether it shipped or was cancelled. */
   is: 'waiting' | 'shipped' | 'cancelled' | 'absent';
-  seen_at: number;
   /** When it shipped or was cancelled, where the data says so. */
   left_at: number | null;
   /** Where it does not, it left between these two exports. */
@@ -52,10 +51,11 @@ export interface DueOrder extends Dated<number> {
 
 /** Undefined where the data cannot tell. */
 function wasLate(
-  { is, seen_at, left_at, waited_until, ended_at }: DueOrder,
+  { is, left_at, waited_until, ended_at }: DueOrder,
   due: number,
+  knownUntil: number,
 ): boolean | undefined {
-  if (is === 'waiting') return seen_at >= due || undefined;
+  if (is === 'waiting') return knownUntil >= due || undefined;
   if (left_at !== null) return left_at > due;
   if (waited_until !== null && waited_until > due) return true;
   return ended_at !== null && ended_at <= due ? false : undefined;
@@ -68,9 +68,14 @@ export type DueFigures = Record<
 
 /**
  * `due` and `late` leave cancelled orders out, as a marketplace's rate does. An order that falls due after `asOf` is
- * `unshipped` or has `shipped_early`.
+ * `unshipped` or has `shipped_early`. The data says nothing of the time after `knownUntil`.
  */
-export function sortDueOrders(rule: DueRule, orders: DueOrder[], asOf: number): DueFigures {
+export function sortDueOrders(
+  rule: DueRule,
+  orders: DueOrder[],
+  asOf: number,
+  knownUntil: number,
+): DueFigures {
   const lists: DueFigures = {
     due: [],
     late: [],
@@ -85,7 +90,7 @@ export function sortDueOrders(rule: DueRule, orders: DueOrder[], asOf: number): 
   };
   for (const order of orders) {
     const row = { order_id: order.order_id, fulfiller: order.fulfiller, at: dueAt(rule, order).getTime() };
-    const isLate = wasLate(order, row.at);
+    const isLate = wasLate(order, row.at, knownUntil);
     if (row.at >= asOf) {
       const hadLeft = order.is !== 'waiting' && (order.left_at ?? order.ended_at ?? 0) <= asOf;
       if (order.is !== 'cancelled') lists[hadLeft ? 'shipped_early' : 'unshipped'].push(row);

@@ -20,7 +20,13 @@ import { describeCriteria } from '../../domain/reports/report.js';
 import type { Shop } from '../../domain/shops/shop.js';
 import type { Words } from '../../domain/words/en.js';
 import type { Db } from '../../store/db.js';
-import { countUntimed, latestActivity, pastOrders, surveyHistory } from '../../store/orders/history.js';
+import {
+  countUntimed,
+  latestActivity,
+  pastOrders,
+  shipmentsDueIn,
+  surveyHistory,
+} from '../../store/orders/history.js';
 import { countByFulfiller, countOverdue, selectDueSoon } from '../../store/orders/overdue.js';
 import { judgedPromises } from '../../store/worklist/results.js';
 import { shopOf } from '../access.js';
@@ -126,7 +132,7 @@ export const getScorecard: Operation<'getScorecard'> = async (call, input) => {
     judgedPromises(db, shop, due),
   ]);
   const all = await scorecard(shop, {
-    shipped: pastOrders(db, shop, { shippedDueIn: due ?? 'any' }),
+    shipped: shipmentsDueIn(db, shop, due ?? 'any'),
     openLate,
     openLateInPeriod: due ? await countByFulfiller(db, shop, { ...overdue, due }) : openLate,
     promises,

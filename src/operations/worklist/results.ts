@@ -11,7 +11,7 @@ import type { Shop } from '../../domain/shops/shop.js';
 import { Cause } from '../../domain/tickets/ticket.js';
 import { WORKLIST_WORDS } from '../../domain/words/worklist.js';
 import type { Db } from '../../store/db.js';
-import { pastOrders } from '../../store/orders/history.js';
+import { shipmentsDueIn } from '../../store/orders/history.js';
 import { dueFigures, judgedPromises, periodResults, resultFigures } from '../../store/worklist/results.js';
 import { shopOf } from '../access.js';
 import type { Operation } from '../context.js';
@@ -103,16 +103,16 @@ export const downloadResults: Operation<'downloadResults'> = async (call, { form
   ]);
 };
 
-async function shipmentsDueIn(db: Db, shop: Shop, span: Span): Promise<FigureRow[]> {
+async function shipmentRows(db: Db, shop: Shop, span: Span): Promise<FigureRow[]> {
   const rows: FigureRow[] = [];
-  for await (const page of pastOrders(db, shop, { shippedDueIn: span }))
+  for await (const page of shipmentsDueIn(db, shop, span))
     for (const { order_id, fulfiller, shipped_at } of page)
       rows.push({ order_id, fulfiller, at: shipped_at ?? 0 });
   return rows;
 }
 
 async function rowsBehind(db: Db, shop: Shop, figure: Figure, span: Span, asOf: Date): Promise<FigureRow[]> {
-  if (figure === 'shipments') return shipmentsDueIn(db, shop, span);
+  if (figure === 'shipments') return shipmentRows(db, shop, span);
   if (figure === 'due' || figure === 'late' || figure === 'unshipped')
     return (await dueFigures(db, shop, span, asOf))[figure];
   if (figure !== 'promises' && figure !== 'promises_kept')

@@ -1,5 +1,7 @@
 import type { Span } from '../../domain/common/time.js';
+import { dueAt } from '../../domain/orders/due.js';
 import { countAll } from '../db.js';
+import { LINE_OWNER } from './late-lines.js';
 import { fellDueIn } from './overdue.js';
 // A shop's shipped orders. Pre-orders, pick-ups and goods that need no shipping say nothing about its pace.
 
@@ -88,25 +90,28 @@ export async function loadHistory(db: Db, shop: Shop, names: string[], asOf: Dat
   return { handling: paceFrom(handling), delivery: paceFrom(delivery), fulfillers };
 }
 
+type PastRow = PastOrder & { order_id: string; split_among: string[] | null };
+
 /**
  * Every ordinary order that is open, or whose shipping time is known, a page at a time. `withUntimed` adds those that
- * were seen to leave. `shippedDueIn` keeps only shipped ones that fell due in that time, and had one fulfiller.
+ * were seen to leave. `shippedDueIn` keeps only shipped ones that fell due in that time.
  */
 export async function* pastOrders(
   db: Db,
   shop: Shop,
   { withUntimed = false, shippedDueIn }: { withUntimed?: boolean; shippedDueIn?: Span | 'any' } = {},
-): AsyncGenerator<(PastOrder & { order_id: string })[]> {
+): AsyncGenerator<PastRow[]> {
   const isWanted = shippedDueIn
-    ? sql`${hasShipped(shop)} and is_split is not true ${shippedDueIn === 'any' ? sql`` : sql`and ${fellDueIn(shop, shippedDueIn)}`}`
+    ? sql`${hasShipped(shop)} ${shippedDueIn === 'any' ? sql`` : sql`and ${fellDueIn(shop, shippedDueIn)}`}`
     : sql`(${isWaiting(shop)} or status = 'shipped' and shipped_at is not null or ${withUntimed} and ended_at is not null)`;
   for (let after: string | undefined = ''; after !== undefined; ) {
-    const { rows }: { rows: (PastOrder & { order_id: string })[] } = await sql<
-      PastOrder & { order_id: string }
-    >`
+    const { rows }: { rows: PastRow[] } = await sql<PastRow>`
       select order_id, case when is_split is not true then ${FULFILLER} end as fulfiller, ${inMs(paidAt(shop))} as paid_at, ${ms('ship_by')} as ship_by,
         ${ms('line_ship_by')} as line_ship_by, ${ms('deliver_by')} as deliver_by, ${ms('delivered_at')} as delivered_at,
-        case when status = 'shipped' then ${ms('shipped_at')} end as shipped_at, ${ms('ended_at')} as ended_at
+        case when status = 'shipped' then ${ms('shipped_at')} end as shipped_at, ${ms('ended_at')} as ended_at,
+        case when is_split then array(
+          select distinct ${LINE_OWNER} from order_lines line where (line.shop_id, line.order_id) = (orders.shop_id, orders.order_id)
+        ) end as split_among
       from orders where ${isOrdinary(shop)} and order_id > ${after}
         and ${isWanted}
       order by order_id limit ${sql.lit(PAGE_ROWS)}
@@ -114,6 +119,19 @@ export async function* pastOrders(
     yield rows;
     after = rows[PAGE_ROWS - 1]?.order_id;
   }
+}
+
+/**
+ * The shipments that count for a fulfiller. An order has one shipping time, so a split one counts for all of its
+ * fulfillers if it left in time, and otherwise for none.
+ */
+export async function* shipmentsDueIn(db: Db, shop: Shop, span: Span | 'any'): AsyncGenerator<PastRow[]> {
+  for await (const page of pastOrders(db, shop, { shippedDueIn: span }))
+    yield page.flatMap((order) => {
+      if (!order.split_among) return order;
+      const wasInTime = (order.shipped_at ?? 0) <= dueAt(shop, order).getTime();
+      return wasInTime ? order.split_among.map((fulfiller) => ({ ...order, fulfiller })) : [];
+    });
 }
 
 /** Which dates a shop's orders have, how many shipped orders do not say when, and how many of those were never seen to wait. */

@@ -9,7 +9,7 @@ import type { Db } from '../db.js';
 // Lateness belongs to lines. Each of these speaks of the row of `orders` that is in scope.
 
 /** Whose a row of `order_lines`, named `line`, is. */
-const LINE_OWNER = sql`coalesce(line.fulfiller, orders.fulfiller, ${sql.lit(OWN_WAREHOUSE)})`;
+export const LINE_OWNER = sql`coalesce(line.fulfiller, orders.fulfiller, ${sql.lit(OWN_WAREHOUSE)})`;
 
 const OPEN_LINES = sql`order_lines line where line.shop_id = orders.shop_id and line.order_id = orders.order_id and quantity > 0`;
 

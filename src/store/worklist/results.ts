@@ -2,6 +2,7 @@ import type { RawBuilder } from 'kysely';
 import { sql } from 'kysely';
 import type { Span } from '../../domain/common/time.js';
 import { spanOfDays } from '../../domain/common/time.js';
+import { dataReachesTo } from '../../domain/orders/criteria.js';
 import type {
   DueFigures,
   DueOrder,
@@ -34,13 +35,12 @@ export async function dueFigures(db: Db, shop: Shop, span: Span, asOf: Date): Pr
     select order_id, ${FULFILLER} as fulfiller, ${inMs(paidAt(shop))} as paid_at, ${ms('ship_by')} as ship_by,
       ${ms('line_ship_by')} as line_ship_by, ${ms('waited_until')} as waited_until, ${ms('ended_at')} as ended_at,
       case when status in ('shipped', 'cancelled') then status when absent then 'absent' else 'waiting' end as is,
-      ${ms('seen_at')} as seen_at,
       case status when 'shipped' then ${ms('shipped_at')} when 'cancelled' then ${ms('cancelled_at')} end as left_at
     from orders
     where shop_id = ${shop.id} and exemption is null and not withdrawn and ${fellDueIn(shop, span)}
       and (status <> 'unpaid' or ${isCounted(shop)}) and coalesce(${paidAt(shop)} <= ${asOf}, status <> 'cancelled')`,
   );
-  return sortDueOrders(shop, orders, asOf.getTime());
+  return sortDueOrders(shop, orders, asOf.getTime(), dataReachesTo(shop, asOf));
 }
 
 /**
