@@ -9,6 +9,11 @@ import { apiCommand, type CommonOptions, clientOf, shopCommand } from './command
 import { showResult } from './investigations.js';
 import { endingOf, saveAs, show, table } from './output.js';
 
+/** A person closes a ticket, and only its order's leaving resolves it. */
+function statusText({ status, cause }: { status: string; cause?: string | null }): string {
+  return cause ? `closed (${cause}), ${status === 'open' ? 'still unshipped' : status}` : status;
+}
+
 type ListOptions = CommonOptions &
   Pick<Asked<'listTickets'>, 'status' | 'owner' | 'search' | 'fulfiller' | 'sort'> & { output?: string };
 
@@ -24,7 +29,7 @@ async function list(options: ListOptions): Promise<void> {
   const items = await allPages((page) => client('listTickets', { ...filter, ...page }));
   const rows = items.map((item) => [
     item.ticket_id,
-    item.cause ? `${item.status}, closed (${item.cause})` : item.status,
+    statusText(item),
     item.owner ?? '',
     item.approver,
     shortTime(item.created_at),
@@ -60,7 +65,7 @@ function renderTicket({
   answers,
   next_at,
 }: Output<'getTicket'>): string {
-  const head = `${ticket_id}: ${status}${cause ? `, closed (${cause})` : ''}. Owner: ${owner ?? 'nobody'}.${next_at ? ` Next date: ${shortTime(next_at)}.` : ''}${answers.map((answer) => `\n${CHASE_WORDS.en.said(answer)}`).join('')}`;
+  const head = `${ticket_id}: ${statusText({ status, cause })}. Owner: ${owner ?? 'nobody'}.${next_at ? ` Next date: ${shortTime(next_at)}.` : ''}${answers.map((answer) => `\n${CHASE_WORDS.en.said(answer)}`).join('')}`;
   const rows = events.map((event) => [
     shortTime(event.at),
     event.by_agent ? `${event.actor} (an agent)` : event.actor,

@@ -67,7 +67,30 @@ test.each([{ line_ship_by: true }, {}])(
   },
 );
 
-test("a split order's shipping time breaks nobody's promise, and is on nobody's scorecard", async () => {
+test('a split order counts for each fulfiller: in a summary, and on the scorecard if it shipped in time', async () => {
+  const shop = await newShop();
+  const rows = (id: string, status: string, ...names: string[]) =>
+    names.map(
+      (name) => `${id},${status},${PAID},${status === 'shipped' ? daysAgo(8.5) : ''},${name},${name}`,
+    );
+  await shop.load([
+    'order_id,status,paid_at,shipped_at,sku,fulfiller',
+    ...rows('#1', 'paid', 'North', 'South'),
+    ...rows('#2', 'paid', 'North', 'South'),
+    ...rows('#3', 'paid', 'North'),
+    ...rows('#4', 'shipped', 'North', 'South'),
+  ]);
+  expect((await shop.agent('startInvestigation', { request_id: 'r' })).report.summary).toContain(
+    '3 of 3 wait at 2 fulfillers: North (3), South (2).',
+  );
+  expect((await shop.agent('getScorecard', {})).items).toMatchObject([
+    { fulfiller: 'North', shipments: 1, on_time_share: 0.25 },
+    { fulfiller: 'South', shipments: 1, late: 2 },
+  ]);
+  await expect(shop.agent('getEvidence', { order_id: '1' })).rejects.toThrow('There is one named "#1"');
+});
+
+test("a split order that shipped late breaks nobody's promise, and is on nobody's scorecard", async () => {
   const shop = await newShop();
   await shop.load(shopify('unfulfilled', '', 'North,K,Kettle,pending', 'South,M,Mug,pending'));
   await shop.approver('recordAnswer', {

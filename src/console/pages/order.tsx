@@ -3,6 +3,7 @@ import type { Output } from '../../contract/index.js';
 import { keysOf } from '../../domain/common/text.js';
 import { dayOf, shortTime, startOfDay } from '../../domain/common/time.js';
 import { awaitsShipping } from '../../domain/imports/records.js';
+import { isStandIn } from '../../domain/orders/lines.js';
 import type { Page } from '../page.js';
 import { Answers, recordAnswerFrom } from '../parts/answers.js';
 import { Aside, Badge, Card, Facts, type Moment, Prose, Time, Timeline } from '../parts/basics.js';
@@ -72,7 +73,7 @@ function Lines({ order }: { order: Order }): VNode {
             ({ sku, name, fulfiller, ship_by }) => (
               <>
                 {' '}
-                {sku} <span class="muted">{name}</span>{' '}
+                {!isStandIn(sku) && sku} <span class="muted">{name}</span>{' '}
                 <p class="muted small">
                   {[fulfiller, ship_by && `${say.times.ship_by} ${shortTime(ship_by)}`]
                     .filter(Boolean)

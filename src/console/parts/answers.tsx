@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import type { Output } from '../../contract/index.js';
 import type { Answer } from '../../domain/chases/answer.js';
-import { shortTime } from '../../domain/common/time.js';
+import { addDays, shortTime } from '../../domain/common/time.js';
 import type { RaisedFor } from '../../domain/tickets/ticket.js';
 import { CHASE_WORDS } from '../../domain/words/chases.js';
 import { WORKLIST_WORDS } from '../../domain/words/worklist.js';
 import type { Because } from '../../domain/worklist/worklist.js';
 import { withQuery } from '../paths.js';
-import type { ShopVisit } from '../visit.js';
+import type { ShopVisit, Visit } from '../visit.js';
 import { Aside, Badge, Card } from './basics.js';
 import { FulfillerLink } from './chases.js';
 import { useShop, useVisit } from './context.js';
@@ -26,6 +26,12 @@ export function StateBadge({ state }: { state: Because | RaisedFor }): VNode {
       {texts[state]}
     </Badge>
   );
+}
+
+/** A promise runs to midnight, which would read as the next day. */
+export function untilText({ answers }: Visit['say'], until: string): string {
+  const [day = '', time] = shortTime(until).split(' ');
+  return time === '00:00' ? answers.untilEndOf(addDays(day, -1)) : answers.until(shortTime(until));
 }
 
 function RecordAnswer({ fulfillers }: { fulfillers: string[] }): VNode {
@@ -68,7 +74,7 @@ export function Answers({ order }: { order: Output<'getEvidence'> }): VNode | nu
         <p class="row tight">
           <FulfillerLink name={fulfiller} /> <StateBadge state={state} />
           <Aside>
-            {[rounds > 0 && say.answers.rounds(rounds), until && say.answers.until(shortTime(until))]
+            {[rounds > 0 && say.answers.rounds(rounds), until && untilText(say, until)]
               .filter(Boolean)
               .join(' · ')}
           </Aside>
@@ -77,7 +83,7 @@ export function Answers({ order }: { order: Output<'getEvidence'> }): VNode | nu
       {answers.map((answer) => (
         <Said answer={answer} />
       ))}
-      {answers.length > 0 && <Aside>{say.answers.lead}</Aside>}
+      {answers.length > 0 && inquiries.length > 0 && <Aside>{say.answers.lead}</Aside>}
       {inquiries.length > 0 && may('recordAnswer') && <RecordAnswer fulfillers={[...new Set(names)]} />}
     </Card>
   );

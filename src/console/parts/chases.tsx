@@ -20,7 +20,14 @@ export function FulfillerLink({ name }: { name: string }): VNode {
 export function FulfillerLinks({ names = [] }: { names?: string[] }): VNode {
   return (
     <span class="row tight">
-      {names.length > 0 ? names.map((name) => <FulfillerLink name={name} />) : '–'}
+      {names.length > 0
+        ? names.map((name, place) => (
+            <span>
+              <FulfillerLink name={name} />
+              {place < names.length - 1 && ','}
+            </span>
+          ))
+        : '–'}
     </span>
   );
 }

@@ -116,7 +116,7 @@ export function SweepBadges({ status, investigations }: Pick<Sweep, 'status' | '
   const waiting = investigations.filter((each) => each.status === 'awaiting_approval').length;
   return (
     <>
-      {troubles.length === 0 && <Badge kind={status}>{say.sweep.status[status]}</Badge>}
+      {troubles.length === 0 && waiting === 0 && <Badge kind={status}>{say.sweep.status[status]}</Badge>}
       {troubles.map((each) => (
         <StatusBadge status={each} />
       ))}{' '}

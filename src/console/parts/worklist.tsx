@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import type { Output } from '../../contract/index.js';
-import { DAY_MS, shortTime, spanOfDays } from '../../domain/common/time.js';
+import { DAY_MS, spanOfDays } from '../../domain/common/time.js';
 import type { Figure } from '../../domain/results/figures.js';
 import { WORKLIST_WORDS } from '../../domain/words/worklist.js';
 import type { WorkItem } from '../../domain/worklist/worklist.js';
-import { StateBadge } from './answers.js';
+import { StateBadge, untilText } from './answers.js';
 import { Aside, Badge, Card } from './basics.js';
 import { FulfillerLinks } from './chases.js';
 import { useShop } from './context.js';
@@ -27,11 +27,12 @@ export function WorkTable({ items, showsAction }: { items: WorkItem[]; showsActi
         ...(showsAction ? [action] : []),
         [
           say.worklist.because,
-          ({ because, until, next_action, unconfirmed }) => (
+          ({ because, until, next_action, unconfirmed, fulfillers = [] }) => (
             <>
               <StateBadge state={because} />{' '}
               {unconfirmed && <Badge kind="stale">{say.overdue.unconfirmed}</Badge>}{' '}
-              {next_action === 'wait' && until && <Aside>{say.answers.until(shortTime(until))}</Aside>}
+              {next_action === 'wait' && until && <Aside>{untilText(say, until)}</Aside>}
+              {because === 'cannot_ship' && fulfillers.length > 1 && <Aside>{fulfillers[0]}</Aside>}
             </>
           ),
         ],

@@ -110,7 +110,7 @@ export const order = {
     due_at: ['Due', '到期'],
     ship_by: ['Ship by', '最晚发货'],
     shipped_at: ['Shipped', '发货'],
-    deliver_by: ['Promised by', '承诺送达'],
+    deliver_by: ['Delivery promised', '承诺送达'],
     delivered_at: ['Delivered', '送达'],
   },
   event: { warehouse_hold: ['Put on hold', '仓库暂停'], hold_released: ['Hold released', '解除暂停'] },

@@ -12,6 +12,7 @@ export const weekday = {
 } satisfies Phrases;
 
 export const settings = {
+  shopId: (id: string) => [`In commands, this shop is ${id}.`, `在命令中，本店铺的标识是 ${id}。`],
   tabs: {
     settings: ['Rule', '规则'],
     schedule: ['Schedule', '定时巡检'],

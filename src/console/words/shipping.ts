@@ -56,6 +56,7 @@ export const answers = {
   record: ['Record an answer', '记录答复'],
   lastWord: ['Last word', '最新答复'],
   until: (at: string) => [`until ${at}`, `至 ${at}`],
+  untilEndOf: (day: string) => [`until the end of ${day}`, `至 ${day} 当天结束`],
   rounds: (count: number) => [`asked ${count === 1 ? 'once' : `${count} times`}`, `已询问 ${count} 次`],
   kind: {
     ships_on: ['Ships on', '将于某日发货'],
@@ -119,7 +120,10 @@ export const results = {
   over: ['Over the limit', '超出上限'],
   under: ['Within the limit', '未超上限'],
   nextDay: ['Unshipped, and due within 24 hours:', '未发货且 24 小时内到期：'],
-  ifMissed: (rate: string) => [`${rate} if those are missed`, `若均未按时发货则为 ${rate}`],
+  ifMissed: (rate: string) => [
+    `Tomorrow it is ${rate}, if the orders due by then are late`,
+    `若明天此时之前到期的订单均未按时发货，届时为 ${rate}`,
+  ],
   period: ['A period’s results', '时段结果'],
   figure: ['Figure', '指标'],
   lateByDay: ['Orders that went late, by day', '每天发生超时的订单'],

@@ -1,5 +1,5 @@
 import type { Meaning } from '../../domain/imports/export-format.js';
-import type { RecordField } from '../../domain/imports/fields.js';
+import type { RecordField, ValueField } from '../../domain/imports/fields.js';
 import type { Phrase, Phrases } from '../../domain/words/phrases.js';
 
 export const upload = {
@@ -144,6 +144,19 @@ export const recordField = {
   at: ['Event: time', '事件：时间'],
   note: ['Event: note', '事件：备注'],
 } satisfies Record<RecordField | 'fulfillment', Phrase>;
+
+/** What only a preset or a mapping file reads. */
+export const furtherField = {
+  source_id: ['The platform’s own id', '平台内部编号'],
+  line_fulfillment: ['Whether the line has shipped', '该商品行是否已发货'],
+  requires_shipping: ['Whether the line needs shipping', '该商品行是否需要发货'],
+  quantity_shipped: ['Quantity shipped', '已发货数量'],
+  quantity_refunded: ['Quantity refunded', '已退款数量'],
+  shipping_method: ['Shipping method, to tell pick-ups', '配送方式，用于识别自提'],
+  shipping_address: ['Only whether it is empty, to tell pick-ups', '仅查看是否为空，用于识别自提'],
+  tags: ['Tags, to tell pre-orders', '标签，用于识别预售'],
+  refund: ['Refund status', '退款状态'],
+} satisfies Partial<Record<ValueField, Phrase>>;
 
 export const wordMeaning = {
   paid: ['Paid, not shipped', '已付款，未发货'],

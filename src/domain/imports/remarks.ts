@@ -42,7 +42,10 @@ const REMARKS = {
   ),
   marked_skip: counted('Rows that the mapping marks as no order, skipped', '按映射不属于订单的行，已跳过'),
   repeat: counted('Rows that repeat the order above them, skipped', '与上一行订单重复的行，已跳过'),
-  no_sku: counted('Lines with no SKU, which cannot be matched to stock', '没有 SKU、无法对应库存的商品行'),
+  no_sku: counted(
+    'Lines to ship that have no SKU, and so cannot be matched to stock',
+    '没有 SKU、无法对应库存的待发商品行',
+  ),
   no_quantity: counted('Lines with an empty quantity, counted as 1', '数量为空、按 1 计的商品行'),
   untracked: counted(
     'Rows with no stock count, skipped, as untracked stock is no evidence',

@@ -11,6 +11,8 @@ export function skuOrStandIn(sku: string | null, name: string | null): string | 
   return NO_SKU + createHash('sha256').update(name).digest('hex').slice(0, 8);
 }
 
+export const isStandIn = (sku: string): boolean => sku.startsWith(NO_SKU);
+
 /** A line as its fulfiller reads it. */
 export function lineText({
   sku,
@@ -22,5 +24,5 @@ export function lineText({
   quantity: number;
 }): string {
   if (!name) return `${quantity} × ${sku}`;
-  return `${quantity} × ${name}${sku.startsWith(NO_SKU) ? '' : ` (${sku})`}`;
+  return `${quantity} × ${name}${isStandIn(sku) ? '' : ` (${sku})`}`;
 }

@@ -15,6 +15,7 @@ import {
   uncountedTerms,
 } from '../orders/criteria.js';
 import { FindingCode, FindingFacts, findingsOf, type Gaps, gapsOf } from '../orders/findings.js';
+import { isStandIn } from '../orders/lines.js';
 import { type OrderEvidence, OverdueOrder, overdueOrderOf, type PaidOrder } from '../orders/order.js';
 import type { Change } from '../orders/standing.js';
 import { MAX_REPORT_ORDERS } from '../proposals/decision.js';
@@ -170,7 +171,8 @@ export function describeFinding(finding: FindingFacts, words: Words): Finding {
 }
 
 export function gapQuestions(gaps: Gaps, { gap }: Words): { stock: string[]; events: string[] } {
-  const noStock = gaps.skus_without_stock.length > 0 ? [gap.noStock(gaps.skus_without_stock)] : [];
+  const unknown = new Set(gaps.skus_without_stock.map((sku) => (isStandIn(sku) ? gap.noSku : sku)));
+  const noStock = unknown.size > 0 ? [gap.noStock([...unknown])] : [];
   return { stock: gaps.no_lines ? [gap.noLines] : noStock, events: gaps.no_event_data ? [gap.noEvents] : [] };
 }
 

@@ -201,6 +201,7 @@ export const en = {
     unconfirmed:
       'It fell due after the last export that names it, or recent exports leave it out. Has it shipped since?',
     noLines: "The order's items are not loaded, so stock was not checked. What was ordered?",
+    noSku: 'goods with no SKU',
     noStock: (skus: string[]): string =>
       `There is no stock data for ${someOf(skus)}, which is not the same as no stock. How much is there?`,
     noEvents: 'No fulfilment events are loaded, so a hold would not show. Is there one?',

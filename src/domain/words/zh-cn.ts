@@ -164,6 +164,7 @@ export const zhCN: Words = {
   gap: {
     unconfirmed: '该订单在数据导出之后才到期，或未出现在近期的导出中。此后是否已发货？',
     noLines: '未导入该订单的商品明细，因此没有核对库存。订购了哪些商品？',
+    noSku: '无 SKU 的商品',
     noStock: (skus) => `没有 ${someOf(skus)} 的库存数据，这不等于没有库存。实际库存是多少？`,
     noEvents: '未导入履约事件，即使有暂停也不会显示。是否存在暂停？',
   },

@@ -35,13 +35,24 @@ export function knownOwner(name: string, known: string[]): string {
 export async function requireOrder(db: Db, shopId: string, orderId: string): Promise<Order> {
   const order = await findOrder(db, shopId, orderId);
   if (order) return order;
-  const advice = `Take ids from list_overdue_orders (\`shipwatch overdue --shop ${shopId}\`).`;
+  const advice =
+    (await hashAdvice(db, shopId, orderId)) ??
+    `Take ids from list_overdue_orders (\`shipwatch overdue --shop ${shopId}\`).`;
   throw new ReasonError('NOT_FOUND', { code: 'unknown_order' }, advice);
+}
+
+/** Shopify's order numbers start with #, which people leave out, and which a shell takes for a comment. */
+async function hashAdvice(db: Db, shopId: string, orderId: string): Promise<string | undefined> {
+  return (
+    (await findOrder(db, shopId, `#${orderId}`)) &&
+    `There is one named "#${orderId}". In a shell, keep the quotes.`
+  );
 }
 
 export async function requireOrders(db: Db, shopId: string, orderIds: string[]): Promise<void> {
   const known = new Set((await findOrders(db, shopId, orderIds)).map(({ order_id }) => order_id));
   const unknown = orderIds.filter((id) => !known.has(id));
-  if (unknown.length > 0)
-    throw new ReasonError('NOT_FOUND', { code: 'unknown_order' }, `Check these: ${someOf(unknown)}.`);
+  if (!unknown[0]) return;
+  const advice = (await hashAdvice(db, shopId, unknown[0])) ?? `Check these: ${someOf(unknown)}.`;
+  throw new ReasonError('NOT_FOUND', { code: 'unknown_order' }, advice);
 }

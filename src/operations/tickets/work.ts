@@ -27,7 +27,7 @@ export const getTicket: Operation<'getTicket'> = async (call, input) => {
   if (!ticket)
     throw new ShipwatchError(
       'NOT_FOUND',
-      'This order has no confirmed ticket. Give the order id, without TK-.',
+      `This order has no confirmed ticket. ${order_id.startsWith('TK-') ? 'Give the order id, without TK-.' : 'An approved investigation opens one.'}`,
     );
   const [events, answersTo, inquiriesOn] = await Promise.all([
     eventsOf(db, { shop_id: shop.id, order_id }),

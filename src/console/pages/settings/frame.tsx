@@ -24,13 +24,13 @@ export function SettingsFrame({
   lead: string;
   children: ComponentChildren;
 }): VNode {
-  const { say, may, to, call } = useShop();
+  const { say, may, to, call, shop } = useShop();
   const tabs = keysOf(TABS)
     .filter((tab) => may(TABS[tab]))
     .map((tab) => ({ text: say.settings.tabs[tab], href: to.page(tab), isCurrent: tab === name }));
   return (
     <Layout name={name} title={say.settings.tabs[name]} section="settings">
-      <Heading title={say.nav.settings}>
+      <Heading title={say.nav.settings} lead={say.settings.shopId(shop.id)}>
         {call?.caller.shop_id === null && <a href={CONSOLE.shops}>{say.shops.add}</a>}
       </Heading>
       <Tabs label={say.nav.settings} tabs={tabs} />

@@ -96,7 +96,11 @@ function HowItIsRead({ file, summary, isAlone }: Shown & { isAlone: boolean }): 
         rows={summary.columns.filter(({ field }) => field !== null)}
         columns={[
           [upload.column, ({ column }) => column],
-          [upload.readAs, ({ field }) => entryOf(say.recordField, field ?? '') ?? <code>{field}</code>],
+          [
+            upload.readAs,
+            ({ field }) =>
+              entryOf({ ...say.recordField, ...say.furtherField }, field ?? '') ?? <code>{field}</code>,
+          ],
           [upload.examples, ({ example }) => example ?? '–'],
         ]}
       />
