@@ -4,7 +4,7 @@ import { allPages } from '../client/client.js';
 import type { Output } from '../contract/index.js';
 import { OWN_WAREHOUSE } from '../domain/chases/answer.js';
 import type { Chase, Message } from '../domain/chases/chase.js';
-import { ShipwatchError } from '../domain/common/errors.js';
+import { messageOf, ShipwatchError } from '../domain/common/errors.js';
 import { Language, plural } from '../domain/common/text.js';
 import { shortTime } from '../domain/common/time.js';
 import { shopOfWorkflowId } from '../domain/proposals/ids.js';
@@ -167,13 +167,19 @@ function addFulfillerCommands(fulfiller: Command): void {
     )
     .action(async (name: string, options: CommonOptions & { email?: string; lang?: Language }) => {
       const { shop, email, lang } = options;
-      const contact = await clientOf(options, 'admin')('setFulfiller', {
+      const client = clientOf(options, 'admin');
+      const unknown = await client('listFulfillers', { shop, fulfiller: name }).then(
+        () => undefined,
+        messageOf,
+      );
+      const contact = await client('setFulfiller', {
         shop,
         name,
         lang,
         email: email === '' ? null : email,
       });
       show(options, contact, () => renderContacts([contact]));
+      if (unknown) say(`It is added as a new fulfiller, so check its spelling. ${unknown}`);
     });
   shopCommand(fulfiller, 'list', 'list fulfillers').action(async (options: CommonOptions) => {
     const items = await allPages((page) =>

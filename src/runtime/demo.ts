@@ -1,4 +1,4 @@
-import { addDays, DAY_MS, dayOf, HOUR_MS } from '../domain/common/time.js';
+import { addDays, DAY_MS, dayOf, HOUR_MS, startOfDay } from '../domain/common/time.js';
 import type { OrderRow, OrderStatus, RowBatch } from '../domain/imports/records.js';
 import type { Shop } from '../domain/shops/shop.js';
 import { TOUR_SHOP } from '../domain/shops/shop.js';
@@ -110,6 +110,7 @@ async function addTourAnswers(tx: Db, shop: Shop): Promise<void> {
     shop,
     { ...said, order_id: 'T1001', fulfiller: 'Kettle supplier', day: addDays(today, -1) },
     0,
+    startOfDay(today, shop.time_zone, -1),
   );
   await insertAnswer(
     tx,

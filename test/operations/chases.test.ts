@@ -265,6 +265,11 @@ describe.concurrent('a chase', () => {
     expect(await cli('fulfiller', 'set', 'ACME', '--email', 'acme@example.com', '--lang', 'zh-CN')).toMatch(
       /Acme +acme@example.com +zh-CN +2/,
     );
+    const set = (name: string) => shipwatch.cli(['fulfiller', 'set', name, '--lang', 'en', '--shop', 'cli']);
+    expect([(await set('Bolt')).stderr, (await set('Bolts')).stderr]).toEqual([
+      '',
+      expect.stringMatching(/new fulfiller.*nearest names are: Bolt/),
+    ]);
     const { workflow_id } = JSON.parse(await cli('chase', '--json'));
     expect(await cli('approve', workflow_id)).toMatch(
       /Hello Bolt.*answer\?code=.*Acme +2 +sent.*Bolt +1 +to_copy/s,

@@ -46,6 +46,7 @@ export async function insertAnswer(
   shop: Shop,
   given: NewAnswer,
   showsWithinMs: number,
+  at = new Date(),
 ): Promise<void> {
   const { order_id, fulfiller, answer, day = null, tracking = null, reason = null, recorded_by } = given;
   await sql`select pg_advisory_xact_lock(hashtext(${`answer ${shop.id} ${fulfiller}`}))`.execute(tx);
@@ -57,7 +58,6 @@ export async function insertAnswer(
   `.execute(tx);
   if (repeats.length > 0) return;
 
-  const at = new Date();
   const promised_by = day === null ? null : startOfDay(day, shop.time_zone, 1);
   await tx
     .insertInto('answers')
