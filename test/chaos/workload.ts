@@ -195,7 +195,10 @@ export async function investigate(call: Call, n: number, random: Random, world: 
   };
   await Promise.all(random.pick(RACES).map((move) => sleep(random.below(400)).then(moves[move])));
   async function settle({ tickets }) {
-    for (const { order_id } of tickets.filter(({ outcome }) => harsh && outcome === 'unknown'))
+    // A webhook's ticket in doubt is not sent again once its order has shipped, so only a person can settle it.
+    const isForPerson = ({ outcome, reason }) =>
+      outcome === 'unknown' && (harsh || reason === 'doubt_outlived');
+    for (const { order_id } of tickets.filter(isForPerson))
       await call(shop, 'settleTicket', { order_id, on_desk: world.isOnDesk(shop, order_id) });
   }
 
