@@ -6,11 +6,14 @@ import { join } from 'node:path';
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import { execa } from 'execa';
 import { root } from '../../scripts/set-up.js';
+import { BUILT_CLI } from '../../src/evaluation/acceptance/process.js';
 import { listen } from '../support/listen.js';
 import { leaveWorkInFlight } from './in-flight.js';
 import { FIXTURES } from './releases.js';
 
 export const ARCHIVE = 'data-folder.tar.br';
+/** What the release's own `backup` made of that folder. 0.1.0 had no such command. */
+export const BACKUP = 'data-folder.backup';
 
 export const DESK_VARIABLES = { DESK_SECRET: `whsec_${btoa('the desk secret of a recorded release')}` };
 
@@ -48,6 +51,12 @@ export async function unpack(release: string, dataDir: string) {
   mkdirSync(dataDir);
   const input = brotliDecompressSync(readFileSync(join(FIXTURES, release, ARCHIVE)), { params: UNPACKING });
   await execa('tar', ['-xf', '-'], { cwd: dataDir, input });
+}
+
+async function backUp(dataDir: string) {
+  const file = join(dataDir, BACKUP);
+  await execa(process.execPath, [BUILT_CLI, 'backup', file, '--data-dir', dataDir]);
+  return readFileSync(file);
 }
 
 /** Temporal stores the path of its own file. */
@@ -101,5 +110,6 @@ export async function recordDataFolder(serve, temporalProgram: string, lifetime)
   return {
     'data-folder.json': JSON.stringify({ ...contents, webhook_ids: desk.webhookIds }, null, 2),
     [ARCHIVE]: await pack(NEUTRAL_FOLDER),
+    [BACKUP]: await backUp(NEUTRAL_FOLDER),
   };
 }

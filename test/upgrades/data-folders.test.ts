@@ -1,15 +1,24 @@
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, inject, test } from 'vitest';
+import { BUILT_CLI } from '../../src/evaluation/acceptance/process.js';
 import { startWebhookReceiver } from '../desks/webhook-receiver.js';
 import { newEnvironment, spawnShipwatch, suiteLifetime } from '../support/harness.js';
-import { DESK_VARIABLES, startDesk, unpack, webhook } from './data-folder.js';
+import { BACKUP, DESK_VARIABLES, startDesk, unpack, webhook } from './data-folder.js';
 import { callerOf } from './http.js';
-import { readFixture, releases } from './releases.js';
+import { FIXTURES, readFixture, releases } from './releases.js';
 
 /** An empty variable counts as unset, so `serve` runs its own database and Temporal. */
 const EMBEDDED = { DATABASE_URL: '', TEMPORAL_ADDRESS: '', TEMPORAL_NAMESPACE: '' };
 
-describe.each(releases())('the data folder that %s left', (release) => {
+const backupOf = (release: string) => join(FIXTURES, release, BACKUP);
+
+const LEFT = releases().flatMap((release) => [
+  ['data folder', release],
+  ...(release === '0.1.0' ? [] : [['backup', release]]),
+]);
+
+describe.each(LEFT)('the %s that %s left', (kind, release) => {
   const { investigations, sweep_id, signal, webhook_ids, chase_workflow_id } = JSON.parse(
     readFixture(release, 'data-folder.json'),
   );
@@ -33,7 +42,12 @@ describe.each(releases())('the data folder that %s left', (release) => {
       },
       variables: { ...EMBEDDED, ...DESK_VARIABLES, ...receiver.env },
     });
-    await unpack(release, environment.dataDir);
+    if (kind === 'backup')
+      await execa(process.execPath, [BUILT_CLI, 'restore', backupOf(release)], {
+        cwd: environment.cwd,
+        env: environment.variables,
+      });
+    else await unpack(release, environment.dataDir);
     server = await spawnShipwatch(environment, lifetime, ['--port', '0']);
     admin = callerOf(server.url, server.admin_token);
   });
