@@ -155,7 +155,6 @@ export function MessageList({ messages, isFolded }: { messages: Message[]; isFol
       {messages.map((message) => {
         const { message_id, outcome, by_hand, link_expires_at } = message;
         const form = { page: to.page('messages'), sends: { message_id } };
-
         return (
           <MessageRow message={message} isOpen={by_hand && !isFolded}>
             {by_hand && may('markMessageSent') && (

@@ -132,7 +132,7 @@ export const getScorecard: Operation<'getScorecard'> = async (call, input) => {
     judgedPromises(db, shop, due),
   ]);
   const all = await scorecard(shop, {
-    shipped: shipmentsDueIn(db, shop, due ?? 'any'),
+    shipped: shipmentsDueIn(db, shop, due),
     openLate,
     openLateInPeriod: due ? await countByFulfiller(db, shop, { ...overdue, due }) : openLate,
     promises,

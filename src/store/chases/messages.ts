@@ -150,9 +150,11 @@ export function confirmMessage(
       .where('message_id', '=', message_id)
       .execute();
     const order_ids = orders.map(({ order_id }) => order_id);
-    await sql`
-      update message_orders set is_dropped = true where message_id = ${message_id} and order_id <> all(${order_ids})
-    `.execute(tx);
+    // Mail goes as it was released. Only a message that waited for a person can have lost orders since.
+    if (sentBy)
+      await sql`
+        update message_orders set is_dropped = true where message_id = ${message_id} and order_id <> all(${order_ids})
+      `.execute(tx);
     await noteWord(tx, {
       shop_id,
       fulfiller,

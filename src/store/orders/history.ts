@@ -90,43 +90,45 @@ export async function loadHistory(db: Db, shop: Shop, names: string[], asOf: Dat
   return { handling: paceFrom(handling), delivery: paceFrom(delivery), fulfillers };
 }
 
-type PastRow = PastOrder & { order_id: string; split_among: string[] | null };
+type PastRow = PastOrder & { order_id: string };
 
-/**
- * Every ordinary order that is open, or whose shipping time is known, a page at a time. `withUntimed` adds those that
- * were seen to leave. `shippedDueIn` keeps only shipped ones that fell due in that time.
- */
-export async function* pastOrders(
+const pastColumns = (shop: Shop): RawBuilder<unknown> => sql`
+  order_id, case when is_split is not true then ${FULFILLER} end as fulfiller, ${inMs(paidAt(shop))} as paid_at,
+  ${ms('ship_by')} as ship_by, ${ms('line_ship_by')} as line_ship_by, ${ms('deliver_by')} as deliver_by,
+  ${ms('delivered_at')} as delivered_at, case when status = 'shipped' then ${ms('shipped_at')} end as shipped_at,
+  ${ms('ended_at')} as ended_at`;
+
+async function* pagesOfOrders<Row extends PastRow>(
   db: Db,
-  shop: Shop,
-  { withUntimed = false, shippedDueIn }: { withUntimed?: boolean; shippedDueIn?: Span | 'any' } = {},
-): AsyncGenerator<PastRow[]> {
-  const isWanted = shippedDueIn
-    ? sql`${hasShipped(shop)} ${shippedDueIn === 'any' ? sql`` : sql`and ${fellDueIn(shop, shippedDueIn)}`}`
-    : sql`(${isWaiting(shop)} or status = 'shipped' and shipped_at is not null or ${withUntimed} and ended_at is not null)`;
+  columns: RawBuilder<unknown>,
+  isWanted: RawBuilder<unknown>,
+): AsyncGenerator<Row[]> {
   for (let after: string | undefined = ''; after !== undefined; ) {
-    const { rows }: { rows: PastRow[] } = await sql<PastRow>`
-      select order_id, case when is_split is not true then ${FULFILLER} end as fulfiller, ${inMs(paidAt(shop))} as paid_at, ${ms('ship_by')} as ship_by,
-        ${ms('line_ship_by')} as line_ship_by, ${ms('deliver_by')} as deliver_by, ${ms('delivered_at')} as delivered_at,
-        case when status = 'shipped' then ${ms('shipped_at')} end as shipped_at, ${ms('ended_at')} as ended_at,
-        case when is_split then array(
-          select distinct ${LINE_OWNER} from order_lines line where (line.shop_id, line.order_id) = (orders.shop_id, orders.order_id)
-        ) end as split_among
-      from orders where ${isOrdinary(shop)} and order_id > ${after}
-        and ${isWanted}
-      order by order_id limit ${sql.lit(PAGE_ROWS)}
+    const { rows }: { rows: Row[] } = await sql<Row>`
+      select ${columns} from orders where ${isWanted} and order_id > ${after} order by order_id limit ${sql.lit(PAGE_ROWS)}
     `.execute(db);
     yield rows;
     after = rows[PAGE_ROWS - 1]?.order_id;
   }
 }
 
+/** Every ordinary order that is open, or whose shipping time is known. `withUntimed` adds those that were seen to leave. */
+export function pastOrders(db: Db, shop: Shop, { withUntimed = false } = {}): AsyncGenerator<PastRow[]> {
+  const isWanted = sql`${isOrdinary(shop)}
+    and (${isWaiting(shop)} or status = 'shipped' and shipped_at is not null or ${withUntimed} and ended_at is not null)`;
+  return pagesOfOrders(db, pastColumns(shop), isWanted);
+}
+
 /**
  * The shipments that count for a fulfiller. An order has one shipping time, so a split one counts for all of its
  * fulfillers if it left in time, and otherwise for none.
  */
-export async function* shipmentsDueIn(db: Db, shop: Shop, span: Span | 'any'): AsyncGenerator<PastRow[]> {
-  for await (const page of pastOrders(db, shop, { shippedDueIn: span }))
+export async function* shipmentsDueIn(db: Db, shop: Shop, span?: Span): AsyncGenerator<PastRow[]> {
+  const columns = sql`${pastColumns(shop)}, case when is_split then array(
+    select distinct ${LINE_OWNER} from order_lines line where (line.shop_id, line.order_id) = (orders.shop_id, orders.order_id)
+  ) end as split_among`;
+  const isWanted = span ? sql`${hasShipped(shop)} and ${fellDueIn(shop, span)}` : hasShipped(shop);
+  for await (const page of pagesOfOrders<PastRow & { split_among: string[] | null }>(db, columns, isWanted))
     yield page.flatMap((order) => {
       if (!order.split_among) return order;
       const wasInTime = (order.shipped_at ?? 0) <= dueAt(shop, order).getTime();
